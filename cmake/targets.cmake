@@ -1,0 +1,29 @@
+# The settings of Kola's own targets.
+
+get_filename_component(kola_compiler_name "${CMAKE_CXX_COMPILER}" NAME)
+
+# kola_target(<target> [HOST_ONLY]). A HOST_ONLY target includes no Kokkos header, and is spared nvcc.
+function(kola_target target)
+  set(host_only OFF)
+  if("HOST_ONLY" IN_LIST ARGN)
+    set(host_only ON)
+  endif()
+  set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON)
+  target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/source)
+  target_compile_options(${target} PRIVATE -Wall -Wextra -Wshadow)
+  if(host_only AND kola_compiler_name STREQUAL "nvcc_wrapper")
+    target_compile_options(${target} PRIVATE --host-only)
+  endif()
+  if(KOLA_WARNINGS_AS_ERRORS AND KOLA_WITH_CUDA AND NOT host_only)
+    target_compile_options(${target} PRIVATE "SHELL:-Xcompiler -Werror" "SHELL:-Xcudafe --promote_warnings")
+  elseif(KOLA_WARNINGS_AS_ERRORS)
+    target_compile_options(${target} PRIVATE -Werror)
+  endif()
+endfunction()
+
+# Kokkos's compiler launcher does not see through ccache, so a CUDA build uses it only with nvcc_wrapper.
+find_program(KOLA_CCACHE ccache)
+if(PROJECT_IS_TOP_LEVEL AND KOLA_CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER
+   AND (NOT KOLA_WITH_CUDA OR kola_compiler_name STREQUAL "nvcc_wrapper"))
+  set(CMAKE_CXX_COMPILER_LAUNCHER env CCACHE_DEPEND=1 CCACHE_BASEDIR=${PROJECT_SOURCE_DIR} ${KOLA_CCACHE})
+endif()

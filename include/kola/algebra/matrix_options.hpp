@@ -1,0 +1,11 @@
+#pragma once
+
+namespace kola {
+
+/// The part of a matrix that the input holds. The other triangle is the conjugate transpose.
+enum class Triangle { general, upper, lower };
+
+/// Whose kernels do the work. cuSPARSE needs a CUDA build, and its results may vary in the last bits.
+enum class Backend { kola, cusparse };
+
+}  // namespace kola

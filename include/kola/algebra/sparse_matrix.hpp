@@ -1,0 +1,128 @@
+#pragma once
+
+#include <cstddef>
+#include <kola/algebra/linear_operator.hpp>
+#include <kola/algebra/matrix_options.hpp>
+#include <kola/device/input_array.hpp>
+
+namespace kola {
+
+namespace detail {
+template <class Scalar>
+class Matrix;
+}
+
+/// A sparse matrix on the device. Copies are deep.
+///
+/// Input is zero-based. Its entries may come in any order, and duplicates are summed. Offsets that
+/// decrease, indices out of range and values that are not finite throw an InputError that names the
+/// place, and leave an existing matrix as it was. All members but the products wait for the context.
+template <class Scalar>
+class SparseMatrix : public LinearOperator<Scalar> {
+ public:
+  using real_type = RealOf<Scalar>;
+
+  /// A 0×0 matrix, to reinit later.
+  explicit SparseMatrix(const Context& context = {});
+
+  /// Copies an m×n matrix from compressed rows.
+  SparseMatrix(GlobalIndex m, GlobalIndex n, InputIndices offsets, InputIndices columns, InputValues<Scalar> values,
+               Triangle triangle = Triangle::general, const Context& context = {})
+      : SparseMatrix(Partition(m, context), Partition(n, context), offsets, columns, values, triangle) {}
+
+  SparseMatrix(GlobalIndex m, GlobalIndex n, InputIndices offsets, InputIndices columns, InputValues<Scalar> values,
+               const Context& context)
+      : SparseMatrix(m, n, offsets, columns, values, Triangle::general, context) {}
+
+  /// Copies this rank's rows, on the context of `range`.
+  SparseMatrix(const Partition& range, const Partition& domain, InputIndices offsets, InputIndices columns,
+               InputValues<Scalar> values, Triangle triangle = Triangle::general);
+
+  /// Copies an m×n matrix from one row, column and value for each entry.
+  static SparseMatrix from_coo(GlobalIndex m, GlobalIndex n, InputIndices rows, InputIndices columns,
+                               InputValues<Scalar> values, Triangle triangle = Triangle::general,
+                               const Context& context = {}) {
+    return from_coo(Partition(m, context), Partition(n, context), rows, columns, values, triangle);
+  }
+
+  static SparseMatrix from_coo(const Partition& range, const Partition& domain, InputIndices rows, InputIndices columns,
+                               InputValues<Scalar> values, Triangle triangle = Triangle::general);
+
+  /// Aliases the caller's compressed rows. After writing to `values`, call values_changed(). Rows that are
+  /// unsorted, hold duplicates or form one triangle are also kept in a tidy copy.
+  template <class Offsets, class Columns, class Values>
+  static SparseMatrix wrap(GlobalIndex m, GlobalIndex n, const Offsets& offsets, const Columns& columns,
+                           const Values& values, Triangle triangle = Triangle::general, const Context& context = {}) {
+    static_assert(detail::is_plain_view<Offsets> && detail::is_plain_view<Columns> && detail::is_plain_view<Values>,
+                  "a strided View cannot be wrapped");
+    SparseMatrix matrix(context);
+    matrix.alias(Partition(m, context), Partition(n, context), offsets, columns, values, triangle);
+    return matrix;
+  }
+
+  SparseMatrix(const SparseMatrix& other);
+  SparseMatrix(SparseMatrix&&) noexcept = default;
+  ~SparseMatrix() = default;
+
+  /// Assignment replaces the whole object: solvers and preconditioners keep the matrix that they had.
+  SparseMatrix& operator=(const SparseMatrix& other);
+  SparseMatrix& operator=(SparseMatrix&&) noexcept = default;
+
+  /// Takes a new pattern. Solvers and preconditioners of this matrix then need reinit or initialize.
+  void reinit(GlobalIndex m, GlobalIndex n, InputIndices offsets, InputIndices columns, InputValues<Scalar> values,
+              Triangle triangle = Triangle::general);
+
+  /// Takes new values, in the order and number of the original input.
+  void update_values(InputValues<Scalar> values);
+
+  /// Announces a write to the wrapped values, or to values().
+  void values_changed();
+
+  SparseMatrix& operator*=(Scalar factor);
+
+  /// @throws UsageError if `divisor` is zero.
+  SparseMatrix& operator/=(Scalar divisor);
+
+  /// Chooses whose kernels multiply. @throws OptionError if this build lacks them.
+  void set_backend(Backend backend);
+
+  /// This rank's compressed rows: whole, sorted by column, without duplicates.
+  View<const Offset> row_offsets() const;
+  View<const Index> column_indices() const;
+  View<const Scalar> values() const;
+  View<Scalar> values();
+
+  GlobalIndex n_nonzero_elements() const;
+
+  /// The largest b ≤ 8 for which the pattern consists of full, aligned b×b node blocks.
+  int block_size() const;
+
+  /// Whether |aᵢⱼ − conj(aⱼᵢ)| ≤ 100ε √|aᵢᵢaⱼⱼ| throughout. A row's largest entry replaces a zero diagonal.
+  bool is_symmetric() const;
+
+  /// The number of diagonal entries that are zero or not stored.
+  GlobalIndex n_zero_diagonals() const;
+
+  /// aᵢᵢ, for i < min(m, n).
+  Vector<Scalar> diagonal() const;
+
+  /// Aᵀ, not conjugated.
+  SparseMatrix transpose() const;
+
+  Scalar matrix_scalar_product(const Vector<Scalar>& u, const Vector<Scalar>& v) const;  ///< uᴴ A v
+  Scalar matrix_norm_square(const Vector<Scalar>& v) const;                              ///< vᴴ A v
+
+  real_type l1_norm() const;      ///< The largest column sum of magnitudes.
+  real_type linfty_norm() const;  ///< The largest row sum of magnitudes.
+  real_type frobenius_norm() const;
+
+  /// For Kola's own sources.
+  explicit SparseMatrix(std::shared_ptr<detail::Matrix<Scalar>> matrix);
+  std::shared_ptr<detail::Matrix<Scalar>> storage() const;
+
+ private:
+  void alias(const Partition& range, const Partition& domain, const View<const Offset>& offsets,
+             const View<const Index>& columns, const View<Scalar>& values, Triangle triangle);
+};
+
+}  // namespace kola

@@ -1,0 +1,15 @@
+// All of Kola.
+#pragma once
+
+#include <kola/algebra/linear_operator.hpp>
+#include <kola/algebra/sparse_matrix.hpp>
+#include <kola/algebra/vector.hpp>
+#include <kola/base/error.hpp>
+#include <kola/base/short_vectors.hpp>
+#include <kola/device/buffer.hpp>
+#include <kola/device/context.hpp>
+#include <kola/device/event.hpp>
+#include <kola/device/mirrored_buffer.hpp>
+#include <kola/krylov/solvers.hpp>
+#include <kola/precondition/preconditioners.hpp>
+#include <kola/solver/solver.hpp>

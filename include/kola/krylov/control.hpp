@@ -1,0 +1,36 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+
+namespace kola {
+
+/// The norm that `rtol` is a fraction of.
+enum class Reference { rhs, initial_residual };
+
+/// When a solve ends, and what it tells on the way.
+struct Control {
+  /// A solve has converged when the recomputed ‖b − Ax‖ is at most max(rtol × reference, atol), with
+  /// and without the matrix's penalty rows. Unset, rtol is 1e-8, or 1e-5 for `float`.
+  std::optional<double> rtol;
+  double atol = 0;
+  Reference reference = Reference::rhs;
+  int max_iterations = 10000;
+
+  /// Whether iterations may replay as CUDA graphs. The results are the same to the bit.
+  bool graphs = true;
+
+  /// Whether to fill Report::history.
+  bool history = false;
+
+  /// Called after each iteration, with the method's own estimate of the relative residual. If it
+  /// throws, the solve ends there and the solver stays usable.
+  std::function<void(int iteration, double relative_residual)> callback;
+};
+
+struct GMRESOptions {
+  /// The number of iterations between restarts, and of basis vectors.
+  int restart = 30;
+};
+
+}  // namespace kola

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <cstddef>
+#include <iosfwd>
+#include <string>
+#include <vector>
+
+namespace kola {
+
+enum class Status {
+  converged,        ///< The recomputed residual meets the tolerance.
+  iteration_limit,  ///< x is the last iterate.
+  stagnated,        ///< More iterations no longer lower the recomputed residual.
+  breakdown,        ///< The method would divide by zero, or diverges, and restarting did not help.
+  indefinite,       ///< CG found that the matrix or the preconditioner is not definite.
+  not_finite,       ///< An operator returned NaN or infinity, or the iteration overflowed.
+};
+
+/// The enumerator's name.
+const char* to_string(Status status);
+
+/// The outcome of one solve. Whatever the status, x is finite and `residual` is that of x.
+struct [[nodiscard]] Report {
+  Status status = Status::iteration_limit;
+  int iterations = 0;
+
+  double residual = 0;           ///< ‖b − Ax‖, recomputed.
+  double relative_residual = 0;  ///< `residual` over the reference norm, or 0 if both vanish.
+
+  /// Relative residuals before the first iteration and after each, if Control::history asks for them.
+  /// The first and the last are recomputed; those between are the method's estimates.
+  std::vector<double> history;
+
+  double setup_seconds = 0;  ///< Of the last setup or refresh. Only Solver and solve() measure it.
+  double solve_seconds = 0;
+  std::size_t peak_bytes = 0;  ///< Context::peak_bytes() after the solve.
+
+  std::string solver;          ///< "cg", "gmres", …
+  std::string preconditioner;  ///< "none", "ic", …, or "user" for a caller's operator.
+
+  /// Sentences on what `auto` chose and why, what was repaired, and what to try after a failure.
+  std::vector<std::string> notes;
+
+  bool converged() const { return status == Status::converged; }
+};
+
+/// Writes a summary of a few lines.
+std::ostream& operator<<(std::ostream& out, const Report& report);
+
+}  // namespace kola

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <kola/algebra/matrix_options.hpp>
+
+namespace kola {
+
+/// How a preconditioner stores its factors. The Krylov method always runs in the matrix's own scalar.
+enum class Precision {
+  automatic,  ///< `single` from 100,000 matrix entries up, where bytes decide the speed.
+  single,     ///< `float`, after scaling into its range.
+  full,       ///< The matrix's own scalar.
+};
+
+/// The order in which an incomplete factorisation eliminates the unknowns.
+enum class Ordering {
+  automatic,    ///< `multicolour` on a GPU or several threads, `natural` on one thread or with cuSPARSE.
+  multicolour,  ///< More iterations, but each runs in a few parallel steps.
+  natural,      ///< The matrix's own numbering.
+};
+
+struct JacobiOptions {
+  /// Inverts diagonal blocks of this size, up to 8. Zero takes the matrix's own node blocks.
+  int block_size = 1;
+};
+
+struct ChebyshevOptions {
+  /// Applications of the inner preconditioner. An odd degree stays definite if the estimate is too low.
+  int degree = 3;
+
+  /// The polynomial damps eigenvalues from the largest down to the largest over this.
+  double smoothing_range = 30;
+
+  /// A bound on the eigenvalues of the inner-preconditioned matrix. Zero has it estimated.
+  double max_eigenvalue = 0;
+};
+
+struct FactorizationOptions {
+  Ordering ordering = Ordering::automatic;
+  Precision precision = Precision::automatic;
+
+  /// cuSPARSE takes the natural ordering only, and always stores full precision.
+  Backend backend = Backend::kola;
+
+  /// Factorises A + shift × diag(A). The shift grows from here if a pivot fails.
+  double shift = 0;
+};
+
+}  // namespace kola

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <kola/krylov/control.hpp>
+#include <kola/precondition/options.hpp>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace kola {
+
+enum class SolverKind { automatic, cg, gmres, fgmres, bicgstab };
+enum class PreconditionerKind { automatic, none, jacobi, chebyshev, ic, ilu };
+
+/// All that Solver can be told. Set members directly, or by the keys of option_table().
+struct Options {
+  SolverKind solver = SolverKind::automatic;
+  PreconditionerKind preconditioner = PreconditionerKind::automatic;
+
+  /// For every preconditioner whose own `precision` is `automatic`.
+  Precision precision = Precision::automatic;
+
+  Control control;
+  GMRESOptions gmres;
+  JacobiOptions jacobi;
+  ChebyshevOptions chebyshev;
+  FactorizationOptions ic;
+  FactorizationOptions ilu;
+
+  /// If set, Solver passes it to the matrix's set_backend.
+  std::optional<Backend> matrix_backend;
+
+  /// Sets one option from text, as in `set("ic.ordering", "natural")`.
+  /// @throws OptionError, which suggests the nearest key or lists the valid values.
+  Options& set(std::string_view key, std::string_view value);
+
+  /// An option's value as text that `set` takes. @throws OptionError
+  std::string get(std::string_view key) const;
+};
+
+struct OptionDescription {
+  std::string key;
+  std::string range;  ///< As in "auto|cg|gmres" or "1 to 1000".
+  std::string default_value;
+  std::string description;
+};
+
+/// Every option that has a key.
+std::vector<OptionDescription> option_table();
+
+}  // namespace kola

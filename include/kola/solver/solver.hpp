@@ -1,0 +1,43 @@
+#pragma once
+
+#include <kola/algebra/sparse_matrix.hpp>
+#include <kola/krylov/report.hpp>
+#include <kola/solver/options.hpp>
+
+namespace kola {
+
+/// A method and a preconditioner, chosen and set up once for many solves. It shares ownership of its
+/// matrix. As a LinearOperator it is A⁻¹: each product is a solve from zero, converged or not.
+template <class Scalar>
+class Solver : public LinearOperator<Scalar> {
+ public:
+  /// Sets up, and waits for the context. @throws UsageError if `A` is not square; OptionError;
+  /// SetupError if a preconditioner that was asked for by name does not suit the matrix.
+  explicit Solver(const SparseMatrix<Scalar>& A, const Options& options = {});
+
+  Solver(Solver&&) noexcept = default;
+  Solver& operator=(Solver&&) noexcept = default;
+  ~Solver() = default;
+
+  /// Sets up anew with the same options, for another matrix or a new pattern.
+  void reinit(const SparseMatrix<Scalar>& A);
+
+  /// Redoes the numeric setup for the matrix's current values. Without it, solves use the new values
+  /// with the old preconditioner. @throws UsageError if the matrix has a new pattern.
+  void refresh();
+
+  /// Solves A x = b from the guess in `x`, and waits for the context. Throws as KrylovSolver::solve does,
+  /// and UsageError if the matrix has a new pattern.
+  Report solve(Vector<Scalar>& x, const Vector<Scalar>& b);
+
+  /// May change between solves.
+  Control& control();
+};
+
+/// Sets up and solves once.
+template <class Scalar>
+Report solve(const SparseMatrix<Scalar>& A, Vector<Scalar>& x, const Vector<Scalar>& b, const Options& options = {}) {
+  return Solver<Scalar>(A, options).solve(x, b);
+}
+
+}  // namespace kola

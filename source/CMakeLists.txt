@@ -1,0 +1,22 @@
+# kola::host is the part that includes no Kokkos header: errors, options, reports, files and the gallery.
+add_library(kola_host)
+add_library(kola::host ALIAS kola_host)
+kola_target(kola_host HOST_ONLY)
+target_compile_features(kola_host PUBLIC cxx_std_17)
+target_include_directories(kola_host PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+                                            $<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/include>)
+
+add_library(kola)
+add_library(kola::kola ALIAS kola)
+kola_target(kola)
+target_link_libraries(kola PUBLIC kola_host kola_kokkos)
+
+foreach(layer base device parallel algebra krylov precondition solver io gallery)
+  add_subdirectory(${layer})
+endforeach()
+if(KOLA_WITH_CUDA)
+  add_subdirectory(cuda)
+endif()
+if(KOLA_BUILD_PROGRAM)
+  add_subdirectory(cli)
+endif()

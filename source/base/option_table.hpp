@@ -1,0 +1,98 @@
+// The machinery behind option_table(): how one option is written as text, read back and checked.
+#pragma once
+
+#include <functional>
+#include <kola/base/error.hpp>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+namespace kola::detail {
+
+/// The whole of `text` as a finite number.
+std::optional<double> parse_number(std::string_view text);
+
+/// The shortest text that reads back as `number`.
+std::string format_number(double number);
+
+/// The candidate that the fewest edits turn into `word`.
+std::string nearest_word(std::string_view word, const std::vector<std::string>& candidates);
+
+/// The values that an option can take. `parse` gives nothing for text outside them.
+template <class Value>
+struct Domain {
+  std::string range;
+  std::function<std::optional<Value>(std::string_view)> parse;
+  std::function<std::string(const Value&)> format;
+};
+
+/// Both ends are included. `most` may be infinite.
+Domain<double> numbers(double least, double most);
+Domain<int> integers(int least, int most);
+
+template <class Value>
+Domain<Value> choices(const std::vector<std::pair<std::string, Value>>& names) {
+  std::string range;
+  for (const auto& choice : names) range += (range.empty() ? "" : "|") + choice.first;
+  const auto parse = [names](std::string_view text) -> std::optional<Value> {
+    for (const auto& [name, value] : names)
+      if (name == text) return value;
+    return std::nullopt;
+  };
+  const auto format = [names](const Value& wanted) -> std::string {
+    for (const auto& [name, value] : names)
+      if (value == wanted) return name;
+    return "?";
+  };
+  return {range, parse, format};
+}
+
+/// `domain`, with "auto" for an unset value.
+template <class Value>
+Domain<std::optional<Value>> or_auto(const Domain<Value>& domain) {
+  using Setting = std::optional<Value>;
+  const auto parse = [domain](std::string_view text) -> std::optional<Setting> {
+    if (text == "auto") return std::make_optional(Setting());
+    if (const Setting value = domain.parse(text)) return std::make_optional(value);
+    return std::nullopt;
+  };
+  const auto format = [domain](const Setting& value) { return value ? domain.format(*value) : "auto"; };
+  return {"auto|" + domain.range, parse, format};
+}
+
+/// One row of the table. It refers to the member that it sets.
+struct Option {
+  template <class Value>
+  Option(std::string name, Value& member, const Domain<Value>& domain, std::string meaning)
+      : key(std::move(name)), range(domain.range), description(std::move(meaning)) {
+    get = [&member, domain] { return domain.format(member); };
+    set = [&member, domain, label = key](std::string_view text) {
+      const std::optional<Value> value = domain.parse(text);
+      if (!value) throw OptionError("option ", label, " cannot be '", text, "'. It takes ", domain.range, ".");
+      member = *value;
+    };
+  }
+
+  std::string key, range, description;
+  std::function<std::string()> get;
+  std::function<void(std::string_view)> set;  ///< @throws OptionError
+};
+
+using OptionList = std::vector<Option>;
+
+/// @throws OptionError if a member was given a value outside its range.
+void check_ranges(const OptionList& options);
+
+/// @throws OptionError, which suggests the nearest key.
+const Option& find_option(const OptionList& options, std::string_view key);
+
+/// Checks a struct for which an overload of list_options exists.
+template <class Settings, class... Arguments>
+Settings checked(Settings settings, const Arguments&... arguments) {
+  check_ranges(list_options(settings, arguments...));
+  return settings;
+}
+
+}  // namespace kola::detail

@@ -1,0 +1,37 @@
+#include <iomanip>
+#include <kola/base/error.hpp>
+#include <kola/krylov/report.hpp>
+#include <ostream>
+
+namespace kola {
+
+const char* to_string(Status status) {
+  switch (status) {
+    case Status::converged:
+      return "converged";
+    case Status::iteration_limit:
+      return "iteration_limit";
+    case Status::stagnated:
+      return "stagnated";
+    case Status::breakdown:
+      return "breakdown";
+    case Status::indefinite:
+      return "indefinite";
+    case Status::not_finite:
+      return "not_finite";
+  }
+  return "unknown";
+}
+
+std::ostream& operator<<(std::ostream& out, const Report& report) {
+  // Joined apart, so that the stream's own format flags neither matter nor change.
+  out << detail::join(std::setprecision(3), "status    ", to_string(report.status), " after ", report.iterations,
+                      report.iterations == 1 ? " iteration" : " iterations", "\nresidual  ", report.relative_residual,
+                      " relative, ", report.residual, " absolute\nmethod    ", report.solver, " with preconditioner ",
+                      report.preconditioner, "\ntime      ", report.setup_seconds, " s setup, ", report.solve_seconds,
+                      " s solve\n");
+  for (const std::string& note : report.notes) out << "note      " << note << '\n';
+  return out;
+}
+
+}  // namespace kola

@@ -1,0 +1,1 @@
+target_sources(kola_host PRIVATE options.cpp)

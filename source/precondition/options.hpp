@@ -1,0 +1,26 @@
+#pragma once
+
+#include <kola/precondition/options.hpp>
+#include <string>
+
+#include "base/option_table.hpp"
+
+namespace kola {
+
+namespace detail {
+
+/// The largest node block that Kola detects or inverts.
+inline constexpr int largest_jacobi_block = 8;
+
+Domain<Backend> backends();
+Domain<Precision> precisions();
+
+}  // namespace detail
+
+detail::OptionList list_options(JacobiOptions& options);
+detail::OptionList list_options(ChebyshevOptions& options);
+
+/// `method` is "ic" or "ilu".
+detail::OptionList list_options(FactorizationOptions& options, const std::string& method);
+
+}  // namespace kola

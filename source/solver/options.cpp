@@ -1,0 +1,54 @@
+#include "solver/options.hpp"
+
+#include "krylov/options.hpp"
+#include "precondition/options.hpp"
+
+namespace kola {
+
+using namespace detail;
+
+OptionList list_options(Options& options) {
+  const auto solvers = choices<SolverKind>({{"auto", SolverKind::automatic},
+                                            {"cg", SolverKind::cg},
+                                            {"gmres", SolverKind::gmres},
+                                            {"fgmres", SolverKind::fgmres},
+                                            {"bicgstab", SolverKind::bicgstab}});
+  const auto preconditioners = choices<PreconditionerKind>({{"auto", PreconditionerKind::automatic},
+                                                            {"none", PreconditionerKind::none},
+                                                            {"jacobi", PreconditionerKind::jacobi},
+                                                            {"chebyshev", PreconditionerKind::chebyshev},
+                                                            {"ic", PreconditionerKind::ic},
+                                                            {"ilu", PreconditionerKind::ilu}});
+  OptionList all = {
+      {"solver", options.solver, solvers, "The Krylov method"},
+      {"preconditioner", options.preconditioner, preconditioners, "The preconditioner"},
+      {"precision", options.precision, precisions(), "What factors are stored in; auto is float from 100,000 entries"},
+      {"matrix.backend", options.matrix_backend, or_auto(backends()),
+       "Who multiplies; auto leaves the matrix as it is"},
+  };
+  for (const OptionList& part :
+       {list_options(options.control), list_options(options.gmres), list_options(options.jacobi),
+        list_options(options.chebyshev), list_options(options.ic, "ic"), list_options(options.ilu, "ilu")})
+    all.insert(all.end(), part.begin(), part.end());
+  return all;
+}
+
+Options& Options::set(std::string_view key, std::string_view value) {
+  find_option(list_options(*this), key).set(value);
+  return *this;
+}
+
+std::string Options::get(std::string_view key) const {
+  Options copy = *this;
+  return find_option(list_options(copy), key).get();
+}
+
+std::vector<OptionDescription> option_table() {
+  Options defaults;
+  std::vector<OptionDescription> table;
+  for (const Option& option : list_options(defaults))
+    table.push_back({option.key, option.range, option.get(), option.description});
+  return table;
+}
+
+}  // namespace kola
