@@ -1,0 +1,77 @@
+#include "io/fields.hpp"
+
+#include <algorithm>
+
+namespace kola::detail {
+namespace {
+
+/// Drops a leading plus, and respells Fortran's exponent, as in 1D-3.
+std::string in_c_notation(std::string_view field) {
+  if (field.size() > 1 && field[0] == '+' && field[1] != '-') field.remove_prefix(1);
+  std::string text(field);
+  if (const std::size_t exponent = text.find_first_of("dD"); exponent != std::string::npos) text[exponent] = 'e';
+  return text;
+}
+
+template <class Number>
+std::errc parse_whole(std::string_view text, Number& number) {
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+  return end == text.data() + text.size() ? error : std::errc::invalid_argument;
+}
+
+}  // namespace
+
+std::string excerpt(std::string_view text) {
+  constexpr std::size_t longest = 40;
+  constexpr std::string_view digits = "0123456789ABCDEF";
+  std::string shown = "'";
+  for (const unsigned char byte : text.substr(0, longest)) {
+    if (byte >= ' ' && byte <= '~') {
+      shown += static_cast<char>(byte);
+    } else {
+      shown += {'\\', 'x', digits[byte / 16], digits[byte % 16]};
+    }
+  }
+  return shown + (text.size() > longest ? "...'" : "'");
+}
+
+std::string_view Fields::word() {
+  const char* const first = next_;
+  next_ = std::find_if(next_, end_, is_blank);
+  const std::string_view field(first, next_ - first);
+  skip_blanks();
+  return field;
+}
+
+// Programs that write one table of doubles spell an index as 1.0 or 1.000e+00.
+GlobalIndex Fields::unusual_integer(const char* meaning) {
+  const std::string_view field = word();
+  const double number = to_real(field, meaning);
+  if (number != std::trunc(number)) source_.fail(meaning, " is ", excerpt(field), ", which is not a whole number.");
+  if (std::abs(number) >= 0x1p53) source_.fail(meaning, " is ", excerpt(field), ", which is too large.");
+  return static_cast<GlobalIndex>(number);
+}
+
+double Fields::unusual_real(const char* meaning) { return to_real(word(), meaning); }
+
+double Fields::to_real(std::string_view field, const char* meaning) const {
+  if (field.empty()) source_.fail("the line ends before ", meaning, ".");
+  const std::string text = in_c_notation(field);
+  double number = 0;
+  const std::errc error = parse_whole(text, number);
+  if (error == std::errc::result_out_of_range) {
+    // from_chars reports underflow as it does overflow, but only overflow loses anything.
+    long double wide = 0;
+    if (parse_whole(text, wide) == std::errc() && std::abs(wide) < 1) return static_cast<double>(wide);
+    source_.fail(meaning, " is ", excerpt(field), ", which is outside the range of a double.");
+  }
+  if (error != std::errc()) {
+    const bool has_comma = field.find(',') != std::string_view::npos;
+    source_.fail(meaning, " is ", excerpt(field), ", which is not a number.",
+                 has_comma ? " Write decimals with a point, and separate fields by blanks." : "");
+  }
+  if (!std::isfinite(number)) source_.fail(meaning, " is ", excerpt(field), ", which is not finite.");
+  return number;
+}
+
+}  // namespace kola::detail

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <kola/base/error.hpp>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "io/gzip_stream.hpp"
+
+namespace kola::detail {
+
+/// The lines of a plain or gzipped file, read block by block, so that pipes work and memory stays flat.
+class LineReader {
+ public:
+  /// @throws FileError
+  explicit LineReader(std::filesystem::path path);
+
+  /// The next line without its line feed, valid until the next call; or nothing at the end. @throws FileError
+  std::optional<std::string_view> next() {
+    const std::size_t length = unread_.find('\n');
+    return length == std::string_view::npos ? next_across_blocks() : take_line(length);
+  }
+
+  /// Of the line last returned, from 1.
+  std::int64_t line_number() const { return line_number_; }
+
+  /// The file's size on disk, or 0 for a pipe.
+  std::uintmax_t stored_bytes() const;
+
+  /// Throws a FileError that names the file and the line last returned.
+  template <class... Parts>
+  [[noreturn]] void fail(const Parts&... parts) const {
+    throw FileError("", path_.string(), ", line ", line_number_ > 0 ? line_number_ : 1, ": ", parts...);
+  }
+
+ private:
+  std::string_view take_line(std::size_t length) {
+    const std::string_view line(unread_.data(), length);
+    unread_.remove_prefix(length < unread_.size() ? length + 1 : length);
+    ++line_number_;
+    return line;
+  }
+
+  std::optional<std::string_view> next_across_blocks();
+  bool read_block();
+
+  std::filesystem::path path_;
+  GzipStream stream_;
+  std::vector<char> buffer_;
+  std::string_view unread_;  // within `buffer_`
+  std::int64_t line_number_ = 0;
+};
+
+}  // namespace kola::detail

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+#include "io/gzip_stream.hpp"
+
+namespace kola::detail {
+
+/// A file that is replaced whole or not at all, and gzipped if its name ends in .gz.
+///
+/// Text goes to a temporary file, which commit() renames over the target of any symbolic links. Pipes,
+/// devices and open descriptors such as /dev/stdout cannot be replaced, and are written in place.
+/// All failures are FileErrors.
+class OutputFile {
+ public:
+  explicit OutputFile(std::filesystem::path path);
+
+  void write(std::string_view text) {
+    pending_ += text;
+    if (pending_.size() >= block_bytes) flush();
+  }
+
+  /// Without this call, an existing file stays as it was.
+  void commit();
+
+ private:
+  /// Removes its file unless the path has been cleared.
+  struct Temporary {
+    Temporary() = default;
+    Temporary(const Temporary&) = delete;
+    Temporary& operator=(const Temporary&) = delete;
+    ~Temporary();
+
+    std::filesystem::path path;
+  };
+
+  static constexpr std::size_t block_bytes = 1 << 18;
+
+  int open_descriptor();
+  void flush();
+
+  std::filesystem::path path_;
+  std::filesystem::path target_;  // `path_`, with links followed
+  Temporary temporary_;
+  GzipStream stream_;
+  std::string pending_;
+};
+
+/// Throws the FileError that opening `path` for output would, and leaves no trace.
+void check_writable(const std::filesystem::path& path);
+
+}  // namespace kola::detail

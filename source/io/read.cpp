@@ -1,0 +1,179 @@
+#include <algorithm>
+#include <kola/io/matrix_market.hpp>
+#include <limits>
+#include <type_traits>
+
+#include "io/fields.hpp"
+#include "io/header.hpp"
+
+namespace kola {
+namespace {
+
+using namespace detail;
+using Symmetry = Header::Symmetry;
+
+template <class Value>
+struct Entry {
+  Index row;
+  Index column;
+  Value value;
+};
+
+/// Parses the lines that follow a header, and expands them to the entries of the whole matrix.
+template <class Value>
+class EntryReader {
+ public:
+  EntryReader(LineReader& lines, const Header& header) : lines_(lines), header_(header), row_(first_stored_row(0)) {}
+
+  template <class Store>
+  void read(const ReadProgress& progress, Store store) {
+    constexpr GlobalIndex entries_between_reports = 1 << 16;
+    for (GlobalIndex count = 0; count < header_.entries; ++count) {
+      if (progress && count % entries_between_reports == 0)
+        progress(static_cast<double>(count) / static_cast<double>(header_.entries));
+      std::optional<Fields> fields = next_fields(lines_);
+      if (!fields) lines_.fail("the file ends after ", count, " of the ", header_.entries, " entries it declares.");
+
+      const Entry<Value> entry = parse(*fields);
+      store(entry);
+      if (header_.symmetry == Symmetry::general) continue;
+      if (entry.row == entry.column) {
+        check_diagonal(entry.value);
+      } else {
+        check_one_triangle(entry);
+        store(Entry<Value>{entry.column, entry.row, mirror(entry.value)});
+      }
+    }
+    if (next_fields(lines_)) lines_.fail("the file goes on past the ", header_.entries, " entries it declares.");
+  }
+
+ private:
+  static constexpr bool is_real = std::is_same_v<Value, double>;
+
+  Entry<Value> parse(Fields& fields) {
+    Entry<Value> entry{row_, column_, Value(1)};
+    if (header_.format == Header::Format::array) {
+      if (++row_ == header_.m) row_ = first_stored_row(++column_);
+    } else {
+      entry.row = parse_index(fields, "the row index", header_.m);
+      if (header_.object == Header::Object::matrix) entry.column = parse_index(fields, "the column index", header_.n);
+    }
+    if constexpr (!is_real) {
+      entry.value = {fields.real("the real part"), fields.real("the imaginary part")};
+    } else if (header_.field != Header::Field::pattern) {
+      entry.value = fields.real("the value");
+    }
+    if (!fields.exhausted())
+      lines_.fail("the entry has more fields than the banner calls for, from ", excerpt(fields.word()), " on.");
+    return entry;
+  }
+
+  Index parse_index(Fields& fields, const char* meaning, GlobalIndex most) const {
+    const GlobalIndex index = fields.integer(meaning);
+    if (index < 1 || index > most)
+      lines_.fail(meaning, " is ", index, ", outside 1 to ", most, index == 0 ? ". Matrix Market counts from 1." : ".");
+    return static_cast<Index>(index - 1);
+  }
+
+  /// Arrays run down the columns, and those with a symmetry only through the lower triangle.
+  Index first_stored_row(Index column) const {
+    if (header_.symmetry == Symmetry::general) return 0;
+    return header_.symmetry == Symmetry::skew ? column + 1 : column;
+  }
+
+  Value mirror(Value value) const {
+    if constexpr (!is_real) {
+      if (header_.symmetry == Symmetry::hermitian) return std::conj(value);
+    }
+    return header_.symmetry == Symmetry::skew ? -value : value;
+  }
+
+  void check_diagonal(Value value) const {
+    constexpr double assembly_rounding = 100 * std::numeric_limits<double>::epsilon();
+    if (header_.symmetry == Symmetry::skew && value != Value(0))
+      lines_.fail("the diagonal of a skew-symmetric matrix is zero, but this entry is ", value, ".");
+    if (header_.symmetry == Symmetry::hermitian && std::abs(std::imag(value)) > assembly_rounding * std::abs(value))
+      lines_.fail("the diagonal of a Hermitian matrix is real, but this entry is ", value, ".");
+  }
+
+  /// Either triangle will do. With both, mirroring would double what the writer most likely meant once.
+  void check_one_triangle(const Entry<Value>& entry) {
+    const bool is_above = entry.row < entry.column;
+    (is_above ? line_above_ : line_below_) = lines_.line_number();
+    if (line_above_ != 0 && line_below_ != 0)
+      lines_.fail("this entry is ", is_above ? "above" : "below", " the diagonal and the one on line ",
+                  std::min(line_above_, line_below_), " is ", is_above ? "below" : "above",
+                  " it, but the banner promises one triangle. If the file holds the whole matrix, end the banner with "
+                  "'general'.");
+  }
+
+  LineReader& lines_;
+  const Header header_;
+  Index row_;  // with `column_`, the place of an array's next value
+  Index column_ = 0;
+  std::int64_t line_above_ = 0;
+  std::int64_t line_below_ = 0;
+};
+
+/// How many entries to make room for. A header may lie, so it is believed up to one entry for each byte.
+std::size_t plausible_entries(const LineReader& lines, const Header& header) {
+  const auto stored = std::min<std::uintmax_t>(header.entries, lines.stored_bytes());
+  return header.symmetry == Symmetry::general ? stored : 2 * stored;
+}
+
+template <class Value>
+CoordinateMatrix read_entries(LineReader& lines, const Header& header, const ReadProgress& progress) {
+  CoordinateMatrix matrix{header.m, header.n, {}, {}, {}};
+  auto& values = matrix.values.emplace<std::vector<Value>>();
+  const std::size_t room = plausible_entries(lines, header);
+  matrix.rows.reserve(room);
+  matrix.columns.reserve(room);
+  values.reserve(room);
+
+  const bool keeps_zeros = header.format == Header::Format::coordinate;
+  EntryReader<Value>(lines, header).read(progress, [&](const Entry<Value>& entry) {
+    if (!keeps_zeros && entry.value == Value(0)) return;
+    matrix.rows.push_back(entry.row);
+    matrix.columns.push_back(entry.column);
+    values.push_back(entry.value);
+  });
+  check_entry_count(static_cast<GlobalIndex>(values.size()), lines);
+  return matrix;
+}
+
+template <class Value>
+HostValues read_dense(LineReader& lines, const Header& header, const ReadProgress& progress) {
+  // Grown as entries arrive, so that a false size is found out before it is allocated.
+  std::vector<Value> values;
+  values.reserve(plausible_entries(lines, header));
+  EntryReader<Value>(lines, header).read(progress, [&](const Entry<Value>& entry) {
+    const auto place = static_cast<std::size_t>(std::max(entry.row, entry.column));
+    if (place >= values.size()) values.resize(place + 1);
+    values[place] += entry.value;
+  });
+  values.resize(header.m * header.n);
+  return values;
+}
+
+}  // namespace
+
+CoordinateMatrix read_matrix(const std::filesystem::path& path, const ReadProgress& progress) {
+  LineReader lines(path);
+  const Header header = read_header(lines);
+  return header.field == Header::Field::complex ? read_entries<std::complex<double>>(lines, header, progress)
+                                                : read_entries<double>(lines, header, progress);
+}
+
+HostValues read_vector(const std::filesystem::path& path, std::optional<GlobalIndex> size,
+                       const ReadProgress& progress) {
+  LineReader lines(path);
+  const Header header = read_header(lines);
+  if (header.m != 1 && header.n != 1)
+    lines.fail("the file holds a ", header.m, " x ", header.n, " matrix, where one column or one row is needed.");
+  if (size && header.m * header.n != *size)
+    lines.fail("the vector has ", header.m * header.n, " entries, where ", *size, " are needed.");
+  return header.field == Header::Field::complex ? read_dense<std::complex<double>>(lines, header, progress)
+                                                : read_dense<double>(lines, header, progress);
+}
+
+}  // namespace kola

@@ -1,0 +1,100 @@
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <cmath>
+#include <kola/base/error.hpp>
+#include <kola/io/matrix_market.hpp>
+#include <type_traits>
+
+#include "io/output_file.hpp"
+
+namespace kola {
+namespace {
+
+using detail::OutputFile;
+
+template <class Value>
+constexpr const char* field_name = std::is_same_v<Value, double> ? "real" : "complex";
+
+/// Appends a number and a blank. 24 characters hold any double or 64-bit integer.
+template <class Number>
+char* append(char* text, Number number) {
+  text = std::to_chars(text, text + 24, number).ptr;
+  *text = ' ';
+  return text + 1;
+}
+
+char* append(char* text, std::complex<double> number) { return append(append(text, number.real()), number.imag()); }
+
+template <class... Numbers>
+void write_line(OutputFile& file, Numbers... numbers) {
+  std::array<char, 50 * sizeof...(numbers)> line;
+  char* end = line.data();
+  ((end = append(end, numbers)), ...);
+  end[-1] = '\n';
+  file.write({line.data(), static_cast<std::size_t>(end - line.data())});
+}
+
+/// The format has no spelling for NaN or infinity, and the reader would refuse them.
+template <class Value>
+void check_finite(const std::vector<Value>& values) {
+  const auto bad = std::find_if(values.begin(), values.end(), [](Value value) {
+    return !std::isfinite(std::real(value)) || !std::isfinite(std::imag(value));
+  });
+  if (bad != values.end())
+    throw InputError("entry ", Position{bad - values.begin()}, " is ", *bad,
+                     ", and only finite values can be written.");
+}
+
+void check_pattern(GlobalIndex n, const std::vector<Offset>& offsets, const std::vector<Index>& columns,
+                   std::size_t values) {
+  if (n < 0) throw InputError("the number of columns cannot be negative, but is ", n, ".");
+  if (columns.size() != values)
+    throw InputError("there are ", columns.size(), " column indices for ", values, " values.");
+  if (offsets.empty() || offsets.front() != 0 || static_cast<std::size_t>(offsets.back()) != values)
+    throw InputError("the row offsets must run from 0 to the number of entries, ", values, ".");
+  if (const auto bad = std::is_sorted_until(offsets.begin(), offsets.end()); bad != offsets.end())
+    throw InputError("the row offsets decrease at row ", Position{bad - offsets.begin() - 1}, ".");
+  const auto outside = std::find_if(columns.begin(), columns.end(), [n](Index j) { return j < 0 || j >= n; });
+  if (outside != columns.end())
+    throw InputError("entry ", Position{outside - columns.begin()}, " is in column ", Position{*outside},
+                     " of a matrix with ", n, " columns.");
+}
+
+}  // namespace
+
+template <class Value>
+void write_matrix(const std::filesystem::path& path, GlobalIndex n, const std::vector<Offset>& offsets,
+                  const std::vector<Index>& columns, const std::vector<Value>& values) {
+  check_pattern(n, offsets, columns, values.size());
+  check_finite(values);
+
+  OutputFile file(path);
+  file.write(detail::join("%%MatrixMarket matrix coordinate ", field_name<Value>, " general\n"));
+  const std::size_t m = offsets.size() - 1;
+  write_line(file, m, n, values.size());
+  for (std::size_t row = 0; row < m; ++row)
+    for (Offset k = offsets[row]; k < offsets[row + 1]; ++k)
+      write_line(file, row + 1, GlobalIndex{columns[k]} + 1, values[k]);
+  file.commit();
+}
+
+template <class Value>
+void write_vector(const std::filesystem::path& path, const std::vector<Value>& values) {
+  check_finite(values);
+
+  OutputFile file(path);
+  file.write(detail::join("%%MatrixMarket matrix array ", field_name<Value>, " general\n"));
+  write_line(file, values.size(), 1);
+  for (const Value& value : values) write_line(file, value);
+  file.commit();
+}
+
+template void write_matrix(const std::filesystem::path&, GlobalIndex, const std::vector<Offset>&,
+                           const std::vector<Index>&, const std::vector<double>&);
+template void write_matrix(const std::filesystem::path&, GlobalIndex, const std::vector<Offset>&,
+                           const std::vector<Index>&, const std::vector<std::complex<double>>&);
+template void write_vector(const std::filesystem::path&, const std::vector<double>&);
+template void write_vector(const std::filesystem::path&, const std::vector<std::complex<double>>&);
+
+}  // namespace kola
