@@ -1,0 +1,153 @@
+// Linear tetrahedra for −∇·k∇u = 1, made to look unstructured: n³ interior nodes, jittered and shuffled.
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "gallery/families.hpp"
+#include "gallery/grid.hpp"
+#include "gallery/rows.hpp"
+#include "gallery/uniform.hpp"
+
+namespace kola::gallery {
+namespace {
+
+using Point = std::array<double, 3>;
+
+Point difference(const Point& a, const Point& b) { return {a[0] - b[0], a[1] - b[1], a[2] - b[2]}; }
+
+double dot(const Point& a, const Point& b) { return a[0] * b[0] + a[1] * b[1] + a[2] * b[2]; }
+
+Point cross(const Point& a, const Point& b) {
+  return {a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]};
+}
+
+/// Kuhn's split of a cell, by corner numbers: one tetrahedron for each path along edges from 0 to 7.
+constexpr std::array<std::array<int, 4>, 6> tetrahedra = {
+    {{0, 1, 3, 7}, {0, 1, 5, 7}, {0, 2, 3, 7}, {0, 2, 6, 7}, {0, 4, 5, 7}, {0, 4, 6, 7}}};
+
+/// ∫ k ∇φ_vertex·∇φ_s over one tetrahedron, for its four vertices s.
+std::array<double, 4> stiffness_row(const std::array<Point, 4>& vertices, int vertex, double conductivity) {
+  std::array<Point, 4> edge{};
+  for (int s = 1; s < 4; ++s) edge[s] = difference(vertices[s], vertices[0]);
+
+  // The gradients, times six times the volume.
+  std::array<Point, 4> normal{};
+  for (int s = 1; s < 4; ++s) {
+    normal[s] = cross(edge[s % 3 + 1], edge[(s + 1) % 3 + 1]);
+    normal[0] = difference(normal[0], normal[s]);
+  }
+  const double weight = conductivity / (6 * std::abs(dot(edge[1], normal[1])));
+  std::array<double, 4> row{};
+  for (int s = 0; s < 4; ++s) row[s] = weight * dot(normal[vertex], normal[s]);
+  return row;
+}
+
+/// The permutation between grid numbers and rows, which shuffles within runs of 1024.
+class Shuffle {
+ public:
+  static constexpr Index run = 1024;
+
+  /// Covers the runs that meet `begin` to `end`, out of `size` numbers.
+  Shuffle(GlobalIndex begin, GlobalIndex end, GlobalIndex size)
+      : first_(static_cast<Index>(std::max<GlobalIndex>(begin, 0) / run * run)),
+        node_(std::min(end + run, size) - first_),
+        row_(node_.size()) {
+    const auto count = static_cast<Index>(node_.size());
+    std::iota(node_.begin(), node_.end(), first_);
+    for (Index i = 0; i < count; ++i)
+      std::swap(node_[i], node_[i / run * run + static_cast<Index>(uniform(first_ + i) * (i % run + 1))]);
+    for (Index i = 0; i < count; ++i) row_[node_[i] - first_] = first_ + i;
+  }
+
+  Index node(Index row) const { return node_[row - first_]; }
+  Index row(GlobalIndex node) const { return row_[node - first_]; }
+
+ private:
+  Index first_;
+  std::vector<Index> node_;
+  std::vector<Index> row_;
+};
+
+class Mesh {
+ public:
+  explicit Mesh(int n) : n_(n), interior_({1, 1, 1}, {n, n, n}), all_({0, 0, 0}, {n + 1, n + 1, n + 1}) {}
+
+  const Box& interior() const { return interior_; }
+
+  /// Calls `visit` for `node` and each interior node that shares an edge with it.
+  template <class Visit>
+  void for_each_neighbour(GridPoint node, Visit visit) const {
+    visit(node);
+    for (int c = 1; c < 8; ++c)
+      for (const GridPoint other : {node - corner(c), node + corner(c)})
+        if (interior_.contains(other)) visit(other);
+  }
+
+  /// The couplings of `node`, by the numbers of its neighbourhood.
+  std::array<double, 27> couplings(GridPoint node) const {
+    const Box near = neighbourhood(node);
+    std::array<Point, 27> positions{};
+    for (int slot = 0; slot < 27; ++slot) positions[slot] = position(near.point(slot));
+
+    std::array<double, 27> sums{};
+    for (int own_corner = 0; own_corner < 8; ++own_corner) {
+      const GridPoint cell = node - corner(own_corner);
+      for (const std::array<int, 4>& corners : tetrahedra) {
+        const auto vertex = static_cast<int>(std::find(corners.begin(), corners.end(), own_corner) - corners.begin());
+        if (vertex == 4) continue;
+        const auto slot = [&](int s) { return near.number(cell + corner(corners[s])); };
+        const std::array<double, 4> row =
+            stiffness_row({positions[slot(0)], positions[slot(1)], positions[slot(2)], positions[slot(3)]}, vertex,
+                          conductivity(cell));
+        for (int s = 0; s < 4; ++s) sums[slot(s)] += row[s];
+      }
+    }
+    return sums;
+  }
+
+ private:
+  Point position(GridPoint node) const {
+    Point jittered{};
+    for (int d = 0; d < 3; ++d) jittered[d] = node[d] + 0.3 * (uniform(3 * all_.number(node) + d) - 0.5);
+    return jittered;
+  }
+
+  /// A 4×4×4 checkerboard.
+  double conductivity(GridPoint cell) const {
+    const int parity = 4 * cell[0] / (n_ + 1) + 4 * cell[1] / (n_ + 1) + 4 * cell[2] / (n_ + 1);
+    return parity % 2 == 1 ? 100 : 1;
+  }
+
+  int n_;
+  Box interior_;
+  Box all_;
+};
+
+}  // namespace
+
+Problem tets(int n, Part part) {
+  const double side = n;
+  const double edges = std::pow(2 * side - 1, 3) - std::pow(side, 3);
+  Problem problem = share_rows({side * side * side, side * side * side + 2 * edges}, part);
+
+  const Mesh mesh(n);
+  const GlobalIndex reach = n * n + n + 1 + Shuffle::run;
+  const auto end_row = problem.first_row + static_cast<GlobalIndex>(problem.rhs.size());
+  const Shuffle shuffle(problem.first_row - reach, end_row + reach, problem.rows);
+
+  const auto length = [&](Index i) {
+    int entries = 0;
+    mesh.for_each_neighbour(mesh.interior().point(shuffle.node(i)), [&](GridPoint) { ++entries; });
+    return entries;
+  };
+  fill_rows(problem, length, [&](Index i, Row& row) {
+    const GridPoint node = mesh.interior().point(shuffle.node(i));
+    const std::array<double, 27> couplings = mesh.couplings(node);
+    mesh.for_each_neighbour(node, [&](GridPoint other) {
+      row.emplace_back(shuffle.row(mesh.interior().number(other)), couplings[neighbourhood(node).number(other)]);
+    });
+  });
+  return problem;
+}
+
+}  // namespace kola::gallery
