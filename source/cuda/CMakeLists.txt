@@ -1,0 +1,1 @@
+target_sources(kola PRIVATE replay.cpp runtime.cpp scan_and_sort.cpp)

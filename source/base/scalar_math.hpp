@@ -1,0 +1,89 @@
+// Arithmetic that reads the same for real and complex scalars, on the host and the device.
+#pragma once
+
+#include <cfloat>
+#include <cmath>
+#include <cstdint>
+#include <kola/base/scalar.hpp>
+
+namespace kola::detail {
+
+/// What sums of a scalar are accumulated in.
+template <class Scalar>
+using Wide = std::conditional_t<is_complex<Scalar>, Complex, double>;
+
+/// What a preconditioner stores a scalar as, to save bytes.
+template <class Scalar>
+using Narrow = std::conditional_t<is_complex<Scalar>, Kokkos::complex<float>, float>;
+
+template <class Scalar>
+inline constexpr double epsilon = std::is_same_v<RealOf<Scalar>, float> ? double{FLT_EPSILON} : DBL_EPSILON;
+
+template <class Scalar>
+KOKKOS_INLINE_FUNCTION Wide<Scalar> widen(const Scalar& a) {
+  return Wide<Scalar>(a);
+}
+
+KOKKOS_INLINE_FUNCTION float conjugate(float a) { return a; }
+KOKKOS_INLINE_FUNCTION double conjugate(double a) { return a; }
+KOKKOS_INLINE_FUNCTION double real_part(double a) { return a; }
+KOKKOS_INLINE_FUNCTION double magnitude(double a) { return std::fabs(a); }
+KOKKOS_INLINE_FUNCTION double squared_magnitude(double a) { return a * a; }
+KOKKOS_INLINE_FUNCTION bool is_finite(double a) { return std::fabs(a) <= DBL_MAX; }
+
+template <class Real>
+KOKKOS_INLINE_FUNCTION Kokkos::complex<Real> conjugate(const Kokkos::complex<Real>& a) {
+  return {a.real(), -a.imag()};
+}
+
+template <class Real>
+KOKKOS_INLINE_FUNCTION double real_part(const Kokkos::complex<Real>& a) {
+  return a.real();
+}
+
+template <class Real>
+KOKKOS_INLINE_FUNCTION double magnitude(const Kokkos::complex<Real>& a) {
+  return std::hypot(double{a.real()}, double{a.imag()});
+}
+
+template <class Real>
+KOKKOS_INLINE_FUNCTION double squared_magnitude(const Kokkos::complex<Real>& a) {
+  return squared_magnitude(a.real()) + squared_magnitude(a.imag());
+}
+
+template <class Real>
+KOKKOS_INLINE_FUNCTION bool is_finite(const Kokkos::complex<Real>& a) {
+  return is_finite(a.real()) && is_finite(a.imag());
+}
+
+/// conj(a) b, a term of an inner product.
+template <class Scalar>
+KOKKOS_INLINE_FUNCTION Wide<Scalar> inner(const Scalar& a, const Scalar& b) {
+  return conjugate(widen(a)) * widen(b);
+}
+
+template <class T>
+KOKKOS_INLINE_FUNCTION T smaller(T a, T b) {
+  return b < a ? b : a;
+}
+
+template <class T>
+KOKKOS_INLINE_FUNCTION T larger(T a, T b) {
+  return a < b ? b : a;
+}
+
+/// The power of two that brings `size` near 1, so that scaling by it rounds nothing.
+KOKKOS_INLINE_FUNCTION double normalizer(double size) {
+  if (!(size > 0 && is_finite(size))) return 1;
+  return std::ldexp(1.0, -larger(-1022, smaller(std::ilogb(size), 1022)));
+}
+
+/// SplitMix64's finaliser, which stands in for random numbers.
+KOKKOS_INLINE_FUNCTION std::uint64_t scramble(std::uint64_t key) {
+  key = (key + 1) * 0x9E3779B97F4A7C15ULL;
+  key = (key ^ (key >> 30)) * 0xBF58476D1CE4E5B9ULL;
+  key = (key ^ (key >> 27)) * 0x94D049BB133111EBULL;
+  return key ^ (key >> 31);
+}
+
+}  // namespace kola::detail

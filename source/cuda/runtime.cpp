@@ -1,0 +1,129 @@
+// Streams, copies, events and launches on CUDA. The current device is the one that Kokkos chose.
+#include "device/runtime.hpp"
+
+#include <kola/base/error.hpp>
+#include <kola/base/short_vectors.hpp>
+#include <kola/device/event.hpp>
+
+#include "cuda/launch.hpp"
+
+namespace kola {
+
+static_assert(sizeof(Float2) == sizeof(float2) && alignof(Float2) == alignof(float2));
+static_assert(sizeof(Float3) == sizeof(float3) && alignof(Float3) == alignof(float3));
+static_assert(sizeof(Float4) == sizeof(float4) && alignof(Float4) == alignof(float4));
+
+struct Event::Handle {
+  detail::Owned<cudaEvent_t, cudaEventDestroy> event;
+};
+
+Event::Event() = default;
+Event::Event(Event&&) noexcept = default;
+Event& Event::operator=(Event&&) noexcept = default;
+Event::~Event() = default;
+
+void Event::record(const Context& context) {
+  if (!handle_) {
+    auto handle = std::make_unique<Handle>();
+    cudaEvent_t event = nullptr;
+    detail::check(cudaEventCreateWithFlags(&event, cudaEventDisableTiming), "creating an event");
+    handle->event.reset(event);
+    handle_ = std::move(handle);
+  }
+  detail::check(cudaEventRecord(handle_->event.get(), detail::stream_of(context)), "recording an event");
+}
+
+void Event::make_wait(const Context& context) const {
+  if (handle_)
+    detail::check(cudaStreamWaitEvent(detail::stream_of(context), handle_->event.get()), "ordering two streams");
+}
+
+bool Event::is_reached() const {
+  const cudaError_t status = handle_ ? cudaEventQuery(handle_->event.get()) : cudaSuccess;
+  if (status == cudaErrorNotReady) return false;
+  detail::check(status, "querying an event");
+  return true;
+}
+
+void Event::synchronize() const {
+  if (handle_) detail::check(cudaEventSynchronize(handle_->event.get()), "waiting for an event");
+}
+
+namespace detail {
+namespace {
+
+int device_attribute(cudaDeviceAttr attribute) {
+  int value = 0;
+  check(cudaDeviceGetAttribute(&value, attribute, ExecutionSpace().cuda_device()), "querying the device");
+  return value;
+}
+
+__global__ void probe_kernel() {}
+
+/// Whether the kernels were compiled with the wait in may_start().
+bool kernels_can_overlap() {
+  cudaFuncAttributes attributes{};
+  check(cudaFuncGetAttributes(&attributes, probe_kernel), "loading Kola's kernels");
+  return attributes.ptxVersion >= 90;
+}
+
+}  // namespace
+
+void check(cudaError_t status, const char* action) {
+  if (status == cudaSuccess) return;
+  cudaGetLastError();  // reported here, so not again by the next unrelated call
+  if (status == cudaErrorMemoryAllocation) throw OutOfMemory("out of device memory while ", action, ".");
+  throw DeviceError("CUDA failed while ", action, ": ", cudaGetErrorString(status), ".");
+}
+
+OwnedStream make_stream() {
+  cudaStream_t stream = nullptr;
+  check(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), "creating a stream");
+  return OwnedStream(stream);
+}
+
+ExecutionSpace new_stream(std::shared_ptr<void>& owner) {
+  owner = make_stream();
+  return ExecutionSpace(static_cast<cudaStream_t>(owner.get()));
+}
+
+void wait_for(const ExecutionSpace& space) { check(cudaStreamSynchronize(space.cuda_stream()), "running kernels"); }
+
+void forget_failed_allocation() { cudaGetLastError(); }
+
+void clear_bytes(const ExecutionSpace& space, void* memory, std::size_t bytes) {
+  check(cudaMemsetAsync(memory, 0, bytes, space.cuda_stream()), "clearing memory");
+}
+
+void copy_bytes(const Context& context, void* to, const void* from, std::size_t bytes) {
+  if (bytes > 0) check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, stream_of(context)), "copying memory");
+}
+
+int resident_blocks(const void* kernel, int threads) {
+  int per_multiprocessor = 0;
+  check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&per_multiprocessor, kernel, threads, 0), "sizing a launch");
+  return per_multiprocessor * device_attribute(cudaDevAttrMultiProcessorCount);
+}
+
+void launch_kernel(const Context& context, const char* label, const void* kernel, std::int64_t blocks, int threads,
+                   void** arguments) {
+  if (blocks == 0) return;
+  static const bool can_overlap = kernels_can_overlap();
+  cudaLaunchAttribute overlap{};
+  overlap.id = cudaLaunchAttributeProgrammaticStreamSerialization;
+  overlap.val.programmaticStreamSerializationAllowed = 1;
+  const cudaLaunchConfig_t configuration{
+      dim3(static_cast<unsigned>(blocks)), dim3(threads), 0, stream_of(context), &overlap, can_overlap ? 1U : 0U};
+
+  const bool observed = Kokkos::Profiling::profileLibraryLoaded();
+  std::uint64_t id = 0;
+  if (observed)
+    Kokkos::Profiling::beginParallelFor(label, Kokkos::Profiling::Experimental::device_id(context.execution_space()),
+                                        &id);
+  const cudaError_t status = cudaLaunchKernelExC(&configuration, kernel, arguments);
+  if (observed) Kokkos::Profiling::endParallelFor(id);
+  if (status != cudaSuccess) check(status, join("launching ", label).c_str());
+}
+
+}  // namespace detail
+}  // namespace kola

@@ -1,0 +1,87 @@
+#pragma once
+
+#include <cstddef>
+#include <kola/device/context.hpp>
+#include <memory>
+#include <utility>
+#include <vector>
+
+#include "device/context_state.hpp"
+#include "device/runtime.hpp"
+
+namespace kola::detail {
+
+/// Uninitialised device memory, borrowed from a context's arena. Constness is shallow, as a View's is.
+template <class T>
+class Array {
+ public:
+  Array() = default;
+
+  Array(const Context& context, std::size_t size) : size_(size) {
+    if (size == 0) return;
+    memory_.reset(static_cast<T*>(context.state().arena.borrow(size * sizeof(T))),
+                  [context](const T* memory) { context.state().arena.give_back(memory); });
+  }
+
+  Array(Array&& other) noexcept : memory_(std::move(other.memory_)), size_(std::exchange(other.size_, 0)) {}
+
+  Array& operator=(Array&& other) noexcept {
+    memory_ = std::move(other.memory_);
+    size_ = std::exchange(other.size_, 0);
+    return *this;
+  }
+
+  ~Array() = default;
+
+  /// Null if the array is empty.
+  T* data() const { return memory_.get(); }
+  std::size_t size() const { return size_; }
+  bool empty() const { return size_ == 0; }
+
+ private:
+  std::shared_ptr<T> memory_;
+  std::size_t size_ = 0;
+};
+
+template <class T>
+Array<T> zeros(const Context& context, std::size_t size) {
+  Array<T> array(context, size);
+  if (size > 0) clear_bytes(context.execution_space(), array.data(), size * sizeof(T));
+  return array;
+}
+
+/// Waits for the context.
+template <class T>
+Array<T> upload(const Context& context, const std::vector<T>& items) {
+  Array<T> array(context, items.size());
+  copy_bytes(context, array.data(), items.data(), items.size() * sizeof(T));
+  context.fence();
+  return array;
+}
+
+/// Waits for the context.
+template <class T>
+std::vector<T> download(const Context& context, const T* items, std::size_t count) {
+  std::vector<T> copy(count);
+  copy_bytes(context, copy.data(), items, count * sizeof(T));
+  context.fence();
+  return copy;
+}
+
+/// Waits for the context.
+template <class T>
+T download(const Context& context, const T* item) {
+  static_assert(sizeof(T) <= largest_result);
+  void* pinned = context.state().result.data();
+  copy_bytes(context, pinned, item, sizeof(T));
+  context.fence();
+  return *static_cast<const T*>(pinned);
+}
+
+/// Turns the counts in all but the last item into offsets, and returns their total. Waits for the context.
+inline Offset counts_to_offsets(const Context& context, Offset* counts, std::size_t count) {
+  exclusive_scan(context, counts, count);
+  return download(context, counts + count);
+}
+
+}  // namespace kola::detail

@@ -1,0 +1,77 @@
+#include <kola/base/error.hpp>
+#include <limits>
+
+#include "device/context_state.hpp"
+#include "device/runtime.hpp"
+
+namespace kola {
+namespace {
+
+void require_kokkos() {
+  if (!Kokkos::is_initialized())
+    throw UsageError("Kokkos is not initialised. Put a Kokkos::ScopeGuard before the first Kola object.");
+}
+
+std::shared_ptr<detail::ContextState> default_state() {
+  static std::shared_ptr<detail::ContextState> state;
+  require_kokkos();
+  if (!state) {
+    state = std::make_shared<detail::ContextState>(ExecutionSpace(), Communicator());
+    Kokkos::push_finalize_hook([] { state.reset(); });
+  }
+  return state;
+}
+
+}  // namespace
+
+detail::ContextState::ContextState(const ExecutionSpace& execution_space, const Communicator& ranks)
+    : space(execution_space),
+      communicator(ranks),
+      partials(arena.borrow(most_partials * largest_result)),
+      finished_blocks(static_cast<unsigned*>(arena.borrow(sizeof(unsigned)))),
+      result(Kokkos::view_alloc(Kokkos::WithoutInitializing, std::string("kola::Context::result")), largest_result) {
+  clear_bytes(space, finished_blocks, sizeof(unsigned));
+}
+
+Context::Context() : state_(default_state()) {}
+
+Context::Context(const ExecutionSpace& space, const Communicator& communicator)
+    : state_(std::make_shared<detail::ContextState>(space, communicator)) {}
+
+Context Context::on_new_stream(const Communicator& communicator) {
+  require_kokkos();
+  std::shared_ptr<void> stream;
+  const Context context(detail::new_stream(stream), communicator);
+  context.state_->owned_stream = stream;
+  return context;
+}
+
+const char* Context::backend() {
+  if (detail::on_gpu) return "cuda";
+  return std::string(ExecutionSpace::name()) == "OpenMP" ? "openmp" : "cpu";
+}
+
+const ExecutionSpace& Context::execution_space() const { return state_->space; }
+const Communicator& Context::communicator() const { return state_->communicator; }
+void Context::fence() const { detail::wait_for(state_->space); }
+std::size_t Context::allocated_bytes() const { return state_->ledger.bytes; }
+std::size_t Context::peak_bytes() const { return state_->ledger.peak; }
+void Context::release_unused_memory() const { state_->arena.release_unused(); }
+
+detail::MemoryCharge detail::charge(const Context& context, std::size_t count, std::size_t item_bytes, bool on_device,
+                                    const std::function<void()>& allocate) {
+  if (count > std::numeric_limits<std::ptrdiff_t>::max() / item_bytes)
+    throw OutOfMemory("out of memory: ", count, " items of ", item_bytes, " bytes exceed the address space.");
+  context.state().arena.allocate_or_throw(count * item_bytes, allocate);
+  const std::size_t bytes = on_device ? count * item_bytes : 0;
+  context.state().ledger.add(bytes);
+  return {nullptr, [context, bytes](void*) { context.state().ledger.bytes -= bytes; }};
+}
+
+void detail::follow(const Context& context, const Context& other) {
+  if (context == other) return;
+  other.state().handover.record(other);
+  other.state().handover.make_wait(context);
+}
+
+}  // namespace kola

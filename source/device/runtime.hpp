@@ -1,0 +1,50 @@
+// What Kola needs of a back end beyond kernel launches. source/cuda/ implements it for CUDA, and
+// host_runtime.cpp for the others. Event and copy_bytes() are implemented in the same two places.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <kola/base/index.hpp>
+#include <kola/device/context.hpp>
+#include <memory>
+
+namespace kola::detail {
+
+inline constexpr bool on_gpu = KOLA_WITH_CUDA != 0;
+
+/// An execution space on a new stream, which lives as long as `owner`.
+ExecutionSpace new_stream(std::shared_ptr<void>& owner);
+
+/// Waits for the work on `space`. @throws DeviceError if any of it failed.
+void wait_for(const ExecutionSpace& space);
+
+/// Queues a write of zeros to device memory.
+void clear_bytes(const ExecutionSpace& space, void* memory, std::size_t bytes);
+
+/// Clears the error that a failed allocation leaves in the runtime.
+void forget_failed_allocation();
+
+/// Replaces `count` numbers by the sums of those before them, and writes the total after them.
+void exclusive_scan(const Context& context, Offset* numbers, std::size_t count);
+
+/// Sorts `keys`, which fit in their lowest `bits` bits, and `payload` with them. Equal keys keep their order.
+void sort_by_key(const Context& context, std::uint64_t* keys, Offset* payload, std::size_t count, int bits);
+
+/// Repeats a fixed sequence of launches as a CUDA graph, which saves the gaps between them.
+class Replay {
+ public:
+  Replay();
+  ~Replay();
+
+  /// Forgets the sequence, whose arguments may since have changed. Unless `allowed`, run() only calls.
+  void reset(bool allowed);
+
+  /// Queues what `launches` would. The first run calls it, the second records it, and later ones replay.
+  void run(const Context& context, const std::function<void()>& launches);
+
+ private:
+  struct Recording;
+  std::unique_ptr<Recording> recording_;
+};
+
+}  // namespace kola::detail
