@@ -36,10 +36,9 @@ std::string excerpt(std::string_view text) {
 }
 
 std::string_view Fields::word() {
-  const char* const first = next_;
-  next_ = std::find_if(next_, end_, is_blank);
-  const std::string_view field(first, next_ - first);
-  skip_blanks();
+  const char* const end = std::find_if(next_, end_, is_blank);
+  const std::string_view field(next_, end - next_);
+  next_ = past_blanks(end);
   return field;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <charconv>
 #include <cmath>
 #include <kola/base/index.hpp>
@@ -14,14 +15,26 @@ namespace kola::detail {
 /// `text` in quotes for a message: shortened, and with all but printable ASCII as \xNN.
 std::string excerpt(std::string_view text);
 
-/// The blank-separated fields of one line, taken from left to right. A fault is a FileError at that line.
+/// The blank-separated fields of a line, taken from left to right. A fault is a FileError at that line.
 ///
 /// Numbers in C's own notation are parsed in place; other spellings and all faults take a slower path.
 class Fields {
  public:
-  Fields(std::string_view line, const LineReader& source)
-      : next_(line.data()), end_(line.data() + line.size()), source_(source) {
-    skip_blanks();
+  explicit Fields(LineReader& source) : source_(source) {}
+
+  /// Splits `line`, which is the source's latest.
+  void start(std::string_view line) {
+    end_ = line.data() + line.size();
+    next_ = past_blanks(line.data());
+  }
+
+  /// Starts on the source's next line that is neither blank nor a comment, if there is one.
+  bool next_line() {
+    while (const std::optional<std::string_view> line = source_.next()) {
+      start(*line);
+      if (!exhausted()) return true;
+    }
+    return false;
   }
 
   /// Whether nothing but a comment is left.
@@ -33,45 +46,50 @@ class Fields {
   /// `meaning` names the field in a message, as in "the row index".
   GlobalIndex integer(const char* meaning) {
     GlobalIndex number = 0;
-    return accept(std::from_chars(next_, end_, number)) ? number : unusual_integer(meaning);
+    return take_digits(next_, number) ? number : unusual_integer(meaning);
   }
 
   /// A finite number.
   double real(const char* meaning) {
+    const bool is_negative = next_ != end_ && *next_ == '-';
+    if (GlobalIndex whole = 0; take_digits(is_negative ? next_ + 1 : next_, whole))
+      return is_negative ? -static_cast<double>(whole) : static_cast<double>(whole);
     double number = 0;
-    const std::from_chars_result result = std::from_chars(next_, end_, number);
-    return std::isfinite(number) && accept(result) ? number : unusual_real(meaning);
+    const auto [end, error] = std::from_chars(next_, end_, number);
+    return error == std::errc() && std::isfinite(number) && take_up_to(end) ? number : unusual_real(meaning);
   }
 
  private:
   static bool is_blank(char letter) { return letter == ' ' || letter == '\t' || letter == '\r'; }
 
-  void skip_blanks() {
-    while (next_ != end_ && is_blank(*next_)) ++next_;
+  const char* past_blanks(const char* text) const {
+    while (text != end_ && is_blank(*text)) ++text;
+    return text;
   }
 
-  /// Moves past a number that filled its whole field.
-  bool accept(std::from_chars_result result) {
-    if (result.ec != std::errc() || (result.ptr != end_ && !is_blank(*result.ptr))) return false;
-    next_ = result.ptr;
-    skip_blanks();
+  /// Moves to the next field, if the present one ends at `end`.
+  bool take_up_to(const char* end) {
+    if (end != end_ && !is_blank(*end)) return false;
+    next_ = past_blanks(end);
     return true;
+  }
+
+  /// Takes a field that is up to 15 digits from `first` on, which neither overflow nor round in a double.
+  /// Files of short lines read much faster this way than through from_chars.
+  bool take_digits(const char* first, GlobalIndex& number) {
+    const char* const limit = first + std::min<std::ptrdiff_t>(end_ - first, 15);
+    const char* digit = first;
+    for (; digit != limit && *digit >= '0' && *digit <= '9'; ++digit) number = 10 * number + (*digit - '0');
+    return digit != first && take_up_to(digit);
   }
 
   GlobalIndex unusual_integer(const char* meaning);
   double unusual_real(const char* meaning);
   double to_real(std::string_view field, const char* meaning) const;
 
-  const char* next_;
-  const char* end_;
-  const LineReader& source_;
+  LineReader& source_;
+  const char* next_ = nullptr;
+  const char* end_ = nullptr;
 };
-
-/// The next line that is neither blank nor a comment, or nothing at the end of the file.
-inline std::optional<Fields> next_fields(LineReader& lines) {
-  while (const std::optional<std::string_view> line = lines.next())
-    if (const Fields fields(*line, lines); !fields.exhausted()) return fields;
-  return std::nullopt;
-}
 
 }  // namespace kola::detail

@@ -39,9 +39,14 @@ Fields find_banner(LineReader& lines) {
   constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
   while (std::optional<std::string_view> line = lines.next()) {
     if (line->substr(0, byte_order_mark.size()) == byte_order_mark) line->remove_prefix(byte_order_mark.size());
-    Fields banner(*line, lines);
+    Fields banner(lines);
+    banner.start(*line);
     const std::string word = lower_case(banner.word());
-    if (word == "%%matrixmarket" || word == "%matrixmarket") return banner;
+    if (word == "%%matrixmarket" || word == "%matrixmarket") {
+      if (line->find_first_not_of(" \t\r", line->find('\r')) != std::string_view::npos)
+        lines.fail("lines end in a carriage return alone. Save the file with LF or CRLF line ends.");
+      return banner;
+    }
     if (!word.empty())
       lines.fail("the file begins with ", excerpt(*line),
                  ". A Matrix Market file is ASCII or UTF-8 text that begins with a banner, such as "
@@ -79,10 +84,10 @@ GlobalIndex array_entries(const Header& header) {
 }
 
 void read_sizes(LineReader& lines, Header& header) {
-  std::optional<Fields> sizes = next_fields(lines);
-  if (!sizes) lines.fail("the file ends before its size line.");
+  Fields sizes(lines);
+  if (!sizes.next_line()) lines.fail("the file ends before its size line.");
   const auto count = [&](const char* meaning, GlobalIndex most) {
-    const GlobalIndex number = sizes->integer(meaning);
+    const GlobalIndex number = sizes.integer(meaning);
     if (number < 0) lines.fail(meaning, " is ", number, ", which is negative.");
     if (number > most) lines.fail(meaning, " is ", number, ", and Kola holds at most ", most, ".");
     return number;
@@ -94,8 +99,8 @@ void read_sizes(LineReader& lines, Header& header) {
   header.entries = header.format == Format::array
                        ? array_entries(header)
                        : count("the number of entries", std::numeric_limits<GlobalIndex>::max() / 2);
-  if (!sizes->exhausted())
-    lines.fail("the size line has more fields than the banner calls for, from ", excerpt(sizes->word()), " on.");
+  if (!sizes.exhausted())
+    lines.fail("the size line has more fields than the banner calls for, from ", excerpt(sizes.word()), " on.");
 }
 
 }  // namespace

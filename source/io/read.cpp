@@ -28,13 +28,14 @@ class EntryReader {
   template <class Store>
   void read(const ReadProgress& progress, Store store) {
     constexpr GlobalIndex entries_between_reports = 1 << 16;
+    Fields fields(lines_);
     for (GlobalIndex count = 0; count < header_.entries; ++count) {
       if (progress && count % entries_between_reports == 0)
         progress(static_cast<double>(count) / static_cast<double>(header_.entries));
-      std::optional<Fields> fields = next_fields(lines_);
-      if (!fields) lines_.fail("the file ends after ", count, " of the ", header_.entries, " entries it declares.");
+      if (!fields.next_line())
+        lines_.fail("the file ends after ", count, " of the ", header_.entries, " entries it declares.");
 
-      const Entry<Value> entry = parse(*fields);
+      const Entry<Value> entry = parse(fields);
       store(entry);
       if (header_.symmetry == Symmetry::general) continue;
       if (entry.row == entry.column) {
@@ -44,7 +45,7 @@ class EntryReader {
         store(Entry<Value>{entry.column, entry.row, mirror(entry.value)});
       }
     }
-    if (next_fields(lines_)) lines_.fail("the file goes on past the ", header_.entries, " entries it declares.");
+    if (fields.next_line()) lines_.fail("the file goes on past the ", header_.entries, " entries it declares.");
   }
 
  private:
