@@ -1,1 +1,1 @@
-kola_add_tests(kola_host_tests error_test.cpp)
+kola_add_tests(kola_host_tests error_test.cpp option_table_test.cpp)

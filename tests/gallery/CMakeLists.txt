@@ -1,0 +1,1 @@
+kola_add_tests(kola_host_tests gallery_test.cpp)
