@@ -1,0 +1,9 @@
+find_package(nlohmann_json REQUIRED)
+
+target_sources(kola_host_tests PRIVATE program.cpp)
+target_link_libraries(kola_host_tests PRIVATE nlohmann_json::nlohmann_json)
+add_dependencies(kola_host_tests kola_program)
+kola_add_tests(kola_host_tests public_data_test.cpp solve_test.cpp usage_test.cpp)
+if(KOLA_WITH_CUDA)
+  set_tests_properties(cli.ProgramOnPublicData cli.ProgramSolve PROPERTIES LABELS gpu)
+endif()

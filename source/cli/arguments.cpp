@@ -1,0 +1,115 @@
+#include "cli/arguments.hpp"
+
+#include <CLI/CLI.hpp>
+#include <algorithm>
+#include <kola/base/error.hpp>
+#include <kola/gallery/gallery.hpp>
+#include <limits>
+
+#include "base/option_table.hpp"
+
+namespace kola::cli {
+namespace {
+
+/// An empty name is most often a script's unset variable, and must not pass for an absent flag.
+CLI::Option* add_name(CLI::App& command, const char* flag, std::string& name, const char* type,
+                      const std::string& description) {
+  const auto refuse_empty = [](const std::string& text) { return text.empty() ? "the name is empty" : ""; };
+  return command.add_option(flag, name, description)->type_name(type)->check(refuse_empty);
+}
+
+CLI::Option* add_problem(CLI::App& command, const char* flag, Arguments& arguments) {
+  std::string description = "A model problem";
+  const char* separator = ": ";
+  for (const std::string& name : gallery::names()) description.append(std::exchange(separator, ", ")).append(name);
+  return add_name(command, flag, arguments.problem, "NAME:SIZE", description);
+}
+
+void add_matrix_and_json(CLI::App& command, Arguments& arguments) {
+  add_name(command, "FILE", arguments.file, "", "A Matrix Market matrix, plain or gzipped");
+  add_problem(command, "--problem", arguments);
+  command.add_flag("--json", arguments.json, "Print one JSON object in place of the summary");
+}
+
+/// The common options get flags of their own, which are described and checked by the option table.
+void add_solver_options(CLI::App& command, Options& options) {
+  const std::vector<OptionDescription> table = option_table();
+  for (const char* key : {"solver", "preconditioner", "rtol", "atol", "max_iterations"}) {
+    const auto row = std::find_if(table.begin(), table.end(), [key](const auto& option) { return option.key == key; });
+    std::string flag = "--" + row->key;
+    std::replace(flag.begin(), flag.end(), '_', '-');
+    command
+        .add_option_function<std::string>(
+            flag, [&options, key](const std::string& value) { options.set(key, value); },
+            row->description + " (" + row->range + "; default " + row->default_value + ")")
+        ->type_name("VALUE");
+  }
+
+  const auto set_all = [&options](const std::vector<std::string>& settings) {
+    for (const std::string& setting : settings) {
+      const std::size_t equals = setting.find('=');
+      if (equals == std::string::npos)
+        throw UsageError("--set takes KEY=VALUE, as in ic.ordering=natural, not '", setting, "'.");
+      options.set(setting.substr(0, equals), setting.substr(equals + 1));
+    }
+  };
+  command.add_option_function<std::vector<std::string>>("--set", set_all, "Any option that 'kola options' lists")
+      ->type_name("KEY=VALUE")
+      ->allow_extra_args(false);
+}
+
+void add_solve_flags(CLI::App& solve, Arguments& arguments) {
+  add_matrix_and_json(solve, arguments);
+  add_name(solve, "--rhs", arguments.rhs, "FILE", "The right-hand side b; without it, a file's is A times ones");
+  add_name(solve, "--initial", arguments.initial, "FILE", "The initial guess; without it, zero");
+  add_name(solve, "--output", arguments.output, "FILE", "Where to write x");
+  add_name(solve, "--history", arguments.history, "FILE", "Where to write the residuals, as .csv or as a .svg plot");
+  add_solver_options(solve, arguments.options);
+  const auto set_repeat = [&arguments](const std::string& count) {
+    detail::Option("--repeat", arguments.repeat, detail::integers(1, std::numeric_limits<int>::max()), "").set(count);
+  };
+  solve.add_option_function<std::string>("--repeat", set_repeat, "Set up and solve N times, and report the last")
+      ->type_name("N");
+}
+
+void add_generate_flags(CLI::App& generate, Arguments& arguments) {
+  add_problem(generate, "PROBLEM", arguments)->required();
+  add_name(generate, "--output", arguments.output, "FILE", "Where to write the matrix")->required();
+  add_name(generate, "--rhs", arguments.rhs, "FILE", "Where to write the right-hand side");
+}
+
+}  // namespace
+
+Arguments parse_arguments(int argc, const char* const* argv) {
+  Arguments arguments;
+  CLI::App app("Kola solves sparse linear systems on GPUs and CPUs.", "kola");
+  app.set_version_flag("--version", "kola " KOLA_VERSION);
+  app.footer("Exit status: 0 converged, 1 not converged, 2 bad input or usage, 3 out of memory or device failure.");
+  app.require_subcommand(0, 1);
+
+  const auto add_command = [&](Command command, const char* name, const char* description) -> CLI::App& {
+    return *app.add_subcommand(name, description)->callback([&arguments, command] { arguments.command = command; });
+  };
+  add_solve_flags(add_command(Command::solve, "solve", "Solve A x = b"), arguments);
+  add_matrix_and_json(add_command(Command::info, "info", "Describe a matrix"), arguments);
+  add_generate_flags(add_command(Command::generate, "generate", "Write a model problem to files"), arguments);
+  add_command(Command::options, "options", "List the options that --set takes");
+
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::Success& request) {
+    app.exit(request);
+    return {};
+  } catch (const CLI::ParseError& error) {
+    const std::string command = app.get_subcommands().empty() ? "" : app.get_subcommands().front()->get_name() + " ";
+    throw UsageError(error.what(), ". Try 'kola ", command, "--help'.");
+  }
+
+  if (arguments.command == Command::none)
+    throw UsageError("name a command: solve, info, generate or options. Try 'kola --help'.");
+  if (arguments.command != Command::options && arguments.file.empty() == arguments.problem.empty())
+    throw UsageError("name one matrix: either a FILE, or --problem NAME:SIZE such as poisson:32.");
+  return arguments;
+}
+
+}  // namespace kola::cli

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <kola/solver/options.hpp>
+#include <string>
+
+namespace kola::cli {
+
+enum class Command { none, solve, info, generate, options };
+
+/// A command line that makes sense. A flag that was not given is empty.
+struct Arguments {
+  Command command = Command::none;
+
+  std::string file;     ///< The matrix, unless `problem` names one.
+  std::string problem;  ///< NAME:SIZE
+  std::string rhs;
+  std::string initial;
+  std::string output;
+  std::string history;
+
+  Options options;
+  int repeat = 1;
+  bool json = false;
+
+  const std::string& matrix_name() const { return file.empty() ? problem : file; }
+};
+
+/// Answers --help and --version itself, which leaves Command::none. @throws UsageError, OptionError
+Arguments parse_arguments(int argc, const char* const* argv);
+
+}  // namespace kola::cli

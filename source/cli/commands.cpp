@@ -1,0 +1,131 @@
+#include "cli/commands.hpp"
+
+#include <algorithm>
+#include <array>
+#include <filesystem>
+#include <iomanip>
+#include <iostream>
+#include <kola/base/error.hpp>
+#include <kola/gallery/gallery.hpp>
+
+#include "cli/device.hpp"
+#include "cli/history.hpp"
+#include "cli/json.hpp"
+#include "cli/progress.hpp"
+#include "io/output_file.hpp"
+
+namespace kola::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Finds out before the long work that its result could not be kept, or would replace one of `others`.
+void check_output(const std::string& output, std::initializer_list<std::string> others) {
+  if (output.empty()) return;
+  detail::check_writable(output);
+  if (fs::is_other(output)) return;
+  std::error_code error;
+  const fs::path target = fs::weakly_canonical(fs::absolute(output));
+  for (const std::string& other : others)
+    if (!other.empty() && fs::weakly_canonical(fs::absolute(other), error) == target)
+      throw UsageError("", output, " is named twice, and writing it would lose the other content. Choose a new name.");
+}
+
+Solution load_and_solve(const Arguments& arguments) {
+  const System system = load_system(arguments);
+  Progress progress;
+  Options options = arguments.options;
+  options.control.history = !arguments.history.empty();
+  // A callback makes the host wait for each iteration, and those who repeat a solve are timing it.
+  if (arguments.repeat == 1) options.control.callback = progress.of_solving();
+  return solve_on_device(system, options, arguments.repeat);
+}
+
+ExitStatus solve(const Arguments& arguments) {
+  if (!arguments.history.empty()) history_format(arguments.history);
+  check_output(arguments.output, {arguments.file, arguments.rhs});
+  check_output(arguments.history, {arguments.file, arguments.rhs, arguments.initial, arguments.output});
+
+  const Solution solution = load_and_solve(arguments);
+  if (!arguments.output.empty()) std::visit([&](const auto& x) { write_vector(arguments.output, x); }, solution.x);
+  if (!arguments.history.empty())
+    write_history(arguments.history, solution.report, fs::path(arguments.matrix_name()).filename().string());
+
+  if (arguments.json) {
+    std::cout << to_json(solution) << '\n';
+  } else {
+    std::cout << "matrix    " << arguments.matrix_name() << ": " << solution.rows << " rows, " << solution.nonzeros
+              << " nonzeros\nback end  " << solution.backend << ", " << std::fixed << std::setprecision(1)
+              << static_cast<double>(solution.report.peak_bytes) / 1e6 << " MB at the peak\n"
+              << solution.report;
+  }
+  return solution.report.converged() ? ExitStatus::success : ExitStatus::not_converged;
+}
+
+void info(const Arguments& arguments) {
+  const MatrixFacts facts = examine_on_device(load_matrix(arguments));
+  if (arguments.json) {
+    std::cout << to_json(facts) << '\n';
+    return;
+  }
+  std::cout << "rows            " << facts.rows << '\n'
+            << "columns         " << facts.columns << '\n'
+            << "nonzeros        " << facts.nonzeros << '\n'
+            << "Frobenius norm  " << std::setprecision(12) << facts.frobenius_norm << '\n'
+            << "symmetric       " << (facts.symmetric ? "yes" : "no") << '\n'
+            << "block size      " << facts.block_size << '\n'
+            << "zero diagonals  " << facts.zero_diagonals << '\n';
+}
+
+void generate(const Arguments& arguments) {
+  check_output(arguments.output, {});
+  check_output(arguments.rhs, {arguments.output});
+  const gallery::Problem problem = gallery::make(arguments.problem);
+  write_matrix(arguments.output, problem.rows, problem.offsets, problem.columns, problem.values);
+  if (!arguments.rhs.empty()) write_vector(arguments.rhs, problem.rhs);
+}
+
+/// In aligned Markdown, which serves a terminal and doc/options.md alike.
+void list_options() {
+  using Cells = std::array<std::string, 4>;
+  std::vector<Cells> rows = {{"Key", "Default", "Values", "Meaning"}};
+  for (const OptionDescription& option : option_table()) {
+    std::string values;
+    for (const char letter : option.range) values += letter == '|' ? ", " : std::string(1, letter);
+    rows.push_back({option.key, option.default_value, values, option.description});
+  }
+
+  Cells rule;
+  for (const Cells& row : rows)
+    for (std::size_t c = 0; c < rule.size(); ++c) rule[c].resize(std::max(rule[c].size(), row[c].size()), '-');
+  rows.insert(rows.begin() + 1, rule);
+
+  for (const Cells& row : rows) {
+    for (std::size_t c = 0; c < rule.size(); ++c)
+      std::cout << "| " << row[c] << std::string(rule[c].size() - row[c].size() + 1, ' ');
+    std::cout << "|\n";
+  }
+}
+
+}  // namespace
+
+ExitStatus run(const Arguments& arguments) {
+  switch (arguments.command) {
+    case Command::solve:
+      return solve(arguments);
+    case Command::info:
+      info(arguments);
+      break;
+    case Command::generate:
+      generate(arguments);
+      break;
+    case Command::options:
+      list_options();
+      break;
+    case Command::none:
+      break;
+  }
+  return ExitStatus::success;
+}
+
+}  // namespace kola::cli

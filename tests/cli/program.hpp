@@ -1,0 +1,23 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+namespace kola::test {
+
+struct Outcome {
+  int status = -1;  ///< The exit status; 128 or more after a signal.
+  std::string out;
+  std::string err;
+
+  /// The members of `out` as JSON text. Throws unless `out` is exactly one JSON object.
+  std::map<std::string, std::string> json() const;
+
+  double number(const std::string& key) const { return std::stod(json().at(key)); }
+};
+
+/// Runs the `kola` that lies beside the test program.
+Outcome run_kola(const std::vector<std::string>& arguments);
+
+}  // namespace kola::test
