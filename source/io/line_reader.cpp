@@ -11,8 +11,7 @@ constexpr std::size_t longest_line = 1 << 20;
 
 }  // namespace
 
-LineReader::LineReader(std::filesystem::path path)
-    : path_(std::move(path)), buffer_(longest_line), unread_(buffer_.data(), 0) {
+LineReader::LineReader(std::filesystem::path path) : path_(std::move(path)), buffer_(longest_line) {
   stream_.reset(gzopen(path_.c_str(), "rbe"));
   if (!stream_) throw FileError("cannot read ", path_.string(), ": ", std::strerror(errno), ".");
 }
@@ -38,7 +37,7 @@ bool LineReader::read_block() {
   const std::size_t kept = unread_.size();
   if (kept == buffer_.size()) fail_in_next_line("the line is over a megabyte long. Is this a text file?");
 
-  std::memmove(buffer_.data(), unread_.data(), kept);
+  std::char_traits<char>::move(buffer_.data(), unread_.data(), kept);
   const int added = gzread(stream_.get(), buffer_.data() + kept, static_cast<unsigned>(buffer_.size() - kept));
   unread_ = {buffer_.data(), added > 0 ? kept + added : kept};
   if (added > 0) return true;
