@@ -89,6 +89,12 @@ ExecutionSpace new_stream(std::shared_ptr<void>& owner) {
 
 void wait_for(const ExecutionSpace& space) { check(cudaStreamSynchronize(space.cuda_stream()), "running kernels"); }
 
+bool is_on_device(const void* memory) {
+  cudaPointerAttributes attributes{};
+  check(cudaPointerGetAttributes(&attributes, memory), "locating an array");
+  return attributes.type == cudaMemoryTypeDevice && attributes.device == ExecutionSpace().cuda_device();
+}
+
 void forget_failed_allocation() { cudaGetLastError(); }
 
 void clear_bytes(const ExecutionSpace& space, void* memory, std::size_t bytes) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <kola/device/context.hpp>
 #include <memory>
 #include <utility>
@@ -76,6 +77,17 @@ T download(const Context& context, const T* item) {
   copy_bytes(context, pinned, item, sizeof(T));
   context.fence();
   return *static_cast<const T*>(pinned);
+}
+
+/// A caller's array where kernels can read it: in place, or copied into `staging`.
+template <class T>
+const T* on_device(const Context& context, const void* items, std::size_t count, Array<T>& staging) {
+  if (count == 0) return nullptr;
+  if (is_on_device(items) && reinterpret_cast<std::uintptr_t>(items) % alignof(T) == 0)
+    return static_cast<const T*>(items);
+  staging = Array<T>(context, count);
+  copy_bytes(context, staging.data(), items, count * sizeof(T));
+  return staging.data();
 }
 
 /// Turns the counts in all but the last item into offsets, and returns their total. Waits for the context.

@@ -1,9 +1,11 @@
 #pragma once
 
+#include <exception>
 #include <kola/device/context.hpp>
 #include <kola/device/event.hpp>
 #include <memory>
 #include <utility>
+#include <vector>
 
 #include "device/arena.hpp"
 
@@ -25,8 +27,8 @@ struct ContextState {
   Ledger ledger;
   Arena arena{ledger};
 
-  void* partials = nullptr;               ///< Of the reduction in progress.
-  unsigned* finished_blocks = nullptr;    ///< Zero between reductions.
+  void* partials = nullptr;                 ///< Of the reduction in progress.
+  unsigned* finished_blocks = nullptr;      ///< Zero between reductions.
   Kokkos::View<char*, PinnedSpace> result;  ///< Where a reduction leaves its result for the host.
 
   const int* halt = nullptr;         ///< See HaltScope.
@@ -52,12 +54,30 @@ class HaltScope {
 /// Orders the work queued on `context` from now on after the work queued on `other` so far.
 void follow(const Context& context, const Context& other);
 
-/// Calls `work`, which queues on `context`, in order with the contexts of `operands`.
-template <class Work, class... Operands>
-void in_order(const Context& context, const Work& work, const Operands&... operands) {
-  (follow(context, operands.context()), ...);
-  work();
-  (follow(operands.context(), context), ...);
-}
+/// Work queued on `context` while this lives comes after the operands' earlier work, and before their later.
+class InOrder {
+ public:
+  template <class... Contexts>
+  explicit InOrder(const Context& context, const Contexts&... operands) : context_(context) {
+    (add(operands), ...);
+  }
+  InOrder(const InOrder&) = delete;
+  InOrder& operator=(const InOrder&) = delete;
+
+  ~InOrder() noexcept(false) {  // NOLINT(bugprone-exception-escape): not while another is in flight
+    if (std::uncaught_exceptions() > 0) return;
+    for (const Context& other : others_) follow(other, context_);
+  }
+
+ private:
+  void add(const Context& operand) {
+    if (operand == context_) return;
+    follow(context_, operand);
+    others_.push_back(operand);
+  }
+
+  Context context_;
+  std::vector<Context> others_;
+};
 
 }  // namespace kola::detail

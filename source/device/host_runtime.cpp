@@ -32,6 +32,7 @@ void Replay::run(const Context& /*context*/, const std::function<void()>& launch
 
 ExecutionSpace new_stream(std::shared_ptr<void>& /*owner*/) { return {}; }
 void wait_for(const ExecutionSpace& space) { space.fence(); }
+bool is_on_device(const void* /*memory*/) { return true; }
 void forget_failed_allocation() {}
 void clear_bytes(const ExecutionSpace& /*space*/, void* memory, std::size_t bytes) { std::memset(memory, 0, bytes); }
 

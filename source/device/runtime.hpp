@@ -12,11 +12,16 @@ namespace kola::detail {
 
 inline constexpr bool on_gpu = KOLA_WITH_CUDA != 0;
 
+inline bool runs_on_one_thread(const Context& context) { return context.execution_space().concurrency() == 1; }
+
 /// An execution space on a new stream, which lives as long as `owner`.
 ExecutionSpace new_stream(std::shared_ptr<void>& owner);
 
 /// Waits for the work on `space`. @throws DeviceError if any of it failed.
 void wait_for(const ExecutionSpace& space);
+
+/// Whether kernels can read `memory` in place.
+bool is_on_device(const void* memory);
 
 /// Queues a write of zeros to device memory.
 void clear_bytes(const ExecutionSpace& space, void* memory, std::size_t bytes);
@@ -26,6 +31,13 @@ void forget_failed_allocation();
 
 /// Replaces `count` numbers by the sums of those before them, and writes the total after them.
 void exclusive_scan(const Context& context, Offset* numbers, std::size_t count);
+
+/// How many bits the numbers below `count` need.
+inline int bits_for(Index count) {
+  int bits = 0;
+  while ((std::int64_t{1} << bits) < count) ++bits;
+  return bits;
+}
 
 /// Sorts `keys`, which fit in their lowest `bits` bits, and `payload` with them. Equal keys keep their order.
 void sort_by_key(const Context& context, std::uint64_t* keys, Offset* payload, std::size_t count, int bits);

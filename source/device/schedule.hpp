@@ -24,7 +24,7 @@ class Schedule {
   /// Stage s holds the items from bounds[s] up to bounds[s + 1].
   Schedule(const Context& context, std::vector<Index> bounds);
 
-  /// For the host only: one stage whose items run strictly in turn, so each may depend on those before.
+  /// For one host thread: one stage whose items run strictly in turn, so each may depend on those before.
   static Schedule sequential(const Context& context, Index items);
 
   bool is_sequential() const { return sequential_; }

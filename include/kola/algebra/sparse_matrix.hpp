@@ -55,9 +55,7 @@ class SparseMatrix : public LinearOperator<Scalar> {
                            const Values& values, Triangle triangle = Triangle::general, const Context& context = {}) {
     static_assert(detail::is_plain_view<Offsets> && detail::is_plain_view<Columns> && detail::is_plain_view<Values>,
                   "a strided View cannot be wrapped");
-    SparseMatrix matrix(context);
-    matrix.alias(Partition(m, context), Partition(n, context), offsets, columns, values, triangle);
-    return matrix;
+    return alias(Partition(m, context), Partition(n, context), offsets, columns, values, triangle);
   }
 
   SparseMatrix(const SparseMatrix& other);
@@ -75,7 +73,7 @@ class SparseMatrix : public LinearOperator<Scalar> {
   /// Takes new values, in the order and number of the original input.
   void update_values(InputValues<Scalar> values);
 
-  /// Announces a write to the wrapped values, or to values().
+  /// Announces a write in place: to the wrapped values, or to values() if the matrix wraps nothing.
   void values_changed();
 
   SparseMatrix& operator*=(Scalar factor);
@@ -121,8 +119,8 @@ class SparseMatrix : public LinearOperator<Scalar> {
   std::shared_ptr<detail::Matrix<Scalar>> storage() const;
 
  private:
-  void alias(const Partition& range, const Partition& domain, const View<const Offset>& offsets,
-             const View<const Index>& columns, const View<Scalar>& values, Triangle triangle);
+  static SparseMatrix alias(const Partition& range, const Partition& domain, const View<const Offset>& offsets,
+                            const View<const Index>& columns, const View<Scalar>& values, Triangle triangle);
 };
 
 }  // namespace kola

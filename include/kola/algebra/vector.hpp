@@ -14,7 +14,8 @@ namespace kola {
 /// A vector on the device. Copies are deep.
 ///
 /// Members that return a number, or touch a caller's array, wait for the context; the others only queue
-/// work on it. Operands may alias. Operands of another size are a UsageError.
+/// work on it. Operands may alias, and may belong to another context, with which the work is then ordered.
+/// Operands of another size are a UsageError.
 template <class Scalar>
 class Vector {
  public:

@@ -1,0 +1,84 @@
+#pragma once
+
+#include <kola/algebra/linear_operator.hpp>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "algebra/vector_kernels.hpp"
+
+namespace kola::detail {
+
+/// Rows whose diagonal dwarfs all else, as when Dirichlet values are imposed with a factor of 1e30.
+template <class Scalar>
+struct PenaltyRows {
+  const Scalar* diagonal = nullptr;  ///< aᵢᵢ in those rows and zero in the others; null if there are none.
+  double ordinary_size = 0;          ///< The largest diagonal of the other rows.
+
+  explicit operator bool() const { return ordinary_size > 0; }
+};
+
+/// What a LinearOperator does. Only name() and apply() must be written; the rest have plain defaults that
+/// an operator overrides to fuse. Arguments arrive checked, and dst never overlaps src.
+template <class Scalar>
+class Action : public std::enable_shared_from_this<Action<Scalar>> {
+ public:
+  Action(const Partition& range, const Partition& domain) : range_(range), domain_(domain) {}
+  Action(const Action&) = delete;
+  Action& operator=(const Action&) = delete;
+  virtual ~Action() = default;
+
+  const Partition& range() const { return range_; }
+  const Partition& domain() const { return domain_; }
+  const Context& context() const { return range_.context(); }
+
+  /// What a Report calls this operator as a preconditioner.
+  virtual std::string name() const = 0;
+
+  /// Does the work that was put off until first use, so that applying allocates nothing and never waits.
+  virtual void prepare() {}
+
+  /// dst = A src, and then the `dots`. The entries of src lie well within the range of `float`, as
+  /// those of a normalised residual do.
+  virtual void apply(Vector<Scalar>& dst, const Vector<Scalar>& src, const Dots<Scalar>& dots) = 0;
+
+  /// dst = A src, for src of any magnitude.
+  virtual void apply_to_any(Vector<Scalar>& dst, const Vector<Scalar>& src) { apply(dst, src, {}); }
+
+  /// dst = addend + sign × A src, for src of any magnitude. dst may be the addend.
+  virtual void apply_and_add(Vector<Scalar>& dst, const Vector<Scalar>& addend, int sign, const Vector<Scalar>& src);
+
+  /// Aᵀ, which lives as long as this. @throws UsageError unless overridden.
+  virtual Action& transposed();
+
+  /// Whether apply() only launches Kola's own kernels, and the same ones each time.
+  virtual bool can_replay() const { return true; }
+
+  /// Redoes the numeric setup.
+  virtual void refresh() {}
+
+  virtual PenaltyRows<Scalar> penalty_rows() { return {}; }
+
+  /// Appends what a Report should say of this operator.
+  virtual void add_notes(std::vector<std::string>& /*notes*/) {}
+
+ protected:
+  void reshape(const Partition& range, const Partition& domain) {
+    range_ = range;
+    domain_ = domain;
+  }
+
+ private:
+  Partition range_;
+  Partition domain_;
+};
+
+/// @throws UsageError, which says who needs a square operator.
+template <class Scalar>
+const Partition& square_partition(const LinearOperator<Scalar>& matrix, const char* user) {
+  if (matrix.range() != matrix.domain())
+    throw UsageError(user, " needs a square matrix, but this one is ", matrix.m(), " by ", matrix.n(), ".");
+  return matrix.range();
+}
+
+}  // namespace kola::detail

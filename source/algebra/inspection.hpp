@@ -1,0 +1,51 @@
+#pragma once
+
+#include "algebra/action.hpp"
+#include "algebra/local_matrix.hpp"
+
+namespace kola::detail {
+
+/// What one pass over a diagonal finds.
+struct DiagonalFacts {
+  Sums<GlobalIndex, 1> zeros;
+  First first_zero;
+  First first_positive;  ///< By its real part.
+  First first_negative;
+  Extremes sizes;  ///< Of those that are not zero.
+
+  KOKKOS_INLINE_FUNCTION void join(const DiagonalFacts& other) {
+    zeros.join(other.zeros);
+    first_zero.join(other.first_zero);
+    first_positive.join(other.first_positive);
+    first_negative.join(other.first_negative);
+    sizes.join(other.sizes);
+  }
+
+  bool has_one_sign() const { return !first_zero.found() && !(first_positive.found() && first_negative.found()); }
+};
+
+/// Facts about a matrix's current values, each found when first asked for. All wait for the context.
+template <class Scalar>
+class Inspection {
+ public:
+  explicit Inspection(const LocalMatrix<Scalar>& matrix);
+
+  /// aᵢᵢ on the device, zero where none is stored.
+  const Scalar* diagonal() const { return diagonal_.data(); }
+  const DiagonalFacts& diagonal_facts() const { return facts_; }
+
+  /// An entry that differs from its mirror image by more than assembly rounding, if there is one.
+  First asymmetric_entry();
+
+  PenaltyRows<Scalar> penalty_rows();
+
+ private:
+  const LocalMatrix<Scalar>& matrix_;
+  Array<Scalar> diagonal_;
+  DiagonalFacts facts_;
+  std::optional<First> asymmetric_entry_;
+  std::optional<PenaltyRows<Scalar>> penalty_rows_;
+  Array<Scalar> penalty_diagonal_;
+};
+
+}  // namespace kola::detail

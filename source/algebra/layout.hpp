@@ -1,0 +1,21 @@
+// How this build stores a matrix of B×B node blocks for products. Both layouts offer:
+//
+//   Layout(context, nodes, B, renumber, stages)  for a graph that outlives it; see SlicedPattern
+//   load<B>(blocks)             takes the values blocks(node, entry, a, b)
+//   load_csr<B>(values)         takes values in CSR's order, which must outlive it
+//   start_product<B>(x, stage)  queues what must precede rows<B>(x), for one stage or for all
+//   has_long_rows()             whether start_product does anything
+//   rows<B>(x)                  a functor (thread, store) for nodes × threads_per_node threads
+#pragma once
+
+#include <kola/base/config.hpp>
+
+#include "algebra/row_layout.hpp"
+#include "algebra/sliced_layout.hpp"
+
+namespace kola::detail {
+
+template <class Value>
+using Layout = std::conditional_t<KOLA_SLICED_LAYOUT != 0, SlicedLayout<Value>, RowLayout<Value>>;
+
+}  // namespace kola::detail

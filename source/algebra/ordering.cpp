@@ -1,0 +1,65 @@
+#include "algebra/ordering.hpp"
+
+#include <numeric>
+
+namespace kola::detail {
+namespace {
+
+StagedOrder group_by_stage(const Context& context, const Array<Index>& stage_array) {
+  const auto count = static_cast<Index>(stage_array.size());
+  const Index* stages = stage_array.data();
+  const Array<std::uint64_t> key_array(context, count);
+  const Array<Offset> sorted_array(context, count);
+  std::uint64_t* keys = key_array.data();
+  Offset* sorted = sorted_array.data();
+  const auto make_keys = KOKKOS_LAMBDA(Index node, Largest & most) {
+    keys[node] = stages[node];
+    sorted[node] = node;
+    most.add(stages[node] + 1);
+  };
+  const auto stage_count =
+      static_cast<Index>(reduce_to_host<Largest>(context, "kola::order::make_keys", count, make_keys).value);
+  sort_by_key(context, keys, sorted, count, bits_for(stage_count));
+
+  StagedOrder order{{context, stage_array.size()}, {context, stage_array.size()}, {}};
+  const Array<Index> bound_array = zeros<Index>(context, static_cast<std::size_t>(stage_count) + 1);
+  Index* nodes = order.nodes.data();
+  Index* positions = order.positions.data();
+  Index* bounds = bound_array.data();
+  for_each(
+      context, "kola::order::invert", count, KOKKOS_LAMBDA(Index position) {
+        nodes[position] = sorted[position];
+        positions[sorted[position]] = position;
+        if (position + 1 == count || keys[position] != keys[position + 1]) bounds[keys[position] + 1] = position + 1;
+      });
+  order.schedule = Schedule(context, download(context, bounds, bound_array.size()));
+  return order;
+}
+
+/// One more than the highest level among a node's earlier neighbours. Each depends on the last, so the host does it.
+Array<Index> find_levels(const Context& context, const Graph& graph) {
+  const std::vector<Offset> offsets = download(context, graph.offsets, static_cast<std::size_t>(graph.rows) + 1);
+  const std::vector<Index> columns = download(context, graph.columns, graph.entries);
+  std::vector<Index> levels(graph.rows);
+  for (Index node = 0; node < graph.rows; ++node)
+    for (Offset k = offsets[node]; k < offsets[node + 1] && columns[k] < node; ++k)
+      levels[node] = std::max(levels[node], levels[columns[k]] + 1);
+  return upload(context, levels);
+}
+
+}  // namespace
+
+StagedOrder order_by_colour(const Context& context, const Graph& graph) {
+  return group_by_stage(context, colour(context, graph));
+}
+
+StagedOrder order_naturally(const Context& context, const Graph& graph) {
+  // The sliced layout takes the rows of a stage in any order, so it needs true stages.
+  if (KOLA_SLICED_LAYOUT != 0 || !runs_on_one_thread(context))
+    return group_by_stage(context, find_levels(context, graph));
+  std::vector<Index> identity(graph.rows);
+  std::iota(identity.begin(), identity.end(), 0);
+  return {upload(context, identity), upload(context, identity), Schedule::sequential(context, graph.rows)};
+}
+
+}  // namespace kola::detail

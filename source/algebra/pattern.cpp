@@ -1,0 +1,127 @@
+#include "algebra/pattern.hpp"
+
+namespace kola::detail {
+namespace {
+
+constexpr int largest_block = 8;
+
+Array<Index> mark_rows(const Context& context, const Graph& graph) {
+  if (!on_gpu || graph.entries == 0) return {};
+  Array<Index> marks(context, graph.entries / Graph::entries_per_mark + 2);
+  Index* mark = marks.data();
+  for_each(
+      context, "kola::Pattern::mark_rows", static_cast<Offset>(marks.size()), KOKKOS_LAMBDA(Offset i) {
+        const bool inside = i <= (graph.entries - 1) / Graph::entries_per_mark;
+        mark[i] = inside ? graph.row_of(i * Graph::entries_per_mark) : graph.rows - 1;
+      });
+  return marks;
+}
+
+/// Bit b is set if the row lengths rule out blocks of size b.
+unsigned sizes_that_lengths_exclude(const Context& context, const Graph& graph) {
+  const auto exclude = KOKKOS_LAMBDA(Offset row, Flags & excluded) {
+    const Offset length = graph.length(row);
+    const bool as_before = row > 0 && graph.length(row - 1) == length;
+    KOLA_UNROLL
+    for (int size = 2; size <= largest_block; ++size)
+      if (length % size != 0 || (row % size != 0 && !as_before)) excluded.bits |= 1U << size;
+  };
+  return reduce_to_host<Flags>(context, "kola::Pattern::test_lengths", graph.rows, exclude).bits;
+}
+
+/// Requires row lengths that allow blocks of this size.
+bool has_blocks(const Context& context, const Graph& graph, int size) {
+  const auto compare = KOKKOS_LAMBDA(Index row, Offset entry, Flags & broken) {
+    const Offset place = entry - graph.begin(row);
+    const Index first = graph.columns[graph.begin(row - row % size) + place - place % size];
+    if (first % size != 0 || graph.columns[entry] != first + place % size) broken.bits = 1;
+  };
+  return reduce_entries<Flags>(context, "kola::Pattern::test_blocks", graph, compare).bits == 0;
+}
+
+GraphArrays condense(const Context& context, const Graph& graph, int size) {
+  GraphArrays nodes{{context, static_cast<std::size_t>(graph.rows / size) + 1},
+                    {context, static_cast<std::size_t>(graph.entries / (size * size))}};
+  Offset* offsets = nodes.offsets.data();
+  Index* columns = nodes.columns.data();
+  for_each(
+      context, "kola::Pattern::node_offsets", graph.rows / size + 1,
+      KOKKOS_LAMBDA(Offset node) { offsets[node] = graph.offsets[node * size] / (size * size); });
+  const int lanes = lanes_per_row(nodes.graph());
+  for_each(
+      context, "kola::Pattern::node_columns", graph.rows / size * lanes, KOKKOS_LAMBDA(Offset thread) {
+        const Offset node = thread / lanes;
+        const Offset first = offsets[node];
+        for (Offset k = thread % lanes; first + k < offsets[node + 1]; k += lanes)
+          columns[first + k] = graph.columns[(first * size + k) * size] / size;
+      });
+  return nodes;
+}
+
+Triangle find_triangle(const Context& context, const Graph& graph) {
+  constexpr unsigned below = 1;
+  constexpr unsigned above = 2;
+  const auto look = KOKKOS_LAMBDA(Offset row, Flags & sides) {
+    if (graph.length(row) == 0) return;
+    if (graph.columns[graph.begin(row)] < row) sides.bits |= below;
+    if (graph.columns[graph.end(row) - 1] > row) sides.bits |= above;
+  };
+  const unsigned sides = reduce_to_host<Flags>(context, "kola::Pattern::find_triangle", graph.rows, look).bits;
+  if (sides == below) return Triangle::lower;
+  return sides == above ? Triangle::upper : Triangle::general;
+}
+
+}  // namespace
+
+Pattern::Pattern(const Context& context, CompressedRows rows, InputMap input)
+    : context_(context), arrays_(std::move(rows)), input_(std::move(input)) {
+  marks_ = mark_rows(context, graph());
+}
+
+Graph Pattern::graph() const {
+  return {rows(), static_cast<Offset>(arrays_.indices.size()), arrays_.offsets.data(), arrays_.indices.data(),
+          marks_.data()};
+}
+
+Index Pattern::row_of(std::int64_t entry) const {
+  const Graph all = graph();
+  const auto look = KOKKOS_LAMBDA(Offset, First & row) { row.add(all.row_of(static_cast<Offset>(entry))); };
+  return static_cast<Index>(reduce_to_host<First>(context_, "kola::Pattern::row_of", 1, look).index);
+}
+
+int Pattern::block_size() const {
+  if (!block_size_) {
+    const unsigned excluded = sizes_that_lengths_exclude(context_, graph());
+    int size = graph().entries > 0 ? largest_block : 1;
+    while (size > 1 && ((excluded >> size & 1U) != 0 || rows() % size != 0 || columns() % size != 0 ||
+                        !has_blocks(context_, graph(), size)))
+      --size;
+    block_size_ = size;
+  }
+  return *block_size_;
+}
+
+int Pattern::node_size() const {
+  int size = 4;
+  while (block_size() % size != 0) --size;
+  return size;
+}
+
+Graph Pattern::node_graph() const {
+  if (node_size() == 1) return graph();
+  if (nodes_.offsets.empty()) {
+    GraphArrays nodes = condense(context_, graph(), node_size());
+    node_marks_ = mark_rows(context_, nodes.graph());
+    nodes_ = std::move(nodes);
+  }
+  Graph marked = nodes_.graph();
+  marked.marks = node_marks_.data();
+  return marked;
+}
+
+Triangle Pattern::occupied_triangle() const {
+  if (!triangle_) triangle_ = find_triangle(context_, graph());
+  return *triangle_;
+}
+
+}  // namespace kola::detail

@@ -1,0 +1,171 @@
+#include "algebra/sliced_pattern.hpp"
+
+namespace kola::detail {
+namespace {
+
+constexpr int height = Slices::height;
+
+/// Nodes are sorted by length only within this many, so that their columns stay near each other.
+constexpr int window = 256;
+
+/// Sorting costs 4 bytes a node in every product, so it waits until padding passes this share.
+constexpr double tolerated_padding = 0.2;
+
+Index slice_count(const Graph& graph) { return graph.rows / height + (graph.rows % height != 0 ? 1 : 0); }
+
+/// How many of a node's entries its slice holds.
+KOKKOS_INLINE_FUNCTION int sliced_length(const Graph& graph, Index node) {
+  return graph.length(node) < static_cast<Offset>(Slices::long_row) ? static_cast<int>(graph.length(node)) : 0;
+}
+
+KOKKOS_INLINE_FUNCTION Index column_of(const Graph& graph, const Index* renumber, Offset entry) {
+  return renumber != nullptr ? renumber[graph.columns[entry]] : graph.columns[entry];
+}
+
+Offset count_tiers(const Context& context, const Graph& graph, const Slices& slices, Offset* first_tiers) {
+  for_each(
+      context, "kola::Slices::measure", slice_count(graph), KOKKOS_LAMBDA(Offset slice) {
+        const Index first = slice * height;
+        int tiers = 0;
+        for (int i = 0; i < height && i < graph.rows - first; ++i)
+          tiers = larger(tiers, sliced_length(graph, slices.node(first + i)));
+        first_tiers[slice] = tiers;
+      });
+  return counts_to_offsets(context, first_tiers, slice_count(graph));
+}
+
+Array<Index> sort_windows(const Context& context, const Graph& graph, const Schedule* stages) {
+  Array<Index> sorted(context, graph.rows);
+  Index* nodes = sorted.data();
+  const Index* bounds = stages != nullptr ? stages->device_bounds() : nullptr;
+  const int stage_count = stages != nullptr ? stages->stages() : 0;
+  for_each(
+      context, "kola::Slices::sort", graph.rows, KOKKOS_LAMBDA(Index node) {
+        Index begin = node - node % window;
+        Index end = begin + smaller(window, graph.rows - begin);
+        if (bounds != nullptr) {
+          const int next_stage = first_at_least(bounds, 0, stage_count, node + 1);
+          begin = larger(begin, bounds[next_stage - 1]);
+          end = smaller(end, bounds[next_stage]);
+        }
+        const int length = sliced_length(graph, node);
+        Index slot = begin;
+        for (Index other = begin; other < end; ++other)
+          slot += sliced_length(graph, other) + (other < node ? 1 : 0) > length ? 1 : 0;
+        nodes[slot] = node;
+      });
+  return sorted;
+}
+
+}  // namespace
+
+SlicedPattern::SlicedPattern(const Context& context, const Graph& graph, const Index* renumber,
+                             const Schedule* stages) {
+  assign_slots(context, graph, stages);
+  compress_columns(context, graph, renumber);
+  if (!first_pieces_.empty()) cut_long_rows(context, graph, renumber, stages);
+}
+
+void SlicedPattern::assign_slots(const Context& context, const Graph& graph, const Schedule* stages) {
+  first_tiers_ = Array<Offset>(context, slice_count(graph) + 1);
+  Offset count = count_tiers(context, graph, slices(), first_tiers_.data());
+  if (static_cast<double>(count) * height > (1 + tolerated_padding) * static_cast<double>(graph.entries)) {
+    nodes_ = sort_windows(context, graph, stages);
+    count = count_tiers(context, graph, slices(), first_tiers_.data());
+  }
+  bases_ = Array<Index>(context, count);
+}
+
+void SlicedPattern::compress_columns(const Context& context, const Graph& graph, const Index* renumber) {
+  constexpr int lanes = 8;
+  constexpr unsigned any_wide = 1;
+  constexpr unsigned any_long = 2;
+  const Slices layout = slices();
+  const Array<int> wide_slices = zeros<int>(context, slice_count(graph));
+  int* is_wide = wide_slices.data();
+  Index* bases = bases_.data();
+  const auto find_bases = KOKKOS_LAMBDA(Offset thread, Flags & found) {
+    const Index slice = thread / lanes;
+    const int slots = smaller(height, graph.rows - slice * height);
+    for (int i = thread % lanes; i < slots; i += lanes)
+      if (graph.length(layout.node(slice * height + i)) >= static_cast<Offset>(Slices::long_row))
+        found.bits |= any_long;
+    for (int k = thread % lanes; layout.first_tiers[slice] + k < layout.first_tiers[slice + 1]; k += lanes) {
+      Index least = INT32_MAX;
+      Index most = 0;
+      for (int i = 0; i < slots; ++i) {
+        const Index node = layout.node(slice * height + i);
+        if (k >= sliced_length(graph, node)) continue;
+        const Index column = column_of(graph, renumber, graph.begin(node) + k);
+        least = smaller(least, column);
+        most = larger(most, column);
+      }
+      bases[layout.first_tiers[slice] + k] = least;
+      if (most - least <= UINT16_MAX) continue;
+      is_wide[slice] = 1;
+      found.bits |= any_wide;
+    }
+  };
+  const unsigned found =
+      reduce_to_host<Flags>(context, "kola::Slices::find_bases", slice_count(graph) * lanes, find_bases).bits;
+
+  headers_ = Array<std::uint8_t>(context, graph.rows);
+  low_bits_ = Array<std::uint16_t>(context, tiers() * height);
+  if ((found & any_wide) != 0) high_bits_ = Array<std::uint16_t>(context, tiers() * height);
+  if ((found & any_long) != 0) first_pieces_ = Array<Offset>(context, static_cast<std::size_t>(graph.rows) + 1);
+  std::uint8_t* headers = headers_.data();
+  std::uint16_t* low_bits = low_bits_.data();
+  std::uint16_t* high_bits = high_bits_.data();
+  for_each(
+      context, "kola::Slices::store_columns", graph.rows, KOKKOS_LAMBDA(Index slot) {
+        const Index node = layout.node(slot);
+        const Offset first = graph.begin(node);
+        const int length = sliced_length(graph, node);
+        const bool wide = is_wide[slot / height] != 0;
+        const std::size_t first_tier = layout.first_tiers[slot / height];
+        headers[slot] = smaller<Offset>(graph.length(node), Slices::long_row) | (wide ? Slices::wide : 0);
+        for (int k = 0; k < length; ++k) {
+          const Index distance = column_of(graph, renumber, first + k) - bases[first_tier + k];
+          low_bits[(first_tier + k) * height + slot % height] = distance & UINT16_MAX;
+          if (wide) high_bits[(first_tier + k) * height + slot % height] = distance >> 16;
+        }
+      });
+}
+
+void SlicedPattern::cut_long_rows(const Context& context, const Graph& graph, const Index* renumber,
+                                  const Schedule* stages) {
+  const Slices layout = slices();
+  const Array<Offset> first_places(context, first_pieces_.size());
+  Offset* places = first_places.data();
+  Offset* first_pieces = first_pieces_.data();
+  for_each(
+      context, "kola::Slices::count_pieces", graph.rows, KOKKOS_LAMBDA(Index slot) {
+        const Offset length = graph.length(layout.node(slot)) - sliced_length(graph, layout.node(slot));
+        places[slot] = length;
+        first_pieces[slot] = length == 0 ? 0 : (length - 1) / Slices::longest_piece + 1;
+      });
+  long_columns_ = Array<Index>(context, counts_to_offsets(context, places, graph.rows));
+  pieces_ = Array<Slices::Piece>(context, counts_to_offsets(context, first_pieces, graph.rows));
+
+  Slices::Piece* all = pieces_.data();
+  Index* columns = long_columns_.data();
+  for_each(
+      context, "kola::Slices::cut", pieces() * height, KOKKOS_LAMBDA(Offset thread) {
+        const Offset index = thread / height;
+        const Index slot = first_at_least(first_pieces + 1, 0, graph.rows, index + 1);
+        const Index node = layout.node(slot);
+        const Offset skipped = (index - first_pieces[slot]) * Slices::longest_piece;
+        const Slices::Piece piece{
+            node, static_cast<int>(smaller<Offset>(graph.length(node) - skipped, Slices::longest_piece)),
+            graph.begin(node) + skipped, places[slot] + skipped};
+        if (thread % height == 0) all[index] = piece;
+        for (int k = thread % height; k < piece.length; k += height)
+          columns[piece.place + k] = column_of(graph, renumber, piece.entry + k);
+      });
+
+  if (stages == nullptr) return;
+  const std::vector<Offset> of_slots = download(context, first_pieces, first_pieces_.size());
+  for (const Index bound : stages->bounds()) stage_pieces_.push_back(of_slots[bound]);
+}
+
+}  // namespace kola::detail

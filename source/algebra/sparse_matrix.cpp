@@ -1,0 +1,178 @@
+#include <kola/algebra/sparse_matrix.hpp>
+
+#include "algebra/matrix.hpp"
+#include "algebra/work_vector.hpp"
+#include "base/instantiate.hpp"
+
+namespace kola {
+
+using namespace detail;
+
+namespace {
+
+template <class Scalar>
+std::shared_ptr<Matrix<Scalar>> copy_csr(const Shape& shape, InputIndices offsets, InputIndices columns,
+                                         InputValues<Scalar> values) {
+  return std::make_shared<Matrix<Scalar>>(shape, import_csr(shape, offsets, columns), values);
+}
+
+}  // namespace
+
+template <class Scalar>
+SparseMatrix<Scalar>::SparseMatrix(std::shared_ptr<Matrix<Scalar>> matrix)
+    : LinearOperator<Scalar>(std::move(matrix)) {}
+
+template <class Scalar>
+SparseMatrix<Scalar>::SparseMatrix(const Context& context)
+    : SparseMatrix(0, 0, {0}, std::vector<int>(), std::vector<Scalar>(), context) {}
+
+template <class Scalar>
+SparseMatrix<Scalar>::SparseMatrix(const Partition& range, const Partition& domain, InputIndices offsets,
+                                   InputIndices columns, InputValues<Scalar> values, Triangle triangle)
+    : SparseMatrix(copy_csr({range, domain, triangle}, offsets, columns, values)) {}
+
+template <class Scalar>
+SparseMatrix<Scalar> SparseMatrix<Scalar>::from_coo(const Partition& range, const Partition& domain, InputIndices rows,
+                                                    InputIndices columns, InputValues<Scalar> values,
+                                                    Triangle triangle) {
+  const Shape shape{range, domain, triangle};
+  return SparseMatrix(std::make_shared<Matrix<Scalar>>(shape, import_coo(shape, rows, columns), values));
+}
+
+template <class Scalar>
+SparseMatrix<Scalar> SparseMatrix<Scalar>::alias(const Partition& range, const Partition& domain,
+                                                 const View<const Offset>& offsets, const View<const Index>& columns,
+                                                 const View<Scalar>& values, Triangle triangle) {
+  const Shape shape{range, domain, triangle};
+  return SparseMatrix(std::make_shared<Matrix<Scalar>>(shape, wrap_csr(shape, offsets, columns), values));
+}
+
+template <class Scalar>
+SparseMatrix<Scalar>::SparseMatrix(const SparseMatrix& other) : SparseMatrix(other.storage()->copy()) {}
+
+template <class Scalar>
+SparseMatrix<Scalar>& SparseMatrix<Scalar>::operator=(const SparseMatrix& other) {
+  if (this != &other) *this = SparseMatrix(other);
+  return *this;
+}
+
+template <class Scalar>
+std::shared_ptr<Matrix<Scalar>> SparseMatrix<Scalar>::storage() const {
+  return std::static_pointer_cast<Matrix<Scalar>>(this->action().shared_from_this());
+}
+
+template <class Scalar>
+void SparseMatrix<Scalar>::reinit(GlobalIndex m, GlobalIndex n, InputIndices offsets, InputIndices columns,
+                                  InputValues<Scalar> values, Triangle triangle) {
+  const Shape shape{Partition(m, this->context()), Partition(n, this->context()), triangle};
+  storage()->become(std::move(*copy_csr(shape, offsets, columns, values)));
+}
+
+template <class Scalar>
+void SparseMatrix<Scalar>::update_values(InputValues<Scalar> values) {
+  storage()->update(values);
+}
+
+template <class Scalar>
+void SparseMatrix<Scalar>::values_changed() {
+  storage()->values_changed();
+}
+
+template <class Scalar>
+SparseMatrix<Scalar>& SparseMatrix<Scalar>::operator*=(Scalar factor) {
+  storage()->scale(factor, false);
+  return *this;
+}
+
+template <class Scalar>
+SparseMatrix<Scalar>& SparseMatrix<Scalar>::operator/=(Scalar divisor) {
+  storage()->scale(divisor, true);
+  return *this;
+}
+
+template <class Scalar>
+void SparseMatrix<Scalar>::set_backend(Backend backend) {
+  storage()->set_backend(backend);
+}
+
+template <class Scalar>
+View<const Offset> SparseMatrix<Scalar>::row_offsets() const {
+  return storage()->local().pattern().arrays().offsets;
+}
+
+template <class Scalar>
+View<const Index> SparseMatrix<Scalar>::column_indices() const {
+  return storage()->local().pattern().arrays().indices;
+}
+
+template <class Scalar>
+View<const Scalar> SparseMatrix<Scalar>::values() const {
+  return storage()->local().values();
+}
+
+template <class Scalar>
+View<Scalar> SparseMatrix<Scalar>::values() {
+  return storage()->local().values();
+}
+
+template <class Scalar>
+GlobalIndex SparseMatrix<Scalar>::n_nonzero_elements() const {
+  return storage()->local().graph().entries;
+}
+
+template <class Scalar>
+int SparseMatrix<Scalar>::block_size() const {
+  return storage()->local().pattern().block_size();
+}
+
+template <class Scalar>
+bool SparseMatrix<Scalar>::is_symmetric() const {
+  return this->range() == this->domain() && !storage()->inspection().asymmetric_entry().found();
+}
+
+template <class Scalar>
+GlobalIndex SparseMatrix<Scalar>::n_zero_diagonals() const {
+  return storage()->inspection().diagonal_facts().zeros[0];
+}
+
+template <class Scalar>
+Vector<Scalar> SparseMatrix<Scalar>::diagonal() const {
+  const Partition& shorter = this->m() <= this->n() ? this->range() : this->domain();
+  return {shorter, {storage()->inspection().diagonal(), static_cast<std::size_t>(shorter.locally_owned_size())}};
+}
+
+template <class Scalar>
+SparseMatrix<Scalar> SparseMatrix<Scalar>::transpose() const {
+  return SparseMatrix(storage()->copy_transposed());
+}
+
+template <class Scalar>
+Scalar SparseMatrix<Scalar>::matrix_scalar_product(const Vector<Scalar>& u, const Vector<Scalar>& v) const {
+  WorkVector<Scalar> product(this->range());
+  this->vmult(product, v);
+  return product.dot(u);
+}
+
+template <class Scalar>
+Scalar SparseMatrix<Scalar>::matrix_norm_square(const Vector<Scalar>& v) const {
+  return matrix_scalar_product(v, v);
+}
+
+template <class Scalar>
+RealOf<Scalar> SparseMatrix<Scalar>::l1_norm() const {
+  return transpose().linfty_norm();
+}
+
+template <class Scalar>
+RealOf<Scalar> SparseMatrix<Scalar>::linfty_norm() const {
+  return static_cast<real_type>(storage()->largest_row_sum());
+}
+
+template <class Scalar>
+RealOf<Scalar> SparseMatrix<Scalar>::frobenius_norm() const {
+  return static_cast<real_type>(storage()->frobenius_norm());
+}
+
+KOLA_INSTANTIATE(SparseMatrix);
+
+}  // namespace kola

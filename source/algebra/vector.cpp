@@ -1,0 +1,263 @@
+#include <iomanip>
+#include <kola/algebra/vector.hpp>
+#include <kola/base/error.hpp>
+#include <ostream>
+
+#include "algebra/vector_kernels.hpp"
+#include "base/instantiate.hpp"
+#include "device/context_state.hpp"
+
+namespace kola {
+
+using namespace detail;
+
+namespace {
+
+void require_size(const Partition& partition, std::size_t size) {
+  if (size != static_cast<std::size_t>(partition.locally_owned_size()))
+    throw UsageError("the vector holds ", partition.locally_owned_size(), " entries here, but the array has ", size,
+                     ".");
+}
+
+/// The kernels for `u`. Until the end of the statement, they run in order with the operands' contexts.
+template <class Scalar>
+struct KernelsFor : VectorKernels<Scalar> {
+  template <class... Operands>
+  explicit KernelsFor(const Vector<Scalar>& u, const Operands&... operands)
+      : VectorKernels<Scalar>(u.partition()), order(u.context(), operands.context()...) {
+    (require_partition(operands, u.partition(), "an operand"), ...);
+  }
+
+  InOrder order;
+};
+
+}  // namespace
+
+template <class Scalar>
+Vector<Scalar>::Vector(const Partition& partition)
+    : partition_(0, partition.context()), memory_(0, partition.context(), "kola::Vector") {
+  reinit(partition);
+}
+
+template <class Scalar>
+Vector<Scalar>::Vector(InputValues<Scalar> values, const Context& context)
+    : Vector(Partition(static_cast<GlobalIndex>(values.size()), context), values) {}
+
+template <class Scalar>
+Vector<Scalar>::Vector(const Partition& partition, InputValues<Scalar> values) : Vector(0, partition.context()) {
+  reinit(partition, true);
+  copy_from(values);
+}
+
+template <class Scalar>
+Vector<Scalar>::Vector(const Vector& other) : Vector(0, other.context()) {
+  reinit(other, true);
+  *this = other;
+}
+
+template <class Scalar>
+Vector<Scalar>::Vector(Vector&& other) noexcept : Vector(0, other.context()) {
+  swap(other);
+}
+
+template <class Scalar>
+Vector<Scalar>& Vector<Scalar>::operator=(const Vector& other) {
+  if (this == &other) return *this;
+  if (partition_ != other.partition_) reinit(other, true);
+  KernelsFor(*this, other).copy(data(), other.data());
+  return *this;
+}
+
+template <class Scalar>
+Vector<Scalar>& Vector<Scalar>::operator=(Vector&& other) noexcept {
+  Vector(std::move(other)).swap(*this);
+  return *this;
+}
+
+template <class Scalar>
+void Vector<Scalar>::swap(Vector& other) noexcept {
+  std::swap(partition_, other.partition_);
+  memory_.swap(other.memory_);
+  std::swap(view_, other.view_);
+  std::swap(wraps_, other.wraps_);
+}
+
+template <class Scalar>
+void Vector<Scalar>::alias(const Partition& partition, const View<Scalar>& view) {
+  require_size(partition, view.size());
+  partition_ = partition;
+  view_ = view;
+  wraps_ = true;
+}
+
+template <class Scalar>
+void Vector<Scalar>::reinit(GlobalIndex size, bool omit_zeroing_entries) {
+  reinit(Partition(size, context()), omit_zeroing_entries);
+}
+
+template <class Scalar>
+void Vector<Scalar>::reinit(const Vector& model, bool omit_zeroing_entries) {
+  reinit(model.partition_, omit_zeroing_entries);
+}
+
+template <class Scalar>
+void Vector<Scalar>::reinit(const Partition& partition, bool omit_zeroing_entries) {
+  const auto size = static_cast<std::size_t>(partition.locally_owned_size());
+  if (wraps_ && size != view_.size())
+    throw UsageError("a vector that wraps a View of ", view_.size(), " entries cannot be resized to ", size, ".");
+  follow(partition.context(), context());
+  if (!wraps_) {
+    if (size > memory_.capacity()) memory_ = Buffer<Scalar>(size, partition.context(), "kola::Vector");
+    memory_.resize(size);
+    view_ = memory_.view();
+  }
+  partition_ = partition;
+  if (!omit_zeroing_entries) *this = Scalar(0);
+}
+
+template <class Scalar>
+void Vector<Scalar>::copy_from(InputValues<Scalar> values) {
+  require_size(partition_, values.size());
+  copy_bytes(context(), data(), values.data(), values.size() * sizeof(Scalar));
+  context().fence();
+}
+
+template <class Scalar>
+void Vector<Scalar>::copy_to(Scalar* values, std::size_t size) const {
+  require_size(partition_, size);
+  copy_bytes(context(), values, data(), size * sizeof(Scalar));
+  context().fence();
+}
+
+template <class Scalar>
+std::vector<Scalar> Vector<Scalar>::to_host() const {
+  std::vector<Scalar> values(view_.size());
+  copy_to(values.data(), values.size());
+  return values;
+}
+
+template <class Scalar>
+Vector<Scalar>& Vector<Scalar>::operator=(Scalar value) {
+  KernelsFor(*this).fill(data(), value);
+  return *this;
+}
+
+template <class Scalar>
+Vector<Scalar>& Vector<Scalar>::operator+=(const Vector& v) {
+  add(1, v);
+  return *this;
+}
+
+template <class Scalar>
+Vector<Scalar>& Vector<Scalar>::operator-=(const Vector& v) {
+  add(-1, v);
+  return *this;
+}
+
+template <class Scalar>
+Vector<Scalar>& Vector<Scalar>::operator*=(Scalar factor) {
+  equ(factor, *this);
+  return *this;
+}
+
+template <class Scalar>
+Vector<Scalar>& Vector<Scalar>::operator/=(Scalar divisor) {
+  if (divisor == Scalar(0)) throw UsageError("a vector cannot be divided by zero.");
+  KernelsFor(*this).divide(data(), divisor);
+  return *this;
+}
+
+template <class Scalar>
+void Vector<Scalar>::add(Scalar a) {
+  KernelsFor(*this).shift(data(), a);
+}
+
+template <class Scalar>
+void Vector<Scalar>::add(Scalar a, const Vector& v) {
+  sadd(1, a, v);
+}
+
+template <class Scalar>
+void Vector<Scalar>::add(Scalar a, const Vector& v, Scalar b, const Vector& w) {
+  KernelsFor(*this, v, w).add_two(data(), a, v.data(), b, w.data());
+}
+
+template <class Scalar>
+void Vector<Scalar>::sadd(Scalar s, const Vector& v) {
+  sadd(s, 1, v);
+}
+
+template <class Scalar>
+void Vector<Scalar>::sadd(Scalar s, Scalar a, const Vector& v) {
+  KernelsFor(*this, v).combine(data(), s, data(), a, v.data());
+}
+
+template <class Scalar>
+void Vector<Scalar>::scale(const Vector& factors) {
+  KernelsFor(*this, factors).multiply(data(), factors.data());
+}
+
+template <class Scalar>
+void Vector<Scalar>::equ(Scalar a, const Vector& v) {
+  KernelsFor(*this, v).scale(data(), a, v.data());
+}
+
+template <class Scalar>
+Scalar Vector<Scalar>::dot(const Vector& v) const {
+  return static_cast<Scalar>(KernelsFor(*this, v).inner_product(v.data(), data()));
+}
+
+template <class Scalar>
+Scalar Vector<Scalar>::add_and_dot(Scalar a, const Vector& v, const Vector& w) {
+  return static_cast<Scalar>(KernelsFor(*this, v, w).add_and_dot(data(), a, v.data(), w.data()));
+}
+
+template <class Scalar>
+Scalar Vector<Scalar>::mean_value() const {
+  if (size() == 0) return 0;
+  return static_cast<Scalar>(KernelsFor(*this).sum(data()) / static_cast<double>(size()));
+}
+
+template <class Scalar>
+bool Vector<Scalar>::all_zero() const {
+  return KernelsFor(*this).largest(data()) == 0;
+}
+
+template <class Scalar>
+RealOf<Scalar> Vector<Scalar>::l1_norm() const {
+  return static_cast<real_type>(KernelsFor(*this).sum_of_magnitudes(data()));
+}
+
+template <class Scalar>
+RealOf<Scalar> Vector<Scalar>::l2_norm() const {
+  return static_cast<real_type>(KernelsFor(*this).norm(data()));
+}
+
+template <class Scalar>
+RealOf<Scalar> Vector<Scalar>::linfty_norm() const {
+  return static_cast<real_type>(KernelsFor(*this).largest(data()));
+}
+
+template <class Scalar>
+RealOf<Scalar> Vector<Scalar>::norm_sqr() const {
+  return static_cast<real_type>(real_part(dot(*this)));
+}
+
+template <class Scalar>
+void Vector<Scalar>::print(std::ostream& out, unsigned precision, bool scientific, bool across) const {
+  std::ostringstream text;
+  text.imbue(out.getloc());
+  text << std::setprecision(static_cast<int>(precision)) << (scientific ? std::scientific : std::fixed);
+  const char* separator = "";
+  for (const Scalar& value : to_host()) text << std::exchange(separator, across ? " " : "\n") << value;
+  out << text.str() << '\n';
+}
+
+template <class Scalar>
+std::size_t Vector<Scalar>::memory_consumption() const {
+  return sizeof(Vector) + memory_.capacity() * sizeof(Scalar);
+}
+
+KOLA_INSTANTIATE(Vector);
+
+}  // namespace kola

@@ -1,0 +1,82 @@
+#pragma once
+
+#include <kola/algebra/vector.hpp>
+#include <kola/base/error.hpp>
+
+#include "base/scalar_math.hpp"
+
+namespace kola::detail {
+
+/// Inner products that an operator takes with its own result, in the same pass if it can.
+template <class Scalar>
+struct Dots {
+  const Scalar* first = nullptr;
+  const Scalar* second = nullptr;    ///< Optional, and may be the result itself.
+  Wide<Scalar>* products = nullptr;  ///< On the device: firstᴴ result, then secondᴴ result.
+
+  explicit operator bool() const { return products != nullptr; }
+
+  /// Adds the terms of row `i`, whose result is `value`.
+  template <class Sums>
+  KOKKOS_INLINE_FUNCTION void add(Offset i, const Scalar& value, Sums& sums) const {
+    sums[0] += inner(first[i], value);
+    if (second != nullptr) sums[1] += inner(second[i], value);
+  }
+
+  template <class Sums>
+  KOKKOS_INLINE_FUNCTION void operator()(const Sums& sums) const {
+    products[0] = sums[0];
+    if (second != nullptr) products[1] = sums[1];
+  }
+};
+
+/// Loops over arrays that hold one rank's part of a partition. Arguments may alias. Those that return
+/// a number wait for the context.
+template <class Scalar>
+class VectorKernels {
+ public:
+  explicit VectorKernels(const Partition& partition)
+      : context_(partition.context()), size_(partition.locally_owned_size()), first_(partition.first_owned()) {}
+
+  void fill(Scalar* u, Scalar a) const;                                                             ///< uᵢ = a
+  void copy(Scalar* u, const Scalar* v, const Dots<Scalar>& dots = {}) const;                       ///< u = v
+  void shift(Scalar* u, Scalar a) const;                                                            ///< uᵢ += a
+  void divide(Scalar* u, Scalar a) const;                                                           ///< u /= a
+  void multiply(Scalar* u, const Scalar* v) const;                                                  ///< uᵢ *= vᵢ
+  void scale(Scalar* u, Wide<Scalar> a, const Scalar* v) const;                                     ///< u = a v
+  void combine(Scalar* u, Wide<Scalar> a, const Scalar* v, Wide<Scalar> b, const Scalar* w) const;  ///< u = a v + b w
+  void add_two(Scalar* u, Scalar a, const Scalar* v, Scalar b, const Scalar* w) const;              ///< u += a v + b w
+  void take_dots(const Scalar* u, const Dots<Scalar>& dots) const;
+
+  Wide<Scalar> inner_product(const Scalar* u, const Scalar* v) const;                     ///< uᴴ v
+  Wide<Scalar> add_and_dot(Scalar* u, Scalar a, const Scalar* v, const Scalar* w) const;  ///< u += a v; wᴴ u
+  Wide<Scalar> sum(const Scalar* u) const;
+  double sum_of_magnitudes(const Scalar* u) const;
+  double norm(const Scalar* u) const;
+  double largest(const Scalar* u) const;
+
+  /// @throws InputError, which calls the vector `name`, if an entry is NaN or infinite.
+  void require_finite(const Scalar* u, const char* name) const;
+
+ private:
+  Context context_;
+  Index size_;
+  GlobalIndex first_;
+};
+
+/// @throws UsageError, which calls the vector `name`.
+template <class Scalar>
+void require_partition(const Vector<Scalar>& vector, const Partition& partition, const char* name) {
+  if (vector.partition() != partition)
+    throw UsageError(name, " has ", vector.size(), " entries, but ", partition.size(), " are needed.");
+}
+
+/// @throws UsageError, which calls the two `names`.
+template <class Scalar>
+void require_apart(const Vector<Scalar>& u, const Vector<Scalar>& v, const char* names) {
+  const std::less<const Scalar*> before;
+  if (before(u.data(), v.data() + v.locally_owned_size()) && before(v.data(), u.data() + u.locally_owned_size()))
+    throw UsageError(names, " share memory. Use two separate vectors.");
+}
+
+}  // namespace kola::detail

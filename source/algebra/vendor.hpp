@@ -1,0 +1,23 @@
+// cuSPARSE as a selectable back end. source/cuda/ implements the products and factorisations.
+#pragma once
+
+#include <kola/base/config.hpp>
+#include <kola/base/error.hpp>
+
+#include "algebra/product.hpp"
+
+namespace kola::detail {
+
+inline constexpr bool has_cusparse = KOLA_WITH_CUSPARSE != 0;
+
+/// @throws OptionError if this build lacks the back end.
+inline void require_backend(Backend backend) {
+  if (backend == Backend::cusparse && !has_cusparse)
+    throw OptionError("the cusparse back end needs a CUDA build with 32-bit offsets. Use the kola back end.");
+}
+
+/// Defined only if has_cusparse.
+template <class Scalar>
+std::unique_ptr<Product<Scalar>> make_cusparse_product(const Pattern& pattern);
+
+}  // namespace kola::detail
