@@ -1,1 +1,2 @@
 target_sources(kola_host PRIVATE options.cpp report.cpp)
+target_sources(kola PRIVATE bicgstab.cpp cg.cpp gmres.cpp iteration.cpp judge.cpp progress.cpp solvers.cpp)

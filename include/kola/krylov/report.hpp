@@ -24,8 +24,11 @@ struct [[nodiscard]] Report {
   Status status = Status::iteration_limit;
   int iterations = 0;
 
-  double residual = 0;           ///< ‖b − Ax‖, recomputed.
-  double relative_residual = 0;  ///< `residual` over the reference norm, or 0 if both vanish.
+  /// ‖b − Ax‖, recomputed.
+  double residual = 0;
+
+  /// `residual` over the reference norm, or the same ratio without penalty rows if that is larger.
+  double relative_residual = 0;
 
   /// Relative residuals before the first iteration and after each, if Control::history asks for them.
   /// The first and the last are recomputed; those between are the method's estimates.

@@ -27,7 +27,7 @@ class KrylovSolver {
                const LinearOperator<Scalar>& preconditioner);
   Report solve(const LinearOperator<Scalar>& A, Vector<Scalar>& x, const Vector<Scalar>& b);
 
-  /// A⁻¹ as an operator: each product is a solve from zero, converged or not, under this solver's control.
+  /// A⁻¹ as an operator: each product is a solve from zero, converged or not, under a copy of the control.
   LinearOperator<Scalar> inverse(const LinearOperator<Scalar>& A, const LinearOperator<Scalar>& preconditioner) const;
 
   /// May change between solves.
@@ -37,6 +37,8 @@ class KrylovSolver {
   explicit KrylovSolver(std::shared_ptr<detail::Iteration<Scalar>> iteration) : iteration_(std::move(iteration)) {}
 
  private:
+  detail::Iteration<Scalar>& iteration() const;
+
   std::shared_ptr<detail::Iteration<Scalar>> iteration_;
 };
 

@@ -1,0 +1,118 @@
+// Conjugate gradients (Hestenes and Stiefel, 1952), with the flexible β of Notay (SISC 22, 2000), which
+// tolerates the rounding of a preconditioner that is stored in `float`.
+#include <kola/krylov/solvers.hpp>
+
+#include "base/instantiate.hpp"
+#include "device/launch.hpp"
+#include "krylov/iteration.hpp"
+
+namespace kola {
+namespace detail {
+namespace {
+
+template <class Scalar>
+struct CGNumbers {
+  Wide<Scalar> with_z[2] = {};  ///< r·z and q·z
+  Wide<Scalar> p_dot_q = 0;
+  double last_rho = 0;  ///< Zero before the first step, as are the next two.
+  double last_curvature = 0;
+  double last_alpha = 0;  ///< e has yet to advance by this much along p.
+
+  KOKKOS_INLINE_FUNCTION double rho() const { return real_part(with_z[0]); }
+  KOKKOS_INLINE_FUNCTION double curvature() const { return real_part(p_dot_q); }
+  KOKKOS_INLINE_FUNCTION double alpha() const { return rho() / curvature(); }
+  KOKKOS_INLINE_FUNCTION double beta() const { return last_rho == 0 ? 0 : -real_part(with_z[1]) / last_curvature; }
+
+  KOKKOS_INLINE_FUNCTION void end_step(double norm, Progress& progress) {
+    last_alpha = 0;
+    if (!is_finite(rho()) || !is_finite(curvature())) return progress.fail(Outcome::not_finite);
+    if (!keeps_sign(rho(), last_rho) || !keeps_sign(curvature(), last_curvature))
+      return progress.fail(Outcome::indefinite);
+    if (is_finite(norm)) last_alpha = alpha();
+    last_rho = rho();
+    last_curvature = curvature();
+    progress.complete_step(norm);
+  }
+
+  KOKKOS_INLINE_FUNCTION static bool keeps_sign(double now, double before) {
+    return now != 0 && (before == 0 || (now > 0) == (before > 0));
+  }
+};
+
+template <class Scalar>
+class CG final : public Method<Scalar> {
+ public:
+  using Real = RealOf<Scalar>;
+  using Numbers = CGNumbers<Scalar>;
+
+  explicit CG(const Partition& partition) : z_(partition), p_(partition), q_(partition), numbers_(z_.context(), 1) {}
+
+  void start(const Cycle<Scalar>& /*cycle*/, double /*norm*/) override {
+    fill(z_.context(), numbers_.data(), 1, Numbers());
+    p_ = Scalar(0);
+    q_ = Scalar(0);
+  }
+
+  // Beside the two operators, a step moves 8 vectors: 5 to turn and 3 to descend.
+  void step(const Cycle<Scalar>& cycle, int /*index*/) override {
+    cycle.replay.run(z_.context(), [&] {
+      Vector<Scalar>& r = cycle.residual;
+      cycle.preconditioner.apply(z_, r, {r.data(), q_.data(), numbers_.data()->with_z});  // z = M⁻¹r
+      advance_and_turn(cycle.correction.data());                                          // e += αp, p = z + βp
+      cycle.matrix.apply(q_, p_, {p_.data(), nullptr, &numbers_.data()->p_dot_q});        // q = Ap
+      descend(r.data(), cycle.progress);                                                  // r -= αq, ‖r‖
+    });
+  }
+
+  void finish(const Cycle<Scalar>& cycle, int /*steps*/) override {
+    const Numbers* numbers = numbers_.data();
+    const Scalar* p = p_.data();
+    Scalar* e = cycle.correction.data();
+    for_each(
+        z_.context(), "kola::CG::finish", z_.locally_owned_size(), KOKKOS_LAMBDA(Offset i) {
+          if (numbers->last_alpha != 0) e[i] += static_cast<Real>(numbers->last_alpha) * p[i];
+        });
+  }
+
+  /// The advance belongs to the last step. Done here, it shares the read of p.
+  void advance_and_turn(Scalar* e) {
+    const Numbers* numbers = numbers_.data();
+    const Scalar* z = z_.data();
+    Scalar* p = p_.data();
+    for_each(
+        z_.context(), "kola::CG::advance_and_turn", z_.locally_owned_size(), KOKKOS_LAMBDA(Offset i) {
+          const Scalar direction = p[i];
+          const Scalar advanced = e[i] + static_cast<Real>(numbers->last_alpha) * direction;
+          p[i] = z[i] + static_cast<Real>(numbers->beta()) * direction;
+          e[i] = advanced;
+        });
+  }
+
+  void descend(Scalar* r, Progress* progress) {
+    using Sum = Sums<double>;
+    Numbers* numbers = numbers_.data();
+    const Scalar* q = q_.data();
+    reduce<Sum>(
+        z_.context(), "kola::CG::descend", z_.locally_owned_size(),
+        KOKKOS_LAMBDA(Offset i, Sum & squares) {
+          r[i] -= static_cast<Real>(numbers->alpha()) * q[i];
+          squares[0] += squared_magnitude(r[i]);
+        },
+        KOKKOS_LAMBDA(const Sum& squares) { numbers->end_step(std::sqrt(squares[0]), *progress); });
+  }
+
+ private:
+  WorkVector<Scalar> z_, p_, q_;
+  Array<Numbers> numbers_;
+};
+
+}  // namespace
+}  // namespace detail
+
+template <class Scalar>
+SolverCG<Scalar>::SolverCG(const Control& control)
+    : KrylovSolver<Scalar>(detail::make_iteration<Scalar, detail::CG<Scalar>>("cg", control)) {}
+
+KOLA_INSTANTIATE(SolverCG);
+
+}  // namespace kola

@@ -1,0 +1,63 @@
+#pragma once
+
+#include "krylov/progress.hpp"
+
+namespace kola::detail {
+
+/// The least-squares problem of GMRES, which Givens rotations keep triangular. One device thread works on it.
+template <class Scalar>
+struct Hessenberg {
+  using Number = Wide<Scalar>;
+
+  int steps;  ///< The most that it has room for.
+  Number* memory;
+
+  static std::size_t size(int steps) { return static_cast<std::size_t>(steps + 4) * (steps + 1); }
+
+  KOKKOS_INLINE_FUNCTION Number* column(int j) const { return memory + j * (steps + 1); }
+  KOKKOS_INLINE_FUNCTION Number* cosines() const { return column(steps); }
+  KOKKOS_INLINE_FUNCTION Number* sines() const { return column(steps + 1); }
+
+  /// The right-hand side, and after solve() the solution.
+  KOKKOS_INLINE_FUNCTION Number* weights() const { return column(steps + 2); }
+
+  /// The coefficients of the second Gram-Schmidt pass, and after it the norm of what is left.
+  KOKKOS_INLINE_FUNCTION Number* second_pass() const { return column(steps + 3); }
+
+  /// Completes column j, whose vector has this `norm` after both passes, and ends the step.
+  KOKKOS_INLINE_FUNCTION void add_column(int j, double norm, Progress& progress) const {
+    Number* h = column(j);
+    double largest = norm;
+    for (int i = 0; i <= j; ++i) {
+      h[i] += second_pass()[i];
+      largest = larger(largest, magnitude(h[i]));
+    }
+    second_pass()[steps] = norm;
+    for (int i = 0; i < j; ++i) rotate(i, h[i], h[i + 1]);
+
+    const double length = std::hypot(magnitude(h[j]), norm);
+    if (!is_finite(length)) return progress.fail(Outcome::not_finite);
+    if (length <= epsilon<Scalar> * largest) return progress.fail(Outcome::breakdown);  // the operator is singular
+    cosines()[j] = h[j] / length;
+    sines()[j] = norm / length;
+    h[j] = length;
+    weights()[j + 1] = 0;
+    rotate(j, weights()[j], weights()[j + 1]);
+    progress.complete_step(magnitude(weights()[j + 1]));
+  }
+
+  KOKKOS_INLINE_FUNCTION void solve(int columns) const {
+    for (int j = columns - 1; j >= 0; --j) {
+      weights()[j] = weights()[j] / real_part(column(j)[j]);
+      for (int i = 0; i < j; ++i) weights()[i] -= column(j)[i] * weights()[j];
+    }
+  }
+
+  KOKKOS_INLINE_FUNCTION void rotate(int i, Number& upper, Number& lower) const {
+    const Number rotated = conjugate(cosines()[i]) * upper + sines()[i] * lower;
+    lower = cosines()[i] * lower - sines()[i] * upper;
+    upper = rotated;
+  }
+};
+
+}  // namespace kola::detail

@@ -1,0 +1,214 @@
+#include "krylov/iteration.hpp"
+
+#include <optional>
+
+#include "base/instantiate.hpp"
+#include "base/stopwatch.hpp"
+#include "krylov/judge.hpp"
+#include "krylov/options.hpp"
+
+namespace kola::detail {
+namespace {
+
+/// Cycles that may end early without halving the residual before a solve gives up.
+constexpr int patience = 3;
+
+const char* advice(Status status) {
+  switch (status) {
+    case Status::stagnated:
+      return "The residual has stopped falling. The tolerance may be below what rounding allows for this matrix, the "
+             "system may have no solution, or the method may need a stronger preconditioner.";
+    case Status::breakdown:
+      return "The method broke down, and restarting did not help. The system may have no solution; if it has, try "
+             "gmres.";
+    case Status::indefinite:
+      return "The matrix or the preconditioner is not definite, which CG needs. Try gmres or bicgstab.";
+    case Status::not_finite:
+      return "An operator returned NaN or infinity, or the iteration overflowed. Check the operators and their "
+             "scaling.";
+    default:
+      return "The iterations ran out. Raise max_iterations, or use a stronger preconditioner.";
+  }
+}
+
+}  // namespace
+
+template <class Scalar>
+struct Iteration<Scalar>::Workspace {
+  Workspace(const Partition& partition, const MakeMethod& make_method)
+      : residual(partition), correction(partition), monitor(partition.context()), method(make_method(partition)) {}
+
+  WorkVector<Scalar> residual;
+  WorkVector<Scalar> correction;  ///< Between cycles, the candidate for x.
+  Monitor monitor;
+  Replay replay;
+  std::unique_ptr<Method<Scalar>> method;
+};
+
+/// One solve.
+template <class Scalar>
+class Iteration<Scalar>::Run {
+ public:
+  Run(Workspace& workspace, Action<Scalar>& matrix, Action<Scalar>& preconditioner, Judge<Scalar>& judge,
+      const Control& control, Report& report)
+      : workspace_(workspace),
+        cycle_{matrix,          preconditioner, workspace.residual, workspace.correction, workspace.monitor.progress(),
+               workspace.replay},
+        kernels_(matrix.range()),
+        judge_(judge),
+        control_(control),
+        report_(report),
+        runs_ahead_(on_gpu && matrix.can_replay() && preconditioner.can_replay()) {
+    workspace.replay.reset(runs_ahead_ && control.graphs);
+  }
+
+  void solve(Vector<Scalar>& x) {
+    Vector<Scalar>& candidate = cycle_.correction;
+    kernels_.copy(candidate.data(), x.data());
+    Measurement current = judge_.measure_first(candidate, cycle_.residual);
+    if (!current.finite) kernels_.require_finite(x.data(), "the initial guess");
+    if (current.finite && cycle_.matrix.penalty_rows()) kernels_.copy(x.data(), candidate.data());
+    if (control_.history) report_.history.push_back(judge_.relative(current));
+
+    std::optional<Status> failure;
+    if (!current.finite) failure = Status::not_finite;
+    while (!failure && !judge_.accepts(current) && report_.iterations < control_.max_iterations) {
+      if (current.workable == 0) {
+        failure = Status::stagnated;
+        break;
+      }
+      const double scale = normalizer(current.workable);
+      const Sample end = run_cycle(current.workable, scale);
+      kernels_.combine(candidate.data(), 1, x.data(), 1 / scale, candidate.data());
+      const Measurement next = judge_.measure(candidate, cycle_.residual);
+      failure = diagnose(end, current, next);
+      if (next.finite && (!failure || next.workable < current.workable || judge_.accepts(next))) {
+        kernels_.copy(x.data(), candidate.data());
+        current = next;
+      }
+    }
+
+    report_.status = judge_.accepts(current) ? Status::converged : failure.value_or(Status::iteration_limit);
+    report_.residual = current.whole;
+    report_.relative_residual = judge_.relative(current);
+    if (control_.history) report_.history.back() = report_.relative_residual;
+  }
+
+ private:
+  /// Runs steps on the residual, whose norm is given, until the device halts them or their number is up.
+  Sample run_cycle(double norm, double scale) {
+    // A cycle that makes up for the drift of the last aims lower. No recurrence is believed below rounding.
+    const double aim = last_outcome_ == Outcome::reached ? 0.5 : 1;
+    workspace_.monitor.start(scale * larger(aim * judge_.target(), epsilon<Scalar> * norm), 1 / epsilon<Scalar>);
+    kernels_.scale(cycle_.residual.data(), scale, cycle_.residual.data());
+    kernels_.fill(cycle_.correction.data(), 0);
+    Method<Scalar>& method = *workspace_.method;
+    method.start(cycle_, scale * norm);
+
+    const int limit = std::min(method.longest_cycle(), control_.max_iterations - report_.iterations);
+    Sample last;
+    for (int launched = 0; last.outcome == Outcome::running && last.steps < limit;) {
+      // Keeping one step queued beyond the awaited one means that the device never idles.
+      for (; launched < limit && launched <= last.steps + (runs_ahead_ ? 1 : 0); ++launched) {
+        const HaltScope halt(cycle_.matrix.context(), &cycle_.progress->halt);
+        method.step(cycle_, launched);
+        workspace_.monitor.mark(launched);
+      }
+      const Sample sample = workspace_.monitor.await(last.steps);
+      if (sample.steps > last.steps) count_step(judge_.relative(sample.norm / scale));
+      last = sample;
+    }
+    method.finish(cycle_, last.steps);
+    last_outcome_ = last.outcome;
+    return last;
+  }
+
+  void count_step(double relative_residual) {
+    ++report_.iterations;
+    if (control_.history) report_.history.push_back(relative_residual);
+    if (control_.callback) control_.callback(report_.iterations, relative_residual);
+  }
+
+  /// Why no further cycle should follow one that led from `before` to `after`, if there is a reason.
+  std::optional<Status> diagnose(const Sample& end, const Measurement& before, const Measurement& after) {
+    if (end.outcome == Outcome::not_finite || !after.finite) return Status::not_finite;
+    if (end.outcome == Outcome::indefinite) return Status::indefinite;
+    if (end.outcome == Outcome::diverged || end.steps == 0) return Status::breakdown;
+    if (end.outcome == Outcome::running && report_.iterations == control_.max_iterations) return std::nullopt;
+
+    // A restart can mend a breakdown even from a worse iterate. Otherwise it would only repeat itself.
+    const bool broke_down = end.outcome == Outcome::breakdown;
+    if (!broke_down && after.workable >= before.workable * (1 - 1e-9)) return Status::stagnated;
+    if (end.outcome == Outcome::running) return std::nullopt;
+    best_ = smaller(best_, before.workable);
+    strikes_ = after.workable <= best_ / 2 ? 0 : strikes_ + 1;
+    if (strikes_ < patience) return std::nullopt;
+    return broke_down ? Status::breakdown : Status::stagnated;
+  }
+
+  Workspace& workspace_;
+  Cycle<Scalar> cycle_;
+  VectorKernels<Scalar> kernels_;
+  Judge<Scalar>& judge_;
+  const Control& control_;
+  Report& report_;
+  bool runs_ahead_;
+  Outcome last_outcome_ = Outcome::running;
+  double best_ = DBL_MAX;
+  int strikes_ = 0;
+};
+
+template <class Scalar>
+Iteration<Scalar>::Iteration(std::string name, const Control& settings, MakeMethod make_method)
+    : control(checked(settings)), name_(std::move(name)), make_method_(std::move(make_method)) {}
+
+template <class Scalar>
+Iteration<Scalar>::~Iteration() = default;
+
+template <class Scalar>
+Report Iteration<Scalar>::solve(Action<Scalar>& matrix, Vector<Scalar>& x, const Vector<Scalar>& b,
+                                Action<Scalar>& preconditioner) {
+  const Control settings = checked(control);
+  const Partition& partition = matrix.range();
+  const Context& context = partition.context();
+  if (preconditioner.range() != partition || preconditioner.domain() != partition)
+    throw UsageError("the preconditioner is ", preconditioner.range().size(), " by ", preconditioner.domain().size(),
+                     ", but the matrix has ", partition.size(), " rows.");
+  if (preconditioner.context() != context)
+    throw UsageError("the matrix and the preconditioner belong to different contexts. Make both with the same one.");
+  require_partition(x, partition, "the solution");
+  require_partition(b, partition, "the right-hand side");
+  require_apart(x, b, "the solution and the right-hand side");
+
+  const InOrder order(context, x.context(), b.context());
+  const Stopwatch stopwatch;
+  Report report;
+  report.solver = name_;
+  report.preconditioner = preconditioner.name();
+  matrix.prepare();
+  preconditioner.prepare();
+  Judge<Scalar> judge(matrix, b, settings);
+  if (judge.rhs_is_zero()) {
+    VectorKernels<Scalar>(partition).fill(x.data(), 0);
+    report.status = Status::converged;
+    if (settings.history) report.history = {0};
+  } else {
+    if (workspace_ && (workspace_->residual.partition() != partition || workspace_->residual.context() != context))
+      workspace_.reset();
+    if (!workspace_) workspace_ = std::make_unique<Workspace>(partition, make_method_);
+    PenaltyScaling<Scalar> scaling(matrix);
+    const bool scales = report.preconditioner == "none" && matrix.penalty_rows();
+    Run(*workspace_, matrix, scales ? scaling : preconditioner, judge, settings, report).solve(x);
+  }
+  context.fence();
+  report.solve_seconds = stopwatch.seconds();
+  report.peak_bytes = context.peak_bytes();
+  matrix.add_notes(report.notes);
+  preconditioner.add_notes(report.notes);
+  if (!report.converged()) report.notes.emplace_back(advice(report.status));
+  return report;
+}
+
+KOLA_INSTANTIATE(Iteration);
+
+}  // namespace kola::detail

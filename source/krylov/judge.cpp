@@ -1,0 +1,119 @@
+#include "krylov/judge.hpp"
+
+#include "algebra/fused_dots.hpp"
+#include "algebra/work_vector.hpp"
+#include "base/instantiate.hpp"
+
+namespace kola::detail {
+namespace {
+
+/// Each pass gains the scalar's full precision, and a guess can be wrong by all of 1e30 × x.
+template <class Scalar>
+constexpr int penalty_passes = std::is_same_v<Scalar, float> ? 6 : 3;
+
+struct Norms {
+  Norm interior;
+  Norm workable_penalties;
+  Norm rounding;
+  Sums<double> not_finite;
+
+  KOKKOS_INLINE_FUNCTION void join(const Norms& other) {
+    interior.join(other.interior);
+    workable_penalties.join(other.workable_penalties);
+    rounding.join(other.rounding);
+    not_finite.join(other.not_finite);
+  }
+};
+
+/// Measures `r`. If `workable` is given, the entries that are rounding are cleared there.
+template <class Scalar>
+Measurement take_norms(const Partition& partition, const Scalar* penalties, const Scalar* r, const Scalar* x,
+                       Scalar* workable) {
+  const double rounding = 8 * epsilon<Scalar>;
+  const auto add = KOKKOS_LAMBDA(Offset i, Norms & norms) {
+    if (!is_finite(r[i]) || !is_finite(x[i])) norms.not_finite[0] += 1;
+    if (penalties == nullptr || penalties[i] == Scalar(0)) {
+      norms.interior.add(widen(r[i]));
+    } else if (workable != nullptr && magnitude(r[i]) <= rounding * magnitude(penalties[i]) * magnitude(x[i])) {
+      norms.rounding.add(widen(r[i]));
+      workable[i] = 0;
+    } else {
+      norms.workable_penalties.add(widen(r[i]));
+    }
+  };
+  const auto norms =
+      reduce_to_host<Norms>(partition.context(), "kola::Solver::measure", partition.locally_owned_size(), add);
+  const double interior = norms.interior.value();
+  const double without_rounding = std::hypot(interior, norms.workable_penalties.value());
+  const double whole = std::hypot(without_rounding, norms.rounding.value());
+  return {whole, interior, without_rounding, norms.not_finite[0] == 0 && is_finite(whole)};
+}
+
+template <class Scalar>
+void relax(const Partition& partition, const Scalar* penalties, Scalar* x, const Scalar* r) {
+  for_each(
+      partition.context(), "kola::Solver::relax_penalty_rows", partition.locally_owned_size(), KOKKOS_LAMBDA(Offset i) {
+        if (penalties[i] != Scalar(0)) x[i] += r[i] / penalties[i];
+      });
+}
+
+}  // namespace
+
+template <class Scalar>
+Judge<Scalar>::Judge(Action<Scalar>& matrix, const Vector<Scalar>& b, const Control& control)
+    : matrix_(matrix),
+      b_(b),
+      penalties_(matrix.penalty_rows()),
+      rtol_(control.rtol.value_or(std::is_same_v<Scalar, float> ? 1e-5 : 1e-8)),
+      atol_(control.atol),
+      kind_(control.reference),
+      reference_(take_norms<Scalar>(matrix.range(), penalties_.diagonal, b.data(), b.data(), nullptr)) {
+  if (reference_.finite) return;
+  VectorKernels<Scalar>(matrix.range()).require_finite(b.data(), "the right-hand side");
+  throw InputError("the norm of the right-hand side overflows. Scale the system down.");
+}
+
+template <class Scalar>
+Measurement Judge<Scalar>::measure_first(Vector<Scalar>& x, Vector<Scalar>& r) {
+  if (kind_ == Reference::initial_residual && penalties_) {
+    matrix_.apply_and_add(r, b_, -1, x);
+    reference_ = take_norms<Scalar>(matrix_.range(), penalties_.diagonal, r.data(), x.data(), nullptr);
+  }
+  if (reference_.interior == 0) {
+    // Only boundary values drive the interior, so the reference is the load that they put on it.
+    WorkVector<Scalar> lifting(matrix_.range());
+    lifting = Scalar(0);
+    const double load = measure(lifting, r).interior;
+    reference_.interior = load > 0 ? load : reference_.whole;
+  }
+  const Measurement first = measure(x, r);
+  if (kind_ == Reference::initial_residual && !penalties_) reference_ = first;
+  return first;
+}
+
+template <class Scalar>
+Measurement Judge<Scalar>::measure(Vector<Scalar>& x, Vector<Scalar>& r) const {
+  matrix_.apply_and_add(r, b_, -1, x);
+  for (int pass = 0; penalties_ && pass < penalty_passes<Scalar>; ++pass) {
+    relax(matrix_.range(), penalties_.diagonal, x.data(), r.data());
+    matrix_.apply_and_add(r, b_, -1, x);
+  }
+  return take_norms(matrix_.range(), penalties_.diagonal, r.data(), x.data(), r.data());
+}
+
+template <class Scalar>
+void PenaltyScaling<Scalar>::apply(Vector<Scalar>& dst, const Vector<Scalar>& src, const Dots<Scalar>& dots) {
+  const PenaltyRows<Scalar> penalties = penalties_;
+  const Scalar* r = src.data();
+  const auto scaled = KOKKOS_LAMBDA(Offset i)->Scalar {
+    const double size = magnitude(penalties.diagonal[i]);
+    return size == 0 ? r[i] : Scalar(widen(r[i]) * (penalties.ordinary_size / size));
+  };
+  compute_rows(this->context(), "kola::Solver::scale_penalty_rows", dst.locally_owned_size(), each_row(scaled),
+               dst.data(), dots);
+}
+
+KOLA_INSTANTIATE(Judge);
+KOLA_INSTANTIATE(PenaltyScaling);
+
+}  // namespace kola::detail

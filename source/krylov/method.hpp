@@ -1,0 +1,40 @@
+#pragma once
+
+#include "algebra/action.hpp"
+#include "algebra/work_vector.hpp"
+#include "krylov/progress.hpp"
+
+namespace kola::detail {
+
+/// What a method works with during one cycle.
+template <class Scalar>
+struct Cycle {
+  Action<Scalar>& matrix;
+  Action<Scalar>& preconditioner;
+  Vector<Scalar>& residual;    ///< r, scaled to a norm near 1. The method may overwrite it.
+  Vector<Scalar>& correction;  ///< e, zero at the start.
+  Progress* progress;
+  Replay& replay;
+};
+
+/// The recurrences of a Krylov method for A e = r. Iteration runs them in cycles, and alone decides on the
+/// verdict. No member may wait for the device or allocate.
+template <class Scalar>
+class Method {
+ public:
+  virtual ~Method() = default;
+
+  /// The most steps that a cycle can take.
+  virtual int longest_cycle() const { return INT32_MAX; }
+
+  /// `norm` is that of the residual.
+  virtual void start(const Cycle<Scalar>& cycle, double norm) = 0;
+
+  /// Queues one step, whose kernels end it through Progress::complete_step or Progress::fail.
+  virtual void step(const Cycle<Scalar>& cycle, int index) = 0;
+
+  /// Completes the correction, given how many steps were completed.
+  virtual void finish(const Cycle<Scalar>& cycle, int steps) = 0;
+};
+
+}  // namespace kola::detail
