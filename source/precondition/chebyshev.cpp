@@ -1,0 +1,164 @@
+// Chebyshev iteration from a zero guess (Saad, Iterative Methods for Sparse Linear Systems, section 12.3).
+#include <kola/precondition/preconditioners.hpp>
+
+#include "algebra/action.hpp"
+#include "algebra/fused_dots.hpp"
+#include "algebra/work_vector.hpp"
+#include "base/instantiate.hpp"
+#include "precondition/options.hpp"
+
+namespace kola {
+namespace detail {
+namespace {
+
+/// The power method approaches the largest eigenvalue from below, so its estimate gets a margin.
+constexpr int power_steps = 20;
+constexpr double margin = 1.15;
+
+template <class Scalar>
+class Chebyshev final : public Action<Scalar> {
+ public:
+  using Real = RealOf<Scalar>;
+
+  Chebyshev(const LinearOperator<Scalar>& matrix, const LinearOperator<Scalar>& inner, const ChebyshevOptions& options)
+      : Action<Scalar>(square_partition(matrix, "Chebyshev"), matrix.range()),
+        matrix_(matrix),
+        inner_(inner),
+        options_(checked(options)),
+        residual_(matrix.range()),
+        smoothed_(matrix.range()),
+        direction_(matrix.range()),
+        transposed_(*this) {
+    if (inner.context() != matrix.context())
+      throw UsageError("the matrix and Chebyshev's inner preconditioner belong to different contexts.");
+    bound_eigenvalues();
+  }
+
+  std::string name() const override { return "chebyshev"; }
+  bool can_replay() const override { return matrix_.action().can_replay() && inner_.action().can_replay(); }
+  Action<Scalar>& transposed() override { return transposed_; }
+  double largest() const { return largest_; }
+
+  void prepare() override {
+    for (const LinearOperator<Scalar>* part : {&matrix_, &inner_}) {
+      if (part->range() != this->range() || part->domain() != this->range())
+        throw UsageError("Chebyshev was set up for ", this->range().size(),
+                         " rows, but its matrix or inner preconditioner is ", part->m(), " by ", part->n(), ".");
+      part->action().prepare();
+    }
+  }
+
+  void refresh() override {
+    inner_.action().refresh();
+    bound_eigenvalues();
+  }
+
+  void apply(Vector<Scalar>& dst, const Vector<Scalar>& src, const Dots<Scalar>& dots) override {
+    iterate(matrix_.action(), inner_.action(), dst, src, dots);
+  }
+
+  void iterate(Action<Scalar>& matrix, Action<Scalar>& inner, Vector<Scalar>& z, const Vector<Scalar>& r,
+               const Dots<Scalar>& dots) {
+    const double smallest = largest_ / options_.smoothing_range;
+    const double centre = (largest_ + smallest) / 2;
+    const double radius = (largest_ - smallest) / 2;
+    const auto dots_of = [&](int step) { return step == options_.degree ? dots : Dots<Scalar>(); };
+
+    inner.apply_to_any(smoothed_, r);
+    advance(z.data(), true, 0, 1 / centre, dots_of(1));  // z = d = M⁻¹r / centre
+    double rho = radius / centre;
+    for (int step = 2; step <= options_.degree; ++step) {
+      const double weight = 2 / (2 * centre - rho * radius);
+      const double last_rho = std::exchange(rho, weight * radius / 2);
+      matrix.apply_and_add(residual_, r, -1, z);
+      inner.apply_to_any(smoothed_, residual_);
+      advance(z.data(), false, rho * last_rho, weight, dots_of(step));  // d = ρρ' d + weight M⁻¹(r − Az), z += d
+    }
+  }
+
+  void advance(Scalar* z, bool first, double momentum, double weight, const Dots<Scalar>& dots) {
+    const Scalar* smoothed = smoothed_.data();
+    Scalar* direction = direction_.data();
+    const auto advanced = KOKKOS_LAMBDA(Offset i)->Scalar {
+      Scalar step = static_cast<Real>(weight) * smoothed[i];
+      if (!first) step += static_cast<Real>(momentum) * direction[i];
+      direction[i] = step;
+      return first ? step : z[i] + step;
+    };
+    compute_rows(this->context(), "kola::Chebyshev::advance", direction_.locally_owned_size(), each_row(advanced), z,
+                 dots);
+  }
+
+  void bound_eigenvalues() {
+    prepare();
+    largest_ = options_.max_eigenvalue;
+    if (largest_ > 0) return;
+    Scalar* start = direction_.data();
+    const GlobalIndex first = this->range().first_owned();
+    for_each(
+        this->context(), "kola::Chebyshev::start", direction_.locally_owned_size(), KOKKOS_LAMBDA(Offset i) {
+          start[i] = static_cast<Real>(static_cast<double>(scramble(first + i) >> 11) * 0x1p-53 - 0.5);
+        });
+    double growth = direction_.size() > 0 ? direction_.l2_norm() : 1;
+    for (int step = 0; step < power_steps && direction_.size() > 0; ++step) {
+      direction_ /= static_cast<Real>(growth);
+      matrix_.vmult(residual_, direction_);
+      inner_.vmult(direction_, residual_);
+      growth = direction_.l2_norm();
+      if (!(growth > 0 && is_finite(growth)))
+        throw SetupError("Chebyshev could not estimate the largest eigenvalue: it came out as ", growth,
+                         ". Check the operators, or set chebyshev.max_eigenvalue.");
+    }
+    largest_ = margin * growth;
+  }
+
+ private:
+  class Transposed final : public Action<Scalar> {
+   public:
+    explicit Transposed(Chebyshev& owner) : Action<Scalar>(owner.range(), owner.range()), owner_(owner) {}
+
+    std::string name() const override { return owner_.name(); }
+
+    void prepare() override {
+      owner_.prepare();
+      owner_.matrix_.action().transposed().prepare();
+      owner_.inner_.action().transposed().prepare();
+    }
+
+    void apply(Vector<Scalar>& dst, const Vector<Scalar>& src, const Dots<Scalar>& dots) override {
+      owner_.iterate(owner_.matrix_.action().transposed(), owner_.inner_.action().transposed(), dst, src, dots);
+    }
+
+   private:
+    Chebyshev& owner_;
+  };
+
+  LinearOperator<Scalar> matrix_;
+  LinearOperator<Scalar> inner_;
+  ChebyshevOptions options_;
+  WorkVector<Scalar> residual_, smoothed_, direction_;
+  Transposed transposed_;
+  double largest_ = 0;
+};
+
+}  // namespace
+}  // namespace detail
+
+template <class Scalar>
+PreconditionChebyshev<Scalar>::PreconditionChebyshev(const SparseMatrix<Scalar>& A, const ChebyshevOptions& options)
+    : PreconditionChebyshev(A, PreconditionJacobi<Scalar>(A), options) {}
+
+template <class Scalar>
+PreconditionChebyshev<Scalar>::PreconditionChebyshev(const LinearOperator<Scalar>& A,
+                                                     const LinearOperator<Scalar>& inner,
+                                                     const ChebyshevOptions& options)
+    : Preconditioner<Scalar>(std::make_shared<detail::Chebyshev<Scalar>>(A, inner, options)) {}
+
+template <class Scalar>
+double PreconditionChebyshev<Scalar>::max_eigenvalue() const {
+  return static_cast<detail::Chebyshev<Scalar>&>(this->action()).largest();
+}
+
+KOLA_INSTANTIATE(PreconditionChebyshev);
+
+}  // namespace kola

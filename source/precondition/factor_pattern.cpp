@@ -1,0 +1,84 @@
+#include "precondition/factor_pattern.hpp"
+
+#include "algebra/tidy.hpp"
+
+namespace kola::detail {
+namespace {
+
+/// The graph joined with its transpose, or null if that is the graph itself.
+SharedPattern symmetrize(const Context& context, const Graph& graph) {
+  const auto test = KOKKOS_LAMBDA(Index row, Offset k, First & unpaired) {
+    if (graph.columns[k] != row && graph.find(graph.columns[k], row) < 0) unpaired.add(k);
+  };
+  if (!reduce_entries<First>(context, "kola::FactorPattern::test_symmetry", graph, test).found()) return nullptr;
+  const Array<Index> rows = expand_rows(context, graph);
+  return tidy_pattern(context, {graph.rows, graph.rows, graph.entries, rows.data(), graph.columns}, true);
+}
+
+void split(const Context& context, const Graph& graph, FactorPattern& pattern) {
+  pattern.lower.offsets = Array<Offset>(context, static_cast<std::size_t>(graph.rows) + 1);
+  pattern.upper.offsets = Array<Offset>(context, static_cast<std::size_t>(graph.rows) + 1);
+  const Index* positions = pattern.order.positions.data();
+  Offset* lower_offsets = pattern.lower.offsets.data();
+  Offset* upper_offsets = pattern.upper.offsets.data();
+  for_each(
+      context, "kola::FactorPattern::count", graph.rows, KOKKOS_LAMBDA(Index node) {
+        const Index position = positions[node];
+        Offset before = 0;
+        Offset after = 0;
+        for (Offset k = graph.begin(node); k < graph.end(node); ++k) {
+          before += positions[graph.columns[k]] < position ? 1 : 0;
+          after += positions[graph.columns[k]] > position ? 1 : 0;
+        }
+        lower_offsets[position] = before;
+        upper_offsets[position] = after;
+      });
+  exclusive_scan(context, lower_offsets, graph.rows);
+  const Offset entries = counts_to_offsets(context, upper_offsets, graph.rows);
+
+  pattern.lower.columns = Array<Index>(context, entries);
+  pattern.upper.columns = Array<Index>(context, entries);
+  Index* lower_columns = pattern.lower.columns.data();
+  Index* upper_columns = pattern.upper.columns.data();
+  for_each(
+      context, "kola::FactorPattern::split", graph.rows, KOKKOS_LAMBDA(Index node) {
+        const Index position = positions[node];
+        Offset lower = lower_offsets[position];
+        Offset upper = upper_offsets[position];
+        for (Offset k = graph.begin(node); k < graph.end(node); ++k) {
+          const Index column = graph.columns[k];
+          if (column != node) (positions[column] < position ? lower_columns[lower++] : upper_columns[upper++]) = column;
+        }
+      });
+}
+
+void find_mirrors(const Context& context, FactorPattern& pattern) {
+  const Graph lower = pattern.lower.graph();
+  const Graph upper = pattern.upper.graph();
+  pattern.mirrors = Array<Offset>(context, lower.entries);
+  const Index* nodes = pattern.order.nodes.data();
+  const Index* positions = pattern.order.positions.data();
+  Offset* mirrors = pattern.mirrors.data();
+  const int lanes = lanes_per_row(lower);
+  for_each(
+      context, "kola::FactorPattern::find_mirrors", lower.rows * lanes, KOKKOS_LAMBDA(Offset thread) {
+        const Index row = thread / lanes;
+        for (Offset k = lower.begin(row) + thread % lanes; k < lower.end(row); k += lanes)
+          mirrors[k] = upper.find(positions[lower.columns[k]], nodes[row]);
+      });
+}
+
+}  // namespace
+
+FactorPattern::FactorPattern(const Pattern& pattern, Ordering ordering) {
+  const Context& context = pattern.context();
+  const SharedPattern symmetrized = symmetrize(context, pattern.node_graph());
+  const Graph graph = symmetrized ? symmetrized->graph() : pattern.node_graph();
+  const bool natural =
+      ordering == Ordering::natural || (ordering == Ordering::automatic && runs_on_one_thread(context));
+  order = natural ? order_naturally(context, graph) : order_by_colour(context, graph);
+  split(context, graph, *this);
+  find_mirrors(context, *this);
+}
+
+}  // namespace kola::detail

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <kola/precondition/options.hpp>
+#include <memory>
+
+#include "algebra/inspection.hpp"
+
+namespace kola::detail {
+
+/// How to apply factors.
+struct Application {
+  bool transposed = false;
+  bool any_magnitude = false;  ///< Whether the argument may lie outside the range of `float`.
+};
+
+/// One back end's incomplete factors of a matrix with no zero on its diagonal. Its pattern must outlive them.
+template <class Scalar>
+class Factors {
+ public:
+  virtual ~Factors() = default;
+
+  /// Factorises A + shift × diag(A). Returns a row whose pivot failed, if one did. Waits for the context.
+  virtual First factorize(const LocalMatrix<Scalar>& matrix, const Inspection<Scalar>& inspection, double shift) = 0;
+
+  /// Must precede transposed solves, after each factorisation.
+  virtual void prepare_transposed() = 0;
+
+  /// z = M⁻¹r, and then the `dots`.
+  virtual void solve(Scalar* z, const Scalar* r, const Dots<Scalar>& dots, Application how) = 0;
+};
+
+/// Makes factors that are stored as `Stored`. Hermitian ones need a diagonal of one sign.
+template <class Scalar, class Stored>
+class OwnFactors {
+ public:
+  static std::unique_ptr<Factors<Scalar>> make(const Pattern& pattern, Ordering ordering, bool hermitian);
+};
+
+/// Defined only if has_cusparse.
+template <class Scalar>
+std::unique_ptr<Factors<Scalar>> make_cusparse_factors(const Pattern& pattern, bool hermitian);
+
+}  // namespace kola::detail

@@ -1,0 +1,84 @@
+#include "precondition/sweeps.hpp"
+
+#include "algebra/fused_dots.hpp"
+#include "base/instantiate.hpp"
+
+namespace kola::detail {
+namespace {
+
+/// One triangle's view of the stored blocks.
+template <class Stored, int B>
+struct TriangleBlocks {
+  const Stored* blocks;
+  const Offset* mirrors;  ///< Null for the upper triangle.
+  bool transposed;
+  bool conjugated;
+
+  KOKKOS_INLINE_FUNCTION Stored operator()(Index /*node*/, Offset entry, int a, int b) const {
+    const std::size_t block = mirrors != nullptr ? mirrors[entry] : entry;
+    const Stored value = blocks[block * B * B + (transposed ? b * B + a : a * B + b)];
+    return conjugated ? conjugate(value) : value;
+  }
+};
+
+template <class Stored>
+struct Subtract {
+  Stored* w;
+  KOKKOS_INLINE_FUNCTION void operator()(Offset row, const Stored& sum) const { w[row] -= sum; }
+};
+
+template <int B, class Stored>
+void sweep(const Context& context, const char* label, const Layout<Stored>& triangle, const Schedule& schedule,
+           Direction direction, Stored* w) {
+  // The stage that a sweep starts with depends on nothing.
+  const int idle = schedule.is_sequential() ? 0 : 1;
+  const bool forward = direction == Direction::forward;
+  const int first = forward ? idle : 0;
+  const int end = schedule.stages() - (forward ? 0 : idle);
+  const auto rows = triangle.template rows<B>(w);
+  const auto body = store_rows(rows, Subtract<Stored>{w});
+  if (!triangle.has_long_rows())
+    return for_each_by_stage(context, label, schedule, first, end, direction, rows.threads_per_node, body);
+  for (int i = 0; i < end - first; ++i) {
+    const int stage = forward ? first + i : end - 1 - i;
+    triangle.template start_product<B>(w, stage);
+    for_each_by_stage(context, label, schedule, stage, stage + 1, direction, rows.threads_per_node, body);
+  }
+}
+
+}  // namespace
+
+template <class Stored>
+Sweeps<Stored>::Sweeps(const Context& context, const FactorPattern& pattern, int node_size)
+    : context_(context),
+      pattern_(pattern),
+      node_size_(node_size),
+      lower_(context, pattern.lower.graph(), node_size, pattern.order.positions.data(), &pattern.order.schedule),
+      upper_(context, pattern.upper.graph(), node_size, pattern.order.positions.data(), &pattern.order.schedule) {}
+
+template <class Stored>
+void Sweeps<Stored>::load(const Stored* u, const Stored* l, bool transposed) {
+  with_node_size(node_size_, [&](auto size) {
+    constexpr int b = decltype(size)::value;
+    const bool adjoint = l == nullptr;
+    TriangleBlocks<Stored, b> of_u{u, nullptr, transposed, false};
+    TriangleBlocks<Stored, b> of_l{adjoint ? u : l, nullptr, adjoint != transposed, adjoint};
+    auto& below = transposed ? of_u : of_l;
+    below.mirrors = pattern_.mirrors.data();
+    lower_.template load<b>(below);
+    upper_.template load<b>(transposed ? of_l : of_u);
+  });
+}
+
+template <class Stored>
+void Sweeps<Stored>::solve(Stored* w) const {
+  with_node_size(node_size_, [&](auto size) {
+    constexpr int b = decltype(size)::value;
+    sweep<b>(context_, "kola::Sweeps::forward", lower_, pattern_.order.schedule, Direction::forward, w);
+    sweep<b>(context_, "kola::Sweeps::backward", upper_, pattern_.order.schedule, Direction::backward, w);
+  });
+}
+
+KOLA_INSTANTIATE_STORED(Sweeps);
+
+}  // namespace kola::detail
