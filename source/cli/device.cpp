@@ -1,10 +1,11 @@
 #include "cli/device.hpp"
 
 #include <array>
-#include <chrono>
 #include <kola/base/error.hpp>
 #include <kola/solver/solver.hpp>
 #include <stdexcept>
+
+#include "base/stopwatch.hpp"
 
 namespace kola::cli {
 namespace {
@@ -56,13 +57,13 @@ Report set_up_and_solve(SparseMatrix<Scalar>& source, Vector<Scalar>& x, const V
                         const Options& options) {
   const View<Scalar> values = source.values();
   source.context().fence();
-  const auto start = std::chrono::steady_clock::now();
+  const detail::Stopwatch stopwatch;
   const auto A =
       SparseMatrix<Scalar>::wrap(source.m(), source.n(), source.row_offsets(), source.column_indices(), values);
-  const std::chrono::duration<double> wrapping = std::chrono::steady_clock::now() - start;
+  const double wrapping_seconds = stopwatch.seconds();
 
   Report report = Solver<Scalar>(A, options).solve(x, b);
-  report.setup_seconds += wrapping.count();
+  report.setup_seconds += wrapping_seconds;
   return report;
 }
 
