@@ -10,6 +10,8 @@
 #include <kola/device/context.hpp>
 #include <kola/device/event.hpp>
 #include <kola/device/mirrored_buffer.hpp>
+#include <kola/gallery/gallery.hpp>
+#include <kola/io/matrix_market.hpp>
 #include <kola/krylov/solvers.hpp>
 #include <kola/precondition/preconditioners.hpp>
 #include <kola/solver/solver.hpp>

@@ -1,1 +1,6 @@
 target_sources(kola PRIVATE replay.cpp runtime.cpp scan_and_sort.cpp)
+if(KOLA_WITH_CUSPARSE)
+  target_sources(kola PRIVATE cusparse.cpp cusparse_factors.cpp)
+  target_compile_definitions(kola PRIVATE DISABLE_CUSPARSE_DEPRECATED)
+  target_link_libraries(kola PRIVATE CUDA::cusparse)
+endif()

@@ -8,6 +8,7 @@
 
 #include "algebra/csr_blocks.hpp"
 #include "precondition/block.hpp"
+#include "precondition/factors.hpp"
 
 namespace kola::detail {
 
@@ -111,7 +112,7 @@ struct Elimination {
         for (int b = c + 1; b < B; ++b) pivot(a, b) -= below * pivot(c, b);
       }
       const double size = factors.hermitian ? real_part(value) : magnitude(value);
-      const bool holds = size > 16 * epsilon<Stored> * magnitude(original(c, c));
+      const bool holds = size > pivot_tolerance<Stored> * magnitude(original(c, c));
       const auto inverse_root = static_cast<Real>(holds ? 1 / std::sqrt(size) : HUGE_VAL);
       for (int b = 0; b <= c; ++b) {
         left(c, b) *= inverse_root;

@@ -7,6 +7,10 @@
 
 namespace kola::detail {
 
+/// A pivot fails when cancellation has left no more than this share of its diagonal entry.
+template <class Stored>
+inline constexpr double pivot_tolerance = 16 * epsilon<Stored>;
+
 /// How to apply factors.
 struct Application {
   bool transposed = false;

@@ -19,8 +19,15 @@ enum class Status {
 /// The enumerator's name.
 const char* to_string(Status status);
 
+// nvcc warns at every assignment to a [[nodiscard]] type, so there the attribute is on the functions alone.
+#ifdef __NVCC__
+#define KOLA_NODISCARD_TYPE
+#else
+#define KOLA_NODISCARD_TYPE [[nodiscard]]
+#endif
+
 /// The outcome of one solve. Whatever the status, x is finite and `residual` is that of x.
-struct [[nodiscard]] Report {
+struct KOLA_NODISCARD_TYPE Report {
   Status status = Status::iteration_limit;
   int iterations = 0;
 

@@ -23,9 +23,9 @@ class KrylovSolver {
   /// Solves A x = b from the guess in `x`, on the context of `A`, and waits for it.
   /// @throws InputError if `b` or `x` is not finite; UsageError if sizes or the operators' contexts
   /// differ; OptionError if the control is out of range. Not converging throws nothing.
-  Report solve(const LinearOperator<Scalar>& A, Vector<Scalar>& x, const Vector<Scalar>& b,
-               const LinearOperator<Scalar>& preconditioner);
-  Report solve(const LinearOperator<Scalar>& A, Vector<Scalar>& x, const Vector<Scalar>& b);
+  [[nodiscard]] Report solve(const LinearOperator<Scalar>& A, Vector<Scalar>& x, const Vector<Scalar>& b,
+                             const LinearOperator<Scalar>& preconditioner);
+  [[nodiscard]] Report solve(const LinearOperator<Scalar>& A, Vector<Scalar>& x, const Vector<Scalar>& b);
 
   /// A⁻¹ as an operator: each product is a solve from zero, converged or not, under a copy of the control.
   LinearOperator<Scalar> inverse(const LinearOperator<Scalar>& A, const LinearOperator<Scalar>& preconditioner) const;

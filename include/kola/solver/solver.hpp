@@ -28,7 +28,7 @@ class Solver : public LinearOperator<Scalar> {
 
   /// Solves A x = b from the guess in `x`, and waits for the context. Throws as KrylovSolver::solve does,
   /// and UsageError if the matrix has a new pattern.
-  Report solve(Vector<Scalar>& x, const Vector<Scalar>& b);
+  [[nodiscard]] Report solve(Vector<Scalar>& x, const Vector<Scalar>& b);
 
   /// May change between solves.
   Control& control();
@@ -36,7 +36,8 @@ class Solver : public LinearOperator<Scalar> {
 
 /// Sets up and solves once.
 template <class Scalar>
-Report solve(const SparseMatrix<Scalar>& A, Vector<Scalar>& x, const Vector<Scalar>& b, const Options& options = {}) {
+[[nodiscard]] Report solve(const SparseMatrix<Scalar>& A, Vector<Scalar>& x, const Vector<Scalar>& b,
+                           const Options& options = {}) {
   return Solver<Scalar>(A, options).solve(x, b);
 }
 
