@@ -2,6 +2,12 @@
 
 get_filename_component(kola_compiler_name "${CMAKE_CXX_COMPILER}" NAME)
 
+# The ctest label of tests that run kernels.
+set(kola_device_label "")
+if(KOLA_WITH_CUDA)
+  set(kola_device_label gpu)
+endif()
+
 # kola_target(<target> [HOST_ONLY]). A HOST_ONLY target includes no Kokkos header, and is spared nvcc.
 function(kola_target target)
   set(host_only OFF)
