@@ -37,6 +37,7 @@ function(kola_add_tests program)
   endforeach()
 endfunction()
 
+add_subdirectory(support)
 foreach(layer base device algebra krylov precondition solver io gallery)
   add_subdirectory(${layer})
 endforeach()
