@@ -1,0 +1,1 @@
+kola_add_tests(kola_tests profiling_test.cpp solver_test.cpp)
