@@ -29,10 +29,38 @@ TYPED_TEST(Convergence, ComesOnHermitianDefiniteSystems) {
 }
 
 TYPED_TEST(Convergence, ComesOnUnsymmetricSystems) {
-  const HostMatrix A = scaled(dominant(scattered(150, 150, 5), field_of<TypeParam>), number(scalar<TypeParam>({2, 1})));
+  const Number turn = number(scalar<TypeParam>({2, 1}));
+  const HostMatrix random = scaled(dominant(scattered(150, 150, 5), field_of<TypeParam>), turn);
+  for (const Recipe& recipe : combinations()) {
+    const PreconditionerKind kind = recipe.options.preconditioner;
+    if (recipe.options.solver == SolverKind::cg || kind == PreconditionerKind::ic) continue;
+    this->expect_solved(recipe, scaled(convection(12), turn));
+    // Chebyshev needs real eigenvalues, which upwinding has.
+    if (kind != PreconditionerKind::chebyshev) this->expect_solved(recipe, random);
+  }
+}
+
+TYPED_TEST(Convergence, ComesOnVeryLargeAndVerySmallMatrices) {
+  // Powers of two, near 1e24 and 1e100, keep the matrix exact.
+  const double large = std::is_same_v<TypeParam, float> ? 0x1p80 : 0x1p332;
+  const HostMatrix A = definite(in_blocks(laplacian(4), 2), field_of<TypeParam>);
   for (const Recipe& recipe : combinations())
-    if (recipe.options.solver != SolverKind::cg && recipe.options.preconditioner != PreconditionerKind::ic)
-      this->expect_solved(recipe, A);
+    for (const double factor : {large, 1 / large}) this->expect_solved(recipe, scaled(A, factor));
+}
+
+TYPED_TEST(Convergence, ReachesTheInteriorPastPenaltyRows) {
+  // The guess is wrong in the penalty rows, so they also dominate the initial residual.
+  HostMatrix A = definite(laplacian(6), field_of<TypeParam>);
+  const double penalty = 0x1p100;
+  for (int row = 0; row < 6; ++row) A.entries.push_back({row, row, penalty});
+  const Numbers exact = integers(A.m, field_of<TypeParam>);
+  for (Recipe recipe : combinations())
+    for (const Reference reference : {Reference::rhs, Reference::initial_residual}) {
+      recipe.options.control.reference = reference;
+      const auto [report, x] = solve_by_hand<TypeParam>(recipe.options, A, multiply(A, exact), Numbers(A.m, 0.3));
+      EXPECT_TRUE(report.converged()) << recipe << '\n' << report;
+      EXPECT_TRUE(is_near(x, exact, 100 * this->default_rtol)) << recipe;  // Gershgorin bounds κ by 100
+    }
 }
 
 TYPED_TEST(Convergence, TakesOneIterationForEachDistinctEigenvalue) {

@@ -136,6 +136,15 @@ TEST_P(Factorizations, ScaleWithMatrixAndVectorFarPastTheRangeOfFloat) {
   }
 }
 
+TEST_P(Factorizations, AreExactForPairsOfUnknownsFarApart) {
+  // Odd rows pair with a near row and even rows with a far one, so neighbours' columns differ by more than 16 bits.
+  const int size = 70004;
+  const auto partner = [](int row) { return std::vector<int>{row % 2 == 1 ? row ^ 2 : size - 2 - row}; };
+  const HostMatrix A = suited(recipe, pattern(size, size, partner));
+  const Numbers z = integers(size);
+  EXPECT_TRUE(is_near(vmult(factorize(device_matrix(A)), multiply(A, z)), z, factor_tolerance(recipe)));
+}
+
 TEST_P(Factorizations, AddTheShiftThatIsAskedFor) {
   options.ic.shift = options.ilu.shift = 0.25;
   const HostMatrix A = suited(recipe, is_natural(recipe) ? laplacian(6) : in_blocks(diagonal_matrix({1, 1}), 4));
