@@ -172,7 +172,7 @@ TEST(MatrixFreeOperators, RefuseWhatTheyCannotDo) {
   const LinearOperator<double> shrinking(2,
                                          [](Vector<double>& dst, const Vector<double>&) { dst = Vector<double>(1); });
   EXPECT_TRUE(throws<UsageError>("matrix-free", [&] { return vmult(shrinking, {1, 2}); }));
-  EXPECT_TRUE(throws<UsageError>("no transpose", [&] { return Tvmult(shrinking, {1, 2}); }));
+  EXPECT_TRUE(throws<UsageError>("second function", [&] { return Tvmult(shrinking, {1, 2}); }));
   EXPECT_THROW(LinearOperator<double>(2, nullptr), UsageError);
 }
 
