@@ -15,6 +15,8 @@ function(kola_target target)
     set(host_only ON)
   endif()
   set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON)
+  # Parsing Kokkos takes longer than compiling most files, so a unity build takes many at a time.
+  set_target_properties(${target} PROPERTIES UNITY_BUILD_BATCH_SIZE 12)
   target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/source)
   target_compile_options(${target} PRIVATE -Wall -Wextra -Wshadow)
   if(host_only AND kola_compiler_name STREQUAL "nvcc_wrapper")

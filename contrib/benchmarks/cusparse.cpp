@@ -26,6 +26,8 @@ struct Libraries {
     cublasHandle_t handle = nullptr;
     check_blas(cublasCreate(&handle));
     blas.reset(handle);
+    // Kokkos 3 shrinks the L1 cache for the whole device. A program without Kokkos would not pay for that.
+    check(cudaDeviceSetCacheConfig(cudaFuncCachePreferNone), "restoring the cache");
   }
 
   Context context{ExecutionSpace()};

@@ -4,19 +4,19 @@
 
 namespace kola::detail {
 
-/// Finds the B×B blocks of a node graph among values that are stored by scalar rows, as CSR has them.
+/// Where CSR, which stores by scalar rows, has row a and column b of the block at `entry` of `node`.
+KOKKOS_INLINE_FUNCTION Offset csr_place(const Graph& nodes, int size, Index node, Offset entry, int a, int b) {
+  return size == 1 ? entry : (nodes.begin(node) * (size - 1) + a * nodes.length(node) + entry) * size + b;
+}
+
+/// CSR's values as the B×B blocks of a node graph.
 template <class Value, int B>
 struct CsrBlocks {
   Graph nodes;
   Value* values;
 
-  /// Row a, column b of the block at `entry`, which belongs to `node`.
   KOKKOS_INLINE_FUNCTION Value& operator()(Index node, Offset entry, int a, int b) const {
-    if constexpr (B == 1) {
-      return values[entry];
-    } else {
-      return values[(nodes.begin(node) * (B - 1) + a * nodes.length(node) + entry) * B + b];
-    }
+    return values[csr_place(nodes, B, node, entry, a, b)];
   }
 };
 

@@ -10,8 +10,9 @@ namespace {
 
 /// Item `i`, for a message.
 GlobalIndex item_of(const Context& context, InputIndices input, std::int64_t i) {
-  if (input.item_bytes() == 4) return download(context, static_cast<const std::int32_t*>(input.data()) + i);
-  return download(context, static_cast<const std::int64_t*>(input.data()) + i);
+  if (input.item_bytes() == 8) return download(context, static_cast<const std::int64_t*>(input.data()) + i);
+  if (input.is_signed()) return download(context, static_cast<const std::int32_t*>(input.data()) + i);
+  return download(context, static_cast<const std::uint32_t*>(input.data()) + i);
 }
 
 /// Copies indices of either width. One that `To` cannot hold becomes -1, which every check refuses.
@@ -21,9 +22,12 @@ void convert(const Context& context, InputIndices input, To* output) {
   using From = std::conditional_t<sizeof(To) == 4, std::int64_t, std::int32_t>;
   Array<From> staging;
   const From* items = on_device(context, input.data(), input.size(), staging);
+  const bool is_unsigned_32 = !input.is_signed() && sizeof(From) == 4;
   for_each(
-      context, "kola::Pattern::convert", static_cast<Offset>(input.size()),
-      KOKKOS_LAMBDA(Offset i) { output[i] = static_cast<To>(items[i]) == items[i] ? static_cast<To>(items[i]) : -1; });
+      context, "kola::Pattern::convert", static_cast<Offset>(input.size()), KOKKOS_LAMBDA(Offset i) {
+        const std::int64_t item = is_unsigned_32 ? std::int64_t{static_cast<std::uint32_t>(items[i])} : items[i];
+        output[i] = static_cast<To>(item) == item ? static_cast<To>(item) : -1;
+      });
 }
 
 void check_shape(const Shape& shape) {

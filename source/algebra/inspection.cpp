@@ -1,14 +1,11 @@
 #include "algebra/inspection.hpp"
 
+#include "algebra/csr_blocks.hpp"
+#include "algebra/penalty_rows.hpp"
 #include "base/instantiate.hpp"
 
 namespace kola::detail {
 namespace {
-
-/// A penalty row's diagonal passes the rest of its row by the first factor, and every diagonal that does not
-/// by the second. The second keeps unit Dirichlet rows and merely decoupled unknowns among the ordinary rows.
-constexpr double over_its_row = 1e6;
-constexpr double over_other_rows = 1e3;
 
 template <class Scalar>
 DiagonalFacts extract_diagonal(const LocalMatrix<Scalar>& matrix, const Array<Scalar>& result) {
@@ -45,43 +42,24 @@ First find_asymmetry(const LocalMatrix<Scalar>& matrix, const Scalar* diagonal) 
           for (Offset k = graph.begin(row); k < graph.end(row); ++k) size = larger(size, magnitude(values[k]));
         roots[row] = std::sqrt(size);
       });
+  // One search finds the mirror image of a whole node block.
   const double tolerance = 100 * epsilon<Scalar>;
-  return reduce_entries<First>(
-      matrix.context(), "kola::SparseMatrix::is_symmetric", graph, KOKKOS_LAMBDA(Index row, Offset k, First & fault) {
-        const Index column = graph.columns[k];
-        const Offset mirror = graph.find(column, row);
-        const double difference = magnitude(mirror < 0 ? values[k] : values[k] - conjugate(values[mirror]));
-        if (difference != 0 && !(difference <= tolerance * roots[row] * roots[column])) fault.add(k);
-      });
-}
-
-template <class Scalar>
-PenaltyRows<Scalar> find_penalty_rows(const LocalMatrix<Scalar>& matrix, const Scalar* diagonal, double least_diagonal,
-                                      Array<Scalar>& result) {
-  const Context& context = matrix.context();
-  const Graph graph = matrix.graph();
-  const Scalar* values = matrix.values().data();
-  const Array<int> ordinary_rows = zeros<int>(context, graph.rows);
-  int* is_ordinary = ordinary_rows.data();
-  const Largest largest = reduce_entries<Largest>(
-      context, "kola::SparseMatrix::find_ordinary_rows", graph, KOKKOS_LAMBDA(Index row, Offset k, Largest & size) {
-        if (graph.columns[k] == row || magnitude(diagonal[row]) > over_its_row * magnitude(values[k])) return;
-        is_ordinary[row] = 1;
-        size.add(magnitude(diagonal[row]));
-      });
-  const double ordinary_size = largest.value > 0 ? largest.value : least_diagonal * over_other_rows;
-
-  result = Array<Scalar>(context, graph.rows);
-  Scalar* penalties = result.data();
-  const Flags any = reduce_to_host<Flags>(
-      context, "kola::SparseMatrix::find_penalty_rows", graph.rows, KOKKOS_LAMBDA(Offset row, Flags & found) {
-        const bool is_penalty = is_ordinary[row] == 0 && magnitude(diagonal[row]) > over_other_rows * ordinary_size;
-        penalties[row] = is_penalty ? diagonal[row] : Scalar(0);
-        if (is_penalty) found.bits = 1;
-      });
-  if (any.bits != 0) return {penalties, ordinary_size};
-  result = {};
-  return {};
+  const Graph nodes = matrix.pattern().node_graph();
+  const int size = matrix.pattern().node_size();
+  const auto compare = KOKKOS_LAMBDA(Index node, Offset block, First & fault) {
+    const Index other = nodes.columns[block];
+    const Offset mirror = nodes.find(other, node);
+    if (mirror >= 0 && other < node) return;
+    for (int a = 0; a < size; ++a)
+      for (int b = 0; b < size; ++b) {
+        const Offset k = csr_place(nodes, size, node, block, a, b);
+        const Scalar image = mirror < 0 ? Scalar(0) : conjugate(values[csr_place(nodes, size, other, mirror, b, a)]);
+        const double difference = magnitude(values[k] - image);
+        if (difference != 0 && !(difference <= tolerance * roots[node * size + a] * roots[other * size + b]))
+          fault.add(k);
+      }
+  };
+  return reduce_entries<First>(matrix.context(), "kola::SparseMatrix::is_symmetric", nodes, compare);
 }
 
 }  // namespace
@@ -100,8 +78,7 @@ First Inspection<Scalar>::asymmetric_entry() {
 
 template <class Scalar>
 PenaltyRows<Scalar> Inspection<Scalar>::penalty_rows() {
-  if (facts_.sizes.most <= over_other_rows * facts_.sizes.least) return {};
-  if (!penalty_rows_) penalty_rows_ = find_penalty_rows(matrix_, diagonal(), facts_.sizes.least, penalty_diagonal_);
+  if (!penalty_rows_) penalty_rows_ = find_penalty_rows(matrix_, diagonal(), facts_.sizes, penalty_diagonal_);
   return *penalty_rows_;
 }
 

@@ -89,7 +89,7 @@ void Action<Scalar>::apply_and_add(Vector<Scalar>& dst, const Vector<Scalar>& ad
 
 template <class Scalar>
 Action<Scalar>& Action<Scalar>::transposed() {
-  throw UsageError("this operator has no transpose. A matrix-free one takes a second function for Tvmult.");
+  throw UsageError("Tvmult is not defined for a solver, nor for a matrix-free operator without a second function.");
 }
 
 KOLA_INSTANTIATE(Action);

@@ -11,25 +11,38 @@ void check_value_count(const Pattern& pattern, std::size_t count) {
     throw InputError("the matrix was given ", pattern.input().size, " columns, but ", count, " values.");
 }
 
+/// Multiplies or divides.
 template <class Scalar>
-void check_finite(const Pattern& pattern, const Scalar* values) {
+struct Scaling {
+  Scalar factor = 1;
+  bool divides = false;
+
+  KOKKOS_INLINE_FUNCTION Scalar operator()(const Scalar& value) const {
+    return divides ? value / factor : value * factor;
+  }
+};
+
+template <class Scalar>
+void check_finite(const Pattern& pattern, const Scalar* values, Scaling<Scalar> scaled = {}) {
   const Graph graph = pattern.graph();
-  const First fault = reduce_to_host<First>(
-      pattern.context(), "kola::SparseMatrix::find_not_finite", graph.entries, KOKKOS_LAMBDA(Offset k, First & place) {
-        if (!is_finite(values[k])) place.add(k);
-      });
+  const auto look = KOKKOS_LAMBDA(Offset k, First & place) {
+    if (!is_finite(scaled(values[k]))) place.add(k);
+  };
+  const First fault =
+      reduce_to_host<First>(pattern.context(), "kola::SparseMatrix::find_not_finite", graph.entries, look);
   if (fault.found())
     throw InputError("the matrix entry in row ", Position{pattern.row_of(fault.index)}, ", column ",
                      Position{download(pattern.context(), graph.columns + fault.index)},
-                     " is not finite. Check the code that assembles it.");
+                     scaled.factor == Scalar(1) ? " is not finite. Check the code that assembles it."
+                                                : " would overflow if it were scaled.");
 }
 
 template <class Scalar>
-void scale_values(const Context& context, const View<Scalar>& view, Scalar factor, bool divide) {
+void scale_values(const Context& context, const View<Scalar>& view, Scaling<Scalar> scaled) {
   Scalar* values = view.data();
   for_each(
       context, "kola::SparseMatrix::scale", static_cast<Offset>(view.size()),
-      KOKKOS_LAMBDA(Offset k) { values[k] = divide ? values[k] / factor : values[k] * factor; });
+      KOKKOS_LAMBDA(Offset k) { values[k] = scaled(values[k]); });
 }
 
 }  // namespace
@@ -122,10 +135,11 @@ template <class Scalar>
 void Matrix<Scalar>::scale(Scalar factor, bool divide) {
   if (!is_finite(factor) || (divide && factor == Scalar(0)))
     throw UsageError("a matrix cannot be ", divide ? "divided" : "multiplied", " by ", factor, ".");
-  scale_values(this->context(), local_->values(), factor, divide);
-  scale_values(this->context(), wrapped_, factor, divide);
+  check_finite<Scalar>(local_->pattern(), local_->values().data(), {factor, divide});
+  scale_values(this->context(), local_->values(), {factor, divide});
+  scale_values(this->context(), wrapped_, {factor, divide});
+  this->context().fence();
   forget_values();
-  check_finite(local_->pattern(), local_->values().data());
 }
 
 template <class Scalar>

@@ -28,6 +28,10 @@ inline constexpr int reduction_threads = 512;
 void launch_kernel(const Context& context, const char* label, const void* kernel, std::int64_t blocks, int threads,
                    void** arguments);
 
+/// Leaves most of each multiprocessor's memory to the L1 cache for this kernel. Kokkos 3 sets the whole device
+/// to favour shared memory, which starves the gathers of a sparse product.
+void prefer_cache(const void* kernel);
+
 /// How many blocks of `kernel` the device runs at once.
 int resident_blocks(const void* kernel, int threads);
 
@@ -39,6 +43,8 @@ struct Exactly {
 template <class... Arguments>
 void launch(const Context& context, const char* label, void (*kernel)(const int*, Arguments...), std::int64_t blocks,
             int threads, typename Exactly<Arguments>::type... arguments) {
+  // No two kernels have the same argument types, so this is once a kernel.
+  [[maybe_unused]] static const bool configured = (prefer_cache(reinterpret_cast<const void*>(kernel)), true);
   void* addresses[] = {&context.state().halt, &arguments...};
   launch_kernel(context, label, reinterpret_cast<const void*>(kernel), blocks, threads, addresses);
 }

@@ -105,6 +105,12 @@ void copy_bytes(const Context& context, void* to, const void* from, std::size_t 
   if (bytes > 0) check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, stream_of(context)), "copying memory");
 }
 
+void prefer_cache(const void* kernel) {
+  constexpr int percent_shared = 7;  // enough for the kilobyte that each resident block reserves
+  check(cudaFuncSetAttribute(kernel, cudaFuncAttributePreferredSharedMemoryCarveout, percent_shared),
+        "configuring a kernel");
+}
+
 int resident_blocks(const void* kernel, int threads) {
   int per_multiprocessor = 0;
   check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&per_multiprocessor, kernel, threads, 0), "sizing a launch");

@@ -77,6 +77,7 @@ class Iteration<Scalar>::Run {
         failure = Status::stagnated;
         break;
       }
+      best_ = smaller(best_, current.workable);
       const double scale = normalizer(current.workable);
       const Sample end = run_cycle(current.workable, scale);
       kernels_.combine(candidate.data(), 1, x.data(), 1 / scale, candidate.data());
@@ -99,7 +100,8 @@ class Iteration<Scalar>::Run {
   Sample run_cycle(double norm, double scale) {
     // A cycle that makes up for the drift of the last aims lower. No recurrence is believed below rounding.
     const double aim = last_outcome_ == Outcome::reached ? 0.5 : 1;
-    workspace_.monitor.start(scale * larger(aim * judge_.target(), epsilon<Scalar> * norm), 1 / epsilon<Scalar>);
+    workspace_.monitor.start(scale * larger(aim * judge_.target(), epsilon<Scalar> * norm),
+                             scale * best_ / epsilon<Scalar>);
     kernels_.scale(cycle_.residual.data(), scale, cycle_.residual.data());
     kernels_.fill(cycle_.correction.data(), 0);
     Method<Scalar>& method = *workspace_.method;
@@ -140,7 +142,6 @@ class Iteration<Scalar>::Run {
     const bool broke_down = end.outcome == Outcome::breakdown;
     if (!broke_down && after.workable >= before.workable * (1 - 1e-9)) return Status::stagnated;
     if (end.outcome == Outcome::running) return std::nullopt;
-    best_ = smaller(best_, before.workable);
     strikes_ = after.workable <= best_ / 2 ? 0 : strikes_ + 1;
     if (strikes_ < patience) return std::nullopt;
     return broke_down ? Status::breakdown : Status::stagnated;
@@ -154,7 +155,7 @@ class Iteration<Scalar>::Run {
   Report& report_;
   bool runs_ahead_;
   Outcome last_outcome_ = Outcome::running;
-  double best_ = DBL_MAX;
+  double best_ = DBL_MAX;  ///< The lowest residual that a cycle has started from.
   int strikes_ = 0;
 };
 

@@ -25,16 +25,15 @@ struct Norms {
   }
 };
 
-/// Measures `r`. If `workable` is given, the entries that are rounding are cleared there.
+/// Measures `r`. If `workable` is given, penalty rows where `r` is no more than `rounding` are cleared there.
 template <class Scalar>
 Measurement take_norms(const Partition& partition, const Scalar* penalties, const Scalar* r, const Scalar* x,
-                       Scalar* workable) {
-  const double rounding = 8 * epsilon<Scalar>;
+                       Scalar* workable = nullptr, double rounding = 0) {
   const auto add = KOKKOS_LAMBDA(Offset i, Norms & norms) {
     if (!is_finite(r[i]) || !is_finite(x[i])) norms.not_finite[0] += 1;
     if (penalties == nullptr || penalties[i] == Scalar(0)) {
       norms.interior.add(widen(r[i]));
-    } else if (workable != nullptr && magnitude(r[i]) <= rounding * magnitude(penalties[i]) * magnitude(x[i])) {
+    } else if (workable != nullptr && magnitude(r[i]) <= rounding) {
       norms.rounding.add(widen(r[i]));
       workable[i] = 0;
     } else {
@@ -67,7 +66,8 @@ Judge<Scalar>::Judge(Action<Scalar>& matrix, const Vector<Scalar>& b, const Cont
       rtol_(control.rtol.value_or(std::is_same_v<Scalar, float> ? 1e-5 : 1e-8)),
       atol_(control.atol),
       kind_(control.reference),
-      reference_(take_norms<Scalar>(matrix.range(), penalties_.diagonal, b.data(), b.data(), nullptr)) {
+      reference_(take_norms(matrix.range(), penalties_.diagonal, b.data(), b.data())) {
+  if (penalties_) rounding_ = 16 * epsilon<Scalar> * VectorKernels<Scalar>(matrix.range()).largest(b.data());
   if (reference_.finite) return;
   VectorKernels<Scalar>(matrix.range()).require_finite(b.data(), "the right-hand side");
   throw InputError("the norm of the right-hand side overflows. Scale the system down.");
@@ -77,7 +77,7 @@ template <class Scalar>
 Measurement Judge<Scalar>::measure_first(Vector<Scalar>& x, Vector<Scalar>& r) {
   if (kind_ == Reference::initial_residual && penalties_) {
     matrix_.apply_and_add(r, b_, -1, x);
-    reference_ = take_norms<Scalar>(matrix_.range(), penalties_.diagonal, r.data(), x.data(), nullptr);
+    reference_ = take_norms(matrix_.range(), penalties_.diagonal, r.data(), x.data());
   }
   if (reference_.interior == 0) {
     // Only boundary values drive the interior, so the reference is the load that they put on it.
@@ -98,7 +98,7 @@ Measurement Judge<Scalar>::measure(Vector<Scalar>& x, Vector<Scalar>& r) const {
     relax(matrix_.range(), penalties_.diagonal, x.data(), r.data());
     matrix_.apply_and_add(r, b_, -1, x);
   }
-  return take_norms(matrix_.range(), penalties_.diagonal, r.data(), x.data(), r.data());
+  return take_norms(matrix_.range(), penalties_.diagonal, r.data(), x.data(), r.data(), rounding_);
 }
 
 template <class Scalar>

@@ -57,6 +57,7 @@ class Judge {
   double atol_;
   Reference kind_;
   Measurement reference_;
+  double rounding_ = 0;  ///< What a residual in a penalty row can be by rounding alone.
 };
 
 /// The identity, except that it brings penalty rows down to the size of the others. Without that much, a

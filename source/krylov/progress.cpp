@@ -5,7 +5,7 @@
 namespace kola::detail {
 
 void Monitor::start(double target, double ceiling) {
-  fill(context_, progress_.data(), 1, Progress{0, 0, target, ceiling, samples_.data()});
+  fill(context_, progress_.data(), 1, Progress{0, 0, target, ceiling, samples_});
 }
 
 }  // namespace kola::detail

@@ -46,7 +46,10 @@ struct Progress {
 class Monitor {
  public:
   explicit Monitor(const Context& context)
-      : context_(context), progress_(context, 1), samples_(2, context, "kola::Solver::samples") {}
+      : context_(context),
+        progress_(context, 1),
+        sample_memory_(2 * sizeof(Sample), context, "kola::Solver::samples"),
+        samples_(reinterpret_cast<Sample*>(sample_memory_.data())) {}
 
   Progress* progress() const { return progress_.data(); }
 
@@ -58,13 +61,14 @@ class Monitor {
   /// Waits for a marked step. No more than one later step may have been launched.
   Sample await(int step) const {
     events_[step % 2].synchronize();
-    return samples_.data()[step % 2];
+    return samples_[step % 2];
   }
 
  private:
   Context context_;
   Array<Progress> progress_;
-  Buffer<Sample, PinnedSpace> samples_;
+  Buffer<char, PinnedSpace> sample_memory_;  // Kokkos 3 would launch a kernel to destroy a View of structs
+  Sample* samples_;
   std::array<Event, 2> events_;
 };
 

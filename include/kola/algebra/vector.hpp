@@ -56,7 +56,7 @@ class Vector {
   Vector(Vector&& other) noexcept;
   ~Vector() = default;
 
-  /// Copies the entries, and takes the other's partition if its size differs.
+  /// Copies the entries, and takes the other's partition, with its context, if its size differs.
   Vector& operator=(const Vector& other);
 
   /// Takes the other's memory. A wrapping vector lets go of its View.

@@ -49,7 +49,8 @@ class InputIndices {
 
  public:
   template <class T, class = IfIndex<T>>
-  InputIndices(const T* data, std::size_t size) : data_(data), size_(size), item_bytes_(sizeof(T)) {}
+  InputIndices(const T* data, std::size_t size)
+      : data_(data), size_(size), item_bytes_(sizeof(T)), is_signed_(std::is_signed_v<T>) {}
 
   InputIndices(std::initializer_list<int> indices) : InputIndices(indices.begin(), indices.size()) {}
 
@@ -64,11 +65,13 @@ class InputIndices {
   const void* data() const { return data_; }
   std::size_t size() const { return size_; }
   std::size_t item_bytes() const { return item_bytes_; }
+  bool is_signed() const { return is_signed_; }
 
  private:
   const void* data_;
   std::size_t size_;
   std::size_t item_bytes_;
+  bool is_signed_;
 };
 
 }  // namespace kola

@@ -20,7 +20,7 @@ class KrylovSolver {
   KrylovSolver& operator=(KrylovSolver&&) noexcept = default;
   ~KrylovSolver() = default;
 
-  /// Solves A x = b from the guess in `x`, on the context of `A`, and waits for it.
+  /// Solves A x = b from the guess in `x`, on the context of `A`, and waits for it. b = 0 gives x = 0.
   /// @throws InputError if `b` or `x` is not finite; UsageError if sizes or the operators' contexts
   /// differ; OptionError if the control is out of range. Not converging throws nothing.
   [[nodiscard]] Report solve(const LinearOperator<Scalar>& A, Vector<Scalar>& x, const Vector<Scalar>& b,
