@@ -1,0 +1,10 @@
+# Each example checks its own answer, and ctest runs it.
+foreach(example first_solve)
+  add_executable(${example} ${example}.cpp)
+  kola_target(${example})
+  target_link_libraries(${example} PRIVATE kola::kola)
+  if(KOLA_BUILD_TESTS)
+    add_test(NAME examples.${example} COMMAND ${example})
+    set_tests_properties(examples.${example} PROPERTIES LABELS "${kola_device_label}")
+  endif()
+endforeach()

@@ -1,0 +1,81 @@
+# shellcheck shell=bash
+# Chooses a back end, installs what it needs, and builds it in build/<backend>.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
+# shellcheck source=contrib/setup/packages.sh
+source "$root/contrib/setup/packages.sh"
+# shellcheck source=contrib/setup/kokkos.sh
+source "$root/contrib/setup/kokkos.sh"
+
+# The configuration header of a Kokkos that Kokkos_ROOT or CMAKE_PREFIX_PATH names, if there is one.
+users_kokkos() {
+  local prefix prefixes header
+  IFS=':;' read -ra prefixes <<<"${Kokkos_ROOT:-}:${CMAKE_PREFIX_PATH:-}"
+  for prefix in "${prefixes[@]}"; do
+    for header in "$prefix"/include{,/kokkos,/trilinos}/KokkosCore_config.h; do
+      if [[ -n $prefix && -f $header ]]; then
+        echo "$header"
+        return
+      fi
+    done
+  done
+}
+
+# Sets `backend`, and says why.
+choose_backend() {
+  local header reason
+  header=$(users_kokkos)
+  if [[ -n ${KOLA_BACKEND:-} ]]; then
+    backend=$KOLA_BACKEND reason="KOLA_BACKEND says so"
+    [[ $backend =~ ^(cpu|openmp|cuda)$ ]] || fail "KOLA_BACKEND is '$backend', but must be cpu, openmp or cuda."
+  elif [[ -n $header ]]; then
+    backend=cpu reason="the Kokkos with $header is built for it"
+    if grep -q '^#define KOKKOS_ENABLE_OPENMP$' "$header"; then backend=openmp; fi
+    if grep -q '^#define KOKKOS_ENABLE_CUDA$' "$header"; then backend=cuda; fi
+  elif ! nvidia-smi -L >/dev/null 2>&1; then
+    backend=cpu reason="there is no NVIDIA GPU"
+  elif ! command -v nvcc >/dev/null; then
+    backend=cpu reason="there is a GPU, but no nvcc on the PATH"
+  else
+    backend=cuda reason="there is an NVIDIA GPU, and nvcc"
+  fi
+  [[ $backend != cuda ]] || command -v nvcc >/dev/null || fail "the cuda back end needs the CUDA toolkit's nvcc on the PATH."
+  say "building for $backend: $reason"
+}
+
+# prepare program|tests
+prepare() {
+  local packages=(g++ cmake ninja-build ccache zlib1g-dev libcli11-dev nlohmann-json3-dev)
+  [[ $1 == program ]] || packages+=(libgtest-dev libgmock-dev libeigen3-dev)
+  if [[ -n $(users_kokkos) ]]; then
+    install_packages "${packages[@]}"
+  elif ! is_debian_12; then
+    fail "only Debian 12 has the Kokkos packages that this script installs. Here, install Kokkos 3.4 or newer" \
+      "and name its prefix in Kokkos_ROOT. The build also needs what Debian calls: ${packages[*]}"
+  elif [[ $backend == cpu ]]; then
+    install_packages "${packages[@]}" libtrilinos-kokkos-dev libtrilinos-kokkos-kernels-dev
+  else
+    install_packages "${packages[@]}" dpkg-dev
+    provide_kokkos "$backend"
+    Kokkos_ROOT=$(kokkos_prefix "$backend")
+    export Kokkos_ROOT
+  fi
+}
+
+# configure PRESET [CMAKE_OPTION]...
+configure() {
+  local folder=$root/build/$1 kokkos
+  # CMake keeps the first Kokkos and compiler that it found, so another Kokkos needs a fresh folder.
+  kokkos=$(users_kokkos)
+  if [[ -f $folder/kokkos.txt && $(<"$folder/kokkos.txt") != "$kokkos" ]]; then rm -rf "$folder"; fi
+  mkdir -p "$folder"
+  echo "$kokkos" >"$folder/kokkos.txt"
+  cmake -S "$root" --preset "$@" --log-level=WARNING >"$folder/configure.log" || fail "configuring failed."
+}
+
+# build PRESET [TARGET]
+build() {
+  # A compiler takes up to 3 GB, and Ninja would start more of them than there are cores.
+  cmake --build "$root/build/$1" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}" --target "${2:-all}" >&2 ||
+    fail "the build failed."
+}
