@@ -27,6 +27,13 @@ endif()
 include(cmake/kokkos.cmake)
 include(cmake/targets.cmake)
 
+set(MPI_CXX_SKIP_MPICXX ON)
+find_package(MPI QUIET COMPONENTS CXX)
+option(KOLA_WITH_MPI "Run on several ranks" ${MPI_CXX_FOUND})
+if(KOLA_WITH_MPI AND NOT MPI_CXX_FOUND)
+  message(FATAL_ERROR "KOLA_WITH_MPI is on, but no MPI was found. Name its compiler with -DMPI_CXX_COMPILER=<mpicxx>.")
+endif()
+
 option(KOLA_SLICED_LAYOUT "Store matrices in the GPU's layout; lets a CPU build test it" ${KOLA_WITH_CUDA})
 configure_file(include/kola/base/config.hpp.in include/kola/base/config.hpp)
 

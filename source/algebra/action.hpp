@@ -31,6 +31,7 @@ class Action : public std::enable_shared_from_this<Action<Scalar>> {
   const Partition& range() const { return range_; }
   const Partition& domain() const { return domain_; }
   const Context& context() const { return range_.context(); }
+  const Communicator& ranks() const { return range_.communicator(); }
 
   /// What a Report calls this operator as a preconditioner.
   virtual std::string name() const = 0;
@@ -76,8 +77,10 @@ class Action : public std::enable_shared_from_this<Action<Scalar>> {
 /// @throws UsageError, which says who needs a square operator.
 template <class Scalar>
 const Partition& square_partition(const LinearOperator<Scalar>& matrix, const char* user) {
-  if (matrix.range() != matrix.domain())
+  if (matrix.m() != matrix.n())
     throw UsageError(user, " needs a square matrix, but this one is ", matrix.m(), " by ", matrix.n(), ".");
+  if (matrix.range() != matrix.domain())
+    throw UsageError(user, " needs a matrix whose rows and columns are shared among the ranks in the same way.");
   return matrix.range();
 }
 

@@ -58,6 +58,16 @@ struct GraphArrays {
   }
 };
 
+/// A Graph copied to the host.
+struct HostGraph {
+  HostGraph(const Context& context, const Graph& graph)
+      : offsets(download(context, graph.offsets, static_cast<std::size_t>(graph.rows) + 1)),
+        columns(download(context, graph.columns, graph.entries)) {}
+
+  std::vector<Offset> offsets;
+  std::vector<Index> columns;
+};
+
 /// How many threads should share a row: about its mean length on a GPU, so rows × lanes fits an Offset.
 inline int lanes_per_row(const Graph& graph) {
   int lanes = 1;

@@ -1,24 +1,20 @@
-// From a caller's indices to a Pattern. Each function throws an InputError that names the place of a
+// From a caller's indices to a Pattern. Each function is collective, and throws an InputError that names the place of a
 // fault, before any kernel could read out of bounds.
 #pragma once
 
 #include <kola/device/input_array.hpp>
-#include <kola/parallel/partition.hpp>
 
-#include "algebra/pattern.hpp"
+#include "algebra/distribute.hpp"
 
 namespace kola::detail {
 
-struct Shape {
-  Partition range;
-  Partition domain;
-  Triangle triangle;
-};
+RankPattern import_csr(const Shape& shape, InputIndices offsets, InputIndices columns);
+RankPattern import_coo(const Shape& shape, InputIndices rows, InputIndices columns);
 
-SharedPattern import_csr(const Shape& shape, InputIndices offsets, InputIndices columns);
-SharedPattern import_coo(const Shape& shape, InputIndices rows, InputIndices columns);
+/// See SparseMatrix::from_local_numbering.
+RankPattern import_local_csr(const Partition& partition, InputIndices offsets, InputIndices columns);
 
 /// Keeps the caller's Views if they are tidy.
-SharedPattern wrap_csr(const Shape& shape, const View<const Offset>& offsets, const View<const Index>& columns);
+RankPattern wrap_csr(const Shape& shape, const View<const Offset>& offsets, const View<const Index>& columns);
 
 }  // namespace kola::detail

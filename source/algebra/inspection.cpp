@@ -1,84 +1,80 @@
 #include "algebra/inspection.hpp"
 
-#include "algebra/csr_blocks.hpp"
 #include "algebra/penalty_rows.hpp"
+#include "algebra/symmetry.hpp"
 #include "base/instantiate.hpp"
+#include "parallel/reductions.hpp"
 
 namespace kola::detail {
 namespace {
 
 template <class Scalar>
-DiagonalFacts extract_diagonal(const LocalMatrix<Scalar>& matrix, const Array<Scalar>& result) {
-  const Graph graph = matrix.graph();
-  const Scalar* values = matrix.values().data();
+Array<Scalar> extract_diagonal(const RankMatrix<Scalar>& matrix) {
+  const Context& context = matrix.context();
+  const Graph graph = matrix.local.graph();
+  const GlobalIndex first = matrix.range.first_owned();
+  const GlobalIndex shift = first - matrix.domain.first_owned();
+  const Index columns = matrix.domain.locally_owned_size();
+  Array<Scalar> result(context, std::clamp<GlobalIndex>(matrix.domain.size() - first, 0, graph.rows));
+  const Scalar* values = matrix.local.values().data();
   Scalar* diagonal = result.data();
-  const auto extract = KOKKOS_LAMBDA(Offset row, DiagonalFacts & facts) {
-    const Offset entry = graph.find(row, row);
-    const Scalar value = entry < 0 ? Scalar(0) : values[entry];
-    diagonal[row] = value;
-    if (value == Scalar(0)) {
-      facts.zeros[0] += 1;
-      facts.first_zero.add(row);
-      return;
-    }
-    facts.sizes.add(magnitude(value));
-    if (real_part(value) >= 0) facts.first_positive.add(row);
-    if (real_part(value) <= 0) facts.first_negative.add(row);
-  };
-  return reduce_to_host<DiagonalFacts>(matrix.context(), "kola::SparseMatrix::diagonal",
-                                       static_cast<Offset>(result.size()), extract);
+  for_each(
+      context, "kola::SparseMatrix::diagonal", static_cast<Offset>(result.size()), KOKKOS_LAMBDA(Offset row) {
+        const GlobalIndex column = row + shift;
+        const Offset entry = column >= 0 && column < columns ? graph.find(row, static_cast<Index>(column)) : -1;
+        diagonal[row] = entry < 0 ? Scalar(0) : values[entry];
+      });
+  if (matrix.range == matrix.domain || !matrix.coupling) return result;
+
+  // Rows and columns are shared differently, so the diagonal also runs through the coupling block.
+  const Array<GlobalIndex> ghost_array = upload(context, matrix.pattern.coupling->domain.ghost_indices());
+  const GlobalIndex* ghosts = ghost_array.data();
+  const Index* rows = matrix.pattern.coupling->device_rows.data();
+  const Graph coupling = matrix.coupling->graph();
+  const Scalar* coupled = matrix.coupling->values().data();
+  for_each_entry(
+      context, "kola::SparseMatrix::coupled_diagonal", coupling, KOKKOS_LAMBDA(Index i, Offset k) {
+        if (ghosts[coupling.columns[k]] == first + rows[i]) diagonal[rows[i]] = coupled[k];
+      });
+  return result;
 }
 
 template <class Scalar>
-First find_asymmetry(const LocalMatrix<Scalar>& matrix, const Scalar* diagonal) {
-  const Graph graph = matrix.graph();
-  const Scalar* values = matrix.values().data();
-  const Array<double> root_sizes(matrix.context(), graph.rows);
-  double* roots = root_sizes.data();
-  for_each(
-      matrix.context(), "kola::SparseMatrix::row_sizes", graph.rows, KOKKOS_LAMBDA(Offset row) {
-        double size = magnitude(diagonal[row]);
-        if (size == 0)
-          for (Offset k = graph.begin(row); k < graph.end(row); ++k) size = larger(size, magnitude(values[k]));
-        roots[row] = std::sqrt(size);
-      });
-  // One search finds the mirror image of a whole node block.
-  const double tolerance = 100 * epsilon<Scalar>;
-  const Graph nodes = matrix.pattern().node_graph();
-  const int size = matrix.pattern().node_size();
-  const auto compare = KOKKOS_LAMBDA(Index node, Offset block, First & fault) {
-    const Index other = nodes.columns[block];
-    const Offset mirror = nodes.find(other, node);
-    if (mirror >= 0 && other < node) return;
-    for (int a = 0; a < size; ++a)
-      for (int b = 0; b < size; ++b) {
-        const Offset k = csr_place(nodes, size, node, block, a, b);
-        const Scalar image = mirror < 0 ? Scalar(0) : conjugate(values[csr_place(nodes, size, other, mirror, b, a)]);
-        const double difference = magnitude(values[k] - image);
-        if (difference != 0 && !(difference <= tolerance * roots[node * size + a] * roots[other * size + b]))
-          fault.add(k);
-      }
+DiagonalFacts survey(const Partition& range, const Array<Scalar>& entries) {
+  const Scalar* diagonal = entries.data();
+  const GlobalIndex first = range.first_owned();
+  const auto add = KOKKOS_LAMBDA(Offset row, DiagonalFacts & facts) {
+    const Scalar value = diagonal[row];
+    if (value == Scalar(0)) {
+      facts.zeros[0] += 1;
+      facts.first_zero.add(first + row);
+      return;
+    }
+    facts.sizes.add(magnitude(value));
+    if (real_part(value) >= 0) facts.first_positive.add(first + row);
+    if (real_part(value) <= 0) facts.first_negative.add(first + row);
   };
-  return reduce_entries<First>(matrix.context(), "kola::SparseMatrix::is_symmetric", nodes, compare);
+  return reduce_over_ranks<DiagonalFacts>(range.context(), "kola::SparseMatrix::survey_diagonal",
+                                          static_cast<Offset>(entries.size()), add);
 }
 
 }  // namespace
 
 template <class Scalar>
-Inspection<Scalar>::Inspection(const LocalMatrix<Scalar>& matrix)
-    : matrix_(matrix),
-      diagonal_(matrix.context(), std::min(matrix.pattern().rows(), matrix.pattern().columns())),
-      facts_(extract_diagonal(matrix, diagonal_)) {}
+Inspection<Scalar>::Inspection(const RankMatrix<Scalar>& matrix) : matrix_(matrix) {
+  collectively(matrix.range.communicator(), [&] { diagonal_ = extract_diagonal(matrix); });
+  facts_ = survey(matrix.range, diagonal_);
+}
 
 template <class Scalar>
-First Inspection<Scalar>::asymmetric_entry() {
-  if (!asymmetric_entry_) asymmetric_entry_ = find_asymmetry(matrix_, diagonal());
+FirstEntry Inspection<Scalar>::asymmetric_entry() {
+  if (!asymmetric_entry_) asymmetric_entry_ = find_asymmetry(matrix_, diagonal_.data());
   return *asymmetric_entry_;
 }
 
 template <class Scalar>
 PenaltyRows<Scalar> Inspection<Scalar>::penalty_rows() {
-  if (!penalty_rows_) penalty_rows_ = find_penalty_rows(matrix_, diagonal(), facts_.sizes, penalty_diagonal_);
+  if (!penalty_rows_) penalty_rows_ = find_penalty_rows(matrix_, diagonal_.data(), facts_.sizes, penalty_diagonal_);
   return *penalty_rows_;
 }
 

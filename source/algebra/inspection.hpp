@@ -1,11 +1,11 @@
 #pragma once
 
 #include "algebra/action.hpp"
-#include "algebra/local_matrix.hpp"
+#include "algebra/rank_matrix.hpp"
 
 namespace kola::detail {
 
-/// What one pass over a diagonal finds.
+/// What one pass over a diagonal finds. Rows are global.
 struct DiagonalFacts {
   Sums<GlobalIndex, 1> zeros;
   First first_zero;
@@ -24,26 +24,27 @@ struct DiagonalFacts {
   bool has_one_sign() const { return !first_zero.found() && !(first_positive.found() && first_negative.found()); }
 };
 
-/// Facts about a matrix's current values, each found when first asked for. All wait for the context.
+/// Facts about a matrix's current values, each found when first asked for. Finding one is collective, and
+/// waits for the context.
 template <class Scalar>
 class Inspection {
  public:
-  explicit Inspection(const LocalMatrix<Scalar>& matrix);
+  explicit Inspection(const RankMatrix<Scalar>& matrix);
 
-  /// aᵢᵢ on the device, zero where none is stored.
-  const Scalar* diagonal() const { return diagonal_.data(); }
+  /// aᵢᵢ for this rank's rows that have one, on the device. Zero where none is stored.
+  const Array<Scalar>& diagonal() const { return diagonal_; }
   const DiagonalFacts& diagonal_facts() const { return facts_; }
 
   /// An entry that differs from its mirror image by more than assembly rounding, if there is one.
-  First asymmetric_entry();
+  FirstEntry asymmetric_entry();
 
   PenaltyRows<Scalar> penalty_rows();
 
  private:
-  const LocalMatrix<Scalar>& matrix_;
+  const RankMatrix<Scalar>& matrix_;
   Array<Scalar> diagonal_;
   DiagonalFacts facts_;
-  std::optional<First> asymmetric_entry_;
+  std::optional<FirstEntry> asymmetric_entry_;
   std::optional<PenaltyRows<Scalar>> penalty_rows_;
   Array<Scalar> penalty_diagonal_;
 };

@@ -89,7 +89,8 @@ void Action<Scalar>::apply_and_add(Vector<Scalar>& dst, const Vector<Scalar>& ad
 
 template <class Scalar>
 Action<Scalar>& Action<Scalar>::transposed() {
-  throw UsageError("Tvmult is not defined for a solver, nor for a matrix-free operator without a second function.");
+  throw UsageError(
+      "this operator has no transpose. A solver never has; a matrix-free operator takes a second function.");
 }
 
 KOLA_INSTANTIATE(Action);

@@ -13,21 +13,6 @@ LocalMatrix<Scalar>::LocalMatrix(SharedPattern pattern) : pattern_(std::move(pat
 }
 
 template <class Scalar>
-void LocalMatrix<Scalar>::gather(const Scalar* input, Scalar* tidy) const {
-  const InputMap& map = pattern_->input();
-  if (map.is_direct) return copy_bytes(context(), tidy, input, values_.size() * sizeof(Scalar));
-  const Offset* offsets = map.offsets.data();
-  const Offset* sources = map.sources.data();
-  for_each(
-      context(), "kola::SparseMatrix::gather", graph().entries, KOKKOS_LAMBDA(Offset entry) {
-        Scalar sum = 0;
-        for (Offset k = offsets[entry]; k < offsets[entry + 1]; ++k)
-          sum += sources[k] >= 0 ? input[sources[k]] : conjugate(input[~sources[k]]);
-        tidy[entry] = sum;
-      });
-}
-
-template <class Scalar>
 void LocalMatrix<Scalar>::set_backend(Backend backend) {
   require_backend(backend);
   if (std::exchange(backend_, backend) != backend) product_.reset();

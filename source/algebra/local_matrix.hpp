@@ -18,12 +18,11 @@ class LocalMatrix {
 
   const Context& context() const { return pattern_->context(); }
   const Pattern& pattern() const { return *pattern_; }
-  const SharedPattern& shared_pattern() const { return pattern_; }
   Graph graph() const { return pattern_->graph(); }
   const View<Scalar>& values() const { return values_; }
 
-  /// Fills `tidy` from `input`, which is on the device in the order of the pattern's input.
-  void gather(const Scalar* input, Scalar* tidy) const;
+  /// Takes a pattern with the same entries and another input, before the first product.
+  void replace_pattern(SharedPattern pattern) { pattern_ = std::move(pattern); }
 
   /// Must follow every write to values().
   void values_changed() { loaded_ = false; }
@@ -42,5 +41,22 @@ class LocalMatrix {
   std::unique_ptr<Product<Scalar>> product_;
   bool loaded_ = false;
 };
+
+/// The values of a pattern whose input is not direct, from that input on the device.
+template <class Scalar>
+Array<Scalar> gather(const Pattern& pattern, const Scalar* input) {
+  const Offset* offsets = pattern.input().offsets.data();
+  const Offset* sources = pattern.input().sources.data();
+  Array<Scalar> result(pattern.context(), pattern.graph().entries);
+  Scalar* tidy = result.data();
+  for_each(
+      pattern.context(), "kola::SparseMatrix::gather", pattern.graph().entries, KOKKOS_LAMBDA(Offset entry) {
+        Scalar sum = 0;
+        for (Offset k = offsets[entry]; k < offsets[entry + 1]; ++k)
+          sum += sources[k] >= 0 ? input[sources[k]] : conjugate(input[~sources[k]]);
+        tidy[entry] = sum;
+      });
+  return result;
+}
 
 }  // namespace kola::detail

@@ -3,23 +3,23 @@
 #include <kola/algebra/sparse_matrix.hpp>
 #include <optional>
 
-#include "algebra/import.hpp"
 #include "algebra/inspection.hpp"
 
 namespace kola::detail {
 
-/// The storage behind a SparseMatrix, which its solvers and preconditioners share.
+/// The storage behind a SparseMatrix, which its solvers and preconditioners share. All that changes or
+/// examines it is collective.
 template <class Scalar>
 class Matrix final : public Action<Scalar> {
  public:
   /// Leaves the values unset.
-  Matrix(const Partition& range, const Partition& domain, const SharedPattern& pattern);
+  Matrix(const Partition& range, const Partition& domain, const RankPattern& pattern);
 
   /// Copies the values.
-  Matrix(const Shape& shape, const SharedPattern& pattern, InputValues<Scalar> values);
+  Matrix(const Shape& shape, const RankPattern& pattern, InputValues<Scalar> values);
 
   /// Aliases the values.
-  Matrix(const Shape& shape, const SharedPattern& pattern, const View<Scalar>& values);
+  Matrix(const Shape& shape, const RankPattern& pattern, const View<Scalar>& values);
 
   /// Takes the place of `other`, for all who share this.
   void become(Matrix&& other);
@@ -27,36 +27,42 @@ class Matrix final : public Action<Scalar> {
   std::shared_ptr<Matrix> copy() const;
   std::shared_ptr<Matrix> copy_transposed() const;
 
-  /// These throw InputError for a value that is not finite; update() does so before it changes anything.
+  /// These throw InputError for a value that is not finite; update() and scale() before they change anything.
   void update(InputValues<Scalar> values);
-  void values_changed();
-
-  /// Multiplies by `factor`, or divides by it.
   void scale(Scalar factor, bool divide);
+  void values_changed();
 
   void set_backend(Backend backend);
 
-  const LocalMatrix<Scalar>& local() const { return *local_; }
+  const RankMatrix<Scalar>& part() const { return *part_; }
+  const LocalMatrix<Scalar>& local() const { return part_->local; }
   Inspection<Scalar>& inspection();
-
-  double frobenius_norm() const;
-  double largest_row_sum() const;
+  GlobalIndex entries();
 
   std::string name() const override { return "user"; }
-  void prepare() override { local_->product(); }
+  void prepare() override;
   void apply(Vector<Scalar>& dst, const Vector<Scalar>& src, const Dots<Scalar>& dots) override;
   void apply_and_add(Vector<Scalar>& dst, const Vector<Scalar>& addend, int sign, const Vector<Scalar>& src) override;
   Matrix& transposed() override;
-  bool can_replay() const override { return local_->backend() == Backend::kola; }
+  bool can_replay() const override { return local().backend() == Backend::kola && !part_->coupling; }
   PenaltyRows<Scalar> penalty_rows() override { return inspection().penalty_rows(); }
   void add_notes(std::vector<std::string>& notes) override;
 
  private:
+  void make_part(const RankPattern& pattern, const std::optional<View<Scalar>>& values);
+  void check_count(std::size_t values) const;
+  void take(const Scalar* values);
+  void take_transposed(const Matrix& original);
   void forget_values();
+  void require_finite() const;
 
-  std::unique_ptr<LocalMatrix<Scalar>> local_;
-  View<Scalar> wrapped_;  ///< The caller's values, if the local ones are only a tidy copy of them.
+  std::unique_ptr<RankMatrix<Scalar>> part_;
+  std::optional<View<Scalar>> wrapped_;  ///< The caller's values, if the blocks hold only a tidy copy of them.
+  bool is_finite_ = true;
+  bool is_prepared_ = false;
   std::optional<Inspection<Scalar>> inspection_;
+  std::optional<GlobalIndex> entries_;
+  std::optional<Triangle> triangle_;
   std::shared_ptr<Matrix> transposed_;
   bool transposed_is_current_ = false;
 };
@@ -66,18 +72,18 @@ template <class Scalar>
 class BoundMatrix {
  public:
   explicit BoundMatrix(const SparseMatrix<Scalar>& matrix)
-      : matrix_(matrix.storage()), pattern_(matrix_->local().shared_pattern()) {}
+      : matrix_(matrix.storage()), pattern_(matrix_->part().pattern) {}
 
   /// @throws UsageError if the matrix has taken a new pattern.
   Matrix<Scalar>& get() const {
-    if (matrix_->local().shared_pattern() != pattern_)
+    if (matrix_->part().pattern.local != pattern_.local)
       throw UsageError("the matrix has a new pattern. Call reinit on its solver, or initialize on its preconditioner.");
     return *matrix_;
   }
 
  private:
   std::shared_ptr<Matrix<Scalar>> matrix_;
-  SharedPattern pattern_;
+  RankPattern pattern_;
 };
 
 }  // namespace kola::detail

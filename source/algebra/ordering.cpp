@@ -38,8 +38,7 @@ StagedOrder group_by_stage(const Context& context, const Array<Index>& stage_arr
 
 /// One more than the highest level among a node's earlier neighbours. Each depends on the last, so the host does it.
 Array<Index> find_levels(const Context& context, const Graph& graph) {
-  const std::vector<Offset> offsets = download(context, graph.offsets, static_cast<std::size_t>(graph.rows) + 1);
-  const std::vector<Index> columns = download(context, graph.columns, graph.entries);
+  const auto [offsets, columns] = HostGraph(context, graph);
   std::vector<Index> levels(graph.rows);
   for (Index node = 0; node < graph.rows; ++node)
     for (Offset k = offsets[node]; k < offsets[node + 1] && columns[k] < node; ++k)

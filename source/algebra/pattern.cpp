@@ -58,19 +58,6 @@ GraphArrays condense(const Context& context, const Graph& graph, int size) {
   return nodes;
 }
 
-Triangle find_triangle(const Context& context, const Graph& graph) {
-  constexpr unsigned below = 1;
-  constexpr unsigned above = 2;
-  const auto look = KOKKOS_LAMBDA(Offset row, Flags & sides) {
-    if (graph.length(row) == 0) return;
-    if (graph.columns[graph.begin(row)] < row) sides.bits |= below;
-    if (graph.columns[graph.end(row) - 1] > row) sides.bits |= above;
-  };
-  const unsigned sides = reduce_to_host<Flags>(context, "kola::Pattern::find_triangle", graph.rows, look).bits;
-  if (sides == below) return Triangle::lower;
-  return sides == above ? Triangle::upper : Triangle::general;
-}
-
 }  // namespace
 
 Pattern::Pattern(const Context& context, CompressedRows rows, InputMap input)
@@ -117,11 +104,6 @@ Graph Pattern::node_graph() const {
   Graph marked = nodes_.graph();
   marked.marks = node_marks_.data();
   return marked;
-}
-
-Triangle Pattern::occupied_triangle() const {
-  if (!triangle_) triangle_ = find_triangle(context_, graph());
-  return *triangle_;
 }
 
 }  // namespace kola::detail

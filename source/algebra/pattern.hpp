@@ -66,16 +66,12 @@ class Pattern {
   int node_size() const;
   Graph node_graph() const;
 
-  /// `upper` or `lower` if there are entries off the diagonal and all lie on that side.
-  Triangle occupied_triangle() const;
-
  private:
   Context context_;
   CompressedRows arrays_;
   InputMap input_;
   Array<Index> marks_;
   mutable std::optional<int> block_size_;
-  mutable std::optional<Triangle> triangle_;
   mutable GraphArrays nodes_;
   mutable Array<Index> node_marks_;
 };

@@ -1,13 +1,13 @@
 #pragma once
 
 #include "algebra/action.hpp"
-#include "algebra/local_matrix.hpp"
+#include "algebra/rank_matrix.hpp"
 
 namespace kola::detail {
 
-/// `sizes` are those of the nonzero `diagonal`. The result refers to `result`. Waits for the context.
+/// `sizes` are those of the nonzero `diagonal`. The result refers to `result`. Collective.
 template <class Scalar>
-PenaltyRows<Scalar> find_penalty_rows(const LocalMatrix<Scalar>& matrix, const Scalar* diagonal, const Extremes& sizes,
+PenaltyRows<Scalar> find_penalty_rows(const RankMatrix<Scalar>& matrix, const Scalar* diagonal, const Extremes& sizes,
                                       Array<Scalar>& result);
 
 }  // namespace kola::detail

@@ -1,6 +1,9 @@
 #include <kola/algebra/sparse_matrix.hpp>
 
+#include "algebra/import.hpp"
 #include "algebra/matrix.hpp"
+#include "algebra/norms.hpp"
+#include "algebra/structure.hpp"
 #include "algebra/work_vector.hpp"
 #include "base/instantiate.hpp"
 
@@ -40,6 +43,13 @@ SparseMatrix<Scalar> SparseMatrix<Scalar>::from_coo(const Partition& range, cons
 }
 
 template <class Scalar>
+SparseMatrix<Scalar> SparseMatrix<Scalar>::from_local_numbering(const Partition& partition, InputIndices offsets,
+                                                                InputIndices columns, InputValues<Scalar> values) {
+  const Shape shape{partition, partition, Triangle::general};
+  return SparseMatrix(std::make_shared<Matrix<Scalar>>(shape, import_local_csr(partition, offsets, columns), values));
+}
+
+template <class Scalar>
 SparseMatrix<Scalar> SparseMatrix<Scalar>::alias(const Partition& range, const Partition& domain,
                                                  const View<const Offset>& offsets, const View<const Index>& columns,
                                                  const View<Scalar>& values, Triangle triangle) {
@@ -62,9 +72,9 @@ std::shared_ptr<Matrix<Scalar>> SparseMatrix<Scalar>::storage() const {
 }
 
 template <class Scalar>
-void SparseMatrix<Scalar>::reinit(GlobalIndex m, GlobalIndex n, InputIndices offsets, InputIndices columns,
-                                  InputValues<Scalar> values, Triangle triangle) {
-  const Shape shape{Partition(m, this->context()), Partition(n, this->context()), triangle};
+void SparseMatrix<Scalar>::reinit(const Partition& range, const Partition& domain, InputIndices offsets,
+                                  InputIndices columns, InputValues<Scalar> values, Triangle triangle) {
+  const Shape shape{range, domain, triangle};
   storage()->become(std::move(*copy_csr(shape, offsets, columns, values)));
 }
 
@@ -117,17 +127,19 @@ View<Scalar> SparseMatrix<Scalar>::values() {
 
 template <class Scalar>
 GlobalIndex SparseMatrix<Scalar>::n_nonzero_elements() const {
-  return storage()->local().graph().entries;
+  return storage()->entries();
 }
 
 template <class Scalar>
 int SparseMatrix<Scalar>::block_size() const {
-  return storage()->local().pattern().block_size();
+  return common_block_size(this->range(), storage()->part().pattern);
 }
 
 template <class Scalar>
 bool SparseMatrix<Scalar>::is_symmetric() const {
-  return this->range() == this->domain() && !storage()->inspection().asymmetric_entry().found();
+  if (this->m() != this->n()) return false;
+  square_partition(*this, "is_symmetric");
+  return !storage()->inspection().asymmetric_entry().found();
 }
 
 template <class Scalar>
@@ -137,8 +149,9 @@ GlobalIndex SparseMatrix<Scalar>::n_zero_diagonals() const {
 
 template <class Scalar>
 Vector<Scalar> SparseMatrix<Scalar>::diagonal() const {
-  const Partition& shorter = this->m() <= this->n() ? this->range() : this->domain();
-  return {shorter, {storage()->inspection().diagonal(), static_cast<std::size_t>(shorter.locally_owned_size())}};
+  const Array<Scalar>& entries = storage()->inspection().diagonal();
+  const InputValues<Scalar> values(entries.data(), entries.size());
+  return this->m() <= this->n() ? Vector<Scalar>(this->range(), values) : Vector<Scalar>(values, this->context());
 }
 
 template <class Scalar>
@@ -165,12 +178,12 @@ RealOf<Scalar> SparseMatrix<Scalar>::l1_norm() const {
 
 template <class Scalar>
 RealOf<Scalar> SparseMatrix<Scalar>::linfty_norm() const {
-  return static_cast<real_type>(storage()->largest_row_sum());
+  return static_cast<real_type>(largest_row_sum(storage()->part()));
 }
 
 template <class Scalar>
 RealOf<Scalar> SparseMatrix<Scalar>::frobenius_norm() const {
-  return static_cast<real_type>(storage()->frobenius_norm());
+  return static_cast<real_type>(frobenius_norm_of(storage()->part()));
 }
 
 KOLA_INSTANTIATE(SparseMatrix);

@@ -39,7 +39,7 @@ SortedEntries sort_entries(const Context& context, const Coordinates& entries, b
         const std::uint64_t row = entries.rows[k];
         const std::uint64_t column = entries.columns[k];
         keys[k] = row << shift | column;
-        sources[k] = k;
+        sources[k] = entries.sources != nullptr ? entries.sources[k] : k;
         if (before == nullptr || row == column) return;
         keys[entries.size + before[k]] = column << shift | row;
         sources[entries.size + before[k]] = ~k;
@@ -72,7 +72,10 @@ SharedPattern tidy_pattern(const Context& context, const Coordinates& entries, b
   const Offset distinct = counts_to_offsets(context, before, count);
 
   RowBuffers rows(context, entries.row_count, distinct);
-  InputMap input{entries.size, false, {context, static_cast<std::size_t>(distinct) + 1}, std::move(sorted.sources)};
+  InputMap input{entries.input_size < 0 ? entries.size : entries.input_size,
+                 false,
+                 {context, static_cast<std::size_t>(distinct) + 1},
+                 std::move(sorted.sources)};
   Offset* offsets = rows.offsets.data();
   Index* columns = rows.indices.data();
   Offset* first_source = input.offsets.data();
@@ -87,6 +90,23 @@ SharedPattern tidy_pattern(const Context& context, const Coordinates& entries, b
         offsets[row] = before[first_at_least(keys, Offset{0}, count, static_cast<std::uint64_t>(row) << shift)];
       });
   return std::make_shared<Pattern>(context, std::move(rows).finish(entries.column_count), std::move(input));
+}
+
+CoordinateArrays::CoordinateArrays(const Context& owner, Offset room, const HostCoordinates& host)
+    : context(owner),
+      rows(owner, checked_entry_count(room + host.rows.size())),
+      columns(owner, rows.size()),
+      sources(owner, rows.size()) {
+  copy_bytes(context, rows.data() + room, host.rows.data(), host.rows.size() * sizeof(Index));
+  copy_bytes(context, columns.data() + room, host.columns.data(), host.rows.size() * sizeof(Index));
+  copy_bytes(context, sources.data() + room, host.sources.data(), host.rows.size() * sizeof(Offset));
+}
+
+SharedPattern CoordinateArrays::tidy(Index row_count, Index column_count, Offset input_size) const {
+  return tidy_pattern(context,
+                      {row_count, column_count, static_cast<Offset>(rows.size()), rows.data(), columns.data(),
+                       sources.data(), input_size},
+                      false);
 }
 
 Array<Index> expand_rows(const Context& context, const Graph& graph) {

@@ -3,6 +3,7 @@
 #include <kola/base/error.hpp>
 #include <ostream>
 
+#include "algebra/ghost_values.hpp"
 #include "algebra/vector_kernels.hpp"
 #include "base/instantiate.hpp"
 #include "device/context_state.hpp"
@@ -41,7 +42,7 @@ Vector<Scalar>::Vector(const Partition& partition)
 
 template <class Scalar>
 Vector<Scalar>::Vector(InputValues<Scalar> values, const Context& context)
-    : Vector(Partition(static_cast<GlobalIndex>(values.size()), context), values) {}
+    : Vector(Partition::from_owned_size(static_cast<GlobalIndex>(values.size()), context), values) {}
 
 template <class Scalar>
 Vector<Scalar>::Vector(const Partition& partition, InputValues<Scalar> values) : Vector(0, partition.context()) {
@@ -80,14 +81,17 @@ void Vector<Scalar>::swap(Vector& other) noexcept {
   memory_.swap(other.memory_);
   std::swap(view_, other.view_);
   std::swap(wraps_, other.wraps_);
+  std::swap(ghosts_, other.ghosts_);
 }
 
 template <class Scalar>
-void Vector<Scalar>::alias(const Partition& partition, const View<Scalar>& view) {
-  require_size(partition, view.size());
-  partition_ = partition;
-  view_ = view;
-  wraps_ = true;
+Vector<Scalar> Vector<Scalar>::alias(const Partition& partition, const View<Scalar>& view, bool check_size) {
+  if (check_size) collectively(partition.communicator(), [&] { require_size(partition, view.size()); });
+  Vector wrapped(0, partition.context());
+  wrapped.partition_ = partition;
+  wrapped.view_ = view;
+  wrapped.wraps_ = true;
+  return wrapped;
 }
 
 template <class Scalar>
@@ -111,13 +115,16 @@ void Vector<Scalar>::reinit(const Partition& partition, bool omit_zeroing_entrie
     memory_.resize(size);
     view_ = memory_.view();
   }
+  if (partition.ghosts() != partition_.ghosts()) ghosts_.reset();
   partition_ = partition;
-  if (!omit_zeroing_entries) *this = Scalar(0);
+  if (omit_zeroing_entries) return;
+  *this = Scalar(0);
+  zero_out_ghost_values();
 }
 
 template <class Scalar>
 void Vector<Scalar>::copy_from(InputValues<Scalar> values) {
-  require_size(partition_, values.size());
+  collectively(partition_.communicator(), [&] { require_size(partition_, values.size()); });
   copy_bytes(context(), data(), values.data(), values.size() * sizeof(Scalar));
   context().fence();
 }
@@ -134,6 +141,38 @@ std::vector<Scalar> Vector<Scalar>::to_host() const {
   std::vector<Scalar> values(view_.size());
   copy_to(values.data(), values.size());
   return values;
+}
+
+template <class Scalar>
+GhostValues<Scalar>& Vector<Scalar>::ghosts() const {
+  if (!ghosts_) ghosts_ = std::make_shared<GhostValues<Scalar>>(partition_);
+  return *ghosts_;
+}
+
+template <class Scalar>
+View<Scalar> Vector<Scalar>::ghost_view() {
+  return ghosts().values.view();
+}
+
+template <class Scalar>
+View<const Scalar> Vector<Scalar>::ghost_view() const {
+  return ghosts().values.view();
+}
+
+template <class Scalar>
+void Vector<Scalar>::update_ghost_values() const {
+  if (ghosts().exchange) ghosts().exchange->forward(data(), ghosts().values.data());
+}
+
+template <class Scalar>
+void Vector<Scalar>::compress() {
+  if (ghosts().exchange) ghosts().exchange->add_back(ghosts().values.data(), data());
+  ghosts().clear();
+}
+
+template <class Scalar>
+void Vector<Scalar>::zero_out_ghost_values() const {
+  if (ghosts_) ghosts_->clear();
 }
 
 template <class Scalar>
@@ -255,7 +294,7 @@ void Vector<Scalar>::print(std::ostream& out, unsigned precision, bool scientifi
 
 template <class Scalar>
 std::size_t Vector<Scalar>::memory_consumption() const {
-  return sizeof(Vector) + memory_.capacity() * sizeof(Scalar);
+  return sizeof(Vector) + (memory_.capacity() + (ghosts_ ? ghosts_->values.capacity() : 0)) * sizeof(Scalar);
 }
 
 KOLA_INSTANTIATE(Vector);

@@ -2,6 +2,7 @@
 
 #include "algebra/fused_dots.hpp"
 #include "base/instantiate.hpp"
+#include "parallel/reductions.hpp"
 
 namespace kola::detail {
 
@@ -65,14 +66,14 @@ void VectorKernels<Scalar>::take_dots(const Scalar* u, const Dots<Scalar>& dots)
 template <class Scalar>
 Wide<Scalar> VectorKernels<Scalar>::inner_product(const Scalar* u, const Scalar* v) const {
   using Sum = Sums<Wide<Scalar>>;
-  return reduce_to_host<Sum>(
+  return reduce_over_ranks<Sum>(
       context_, "kola::Vector::dot", size_, KOKKOS_LAMBDA(Offset i, Sum & total) { total[0] += inner(u[i], v[i]); })[0];
 }
 
 template <class Scalar>
 Wide<Scalar> VectorKernels<Scalar>::add_and_dot(Scalar* u, Scalar a, const Scalar* v, const Scalar* w) const {
   using Sum = Sums<Wide<Scalar>>;
-  return reduce_to_host<Sum>(
+  return reduce_over_ranks<Sum>(
       context_, "kola::Vector::add_and_dot", size_, KOKKOS_LAMBDA(Offset i, Sum & total) {
         u[i] += a * v[i];
         total[0] += inner(w[i], u[i]);
@@ -82,21 +83,21 @@ Wide<Scalar> VectorKernels<Scalar>::add_and_dot(Scalar* u, Scalar a, const Scala
 template <class Scalar>
 Wide<Scalar> VectorKernels<Scalar>::sum(const Scalar* u) const {
   using Sum = Sums<Wide<Scalar>>;
-  return reduce_to_host<Sum>(
+  return reduce_over_ranks<Sum>(
       context_, "kola::Vector::sum", size_, KOKKOS_LAMBDA(Offset i, Sum & total) { total[0] += widen(u[i]); })[0];
 }
 
 template <class Scalar>
 double VectorKernels<Scalar>::sum_of_magnitudes(const Scalar* u) const {
   using Sum = Sums<double>;
-  return reduce_to_host<Sum>(
+  return reduce_over_ranks<Sum>(
       context_, "kola::Vector::l1_norm", size_,
       KOKKOS_LAMBDA(Offset i, Sum & total) { total[0] += magnitude(u[i]); })[0];
 }
 
 template <class Scalar>
 double VectorKernels<Scalar>::norm(const Scalar* u) const {
-  return reduce_to_host<Norm>(
+  return reduce_over_ranks<Norm>(
              context_, "kola::Vector::l2_norm", size_,
              KOKKOS_LAMBDA(Offset i, Norm & total) { total.add(widen(u[i])); })
       .value();
@@ -104,7 +105,7 @@ double VectorKernels<Scalar>::norm(const Scalar* u) const {
 
 template <class Scalar>
 double VectorKernels<Scalar>::largest(const Scalar* u) const {
-  return reduce_to_host<Largest>(
+  return reduce_over_ranks<Largest>(
              context_, "kola::Vector::linfty_norm", size_,
              KOKKOS_LAMBDA(Offset i, Largest & most) { most.add(magnitude(u[i])); })
       .value;
@@ -113,7 +114,7 @@ double VectorKernels<Scalar>::largest(const Scalar* u) const {
 template <class Scalar>
 void VectorKernels<Scalar>::require_finite(const Scalar* u, const char* name) const {
   const GlobalIndex first = first_;
-  const First fault = reduce_to_host<First>(
+  const First fault = reduce_over_ranks<First>(
       context_, "kola::Vector::find_not_finite", size_, KOKKOS_LAMBDA(Offset i, First & place) {
         if (!is_finite(u[i])) place.add(first + i);
       });

@@ -6,10 +6,17 @@
 
 namespace kola::detail {
 
-/// A Vector over `entries`, which it does not own.
+template <class Scalar>
+struct VectorAccess {
+  static Vector<Scalar> alias(const Partition& partition, const View<Scalar>& view) {
+    return Vector<Scalar>::alias(partition, view, false);
+  }
+};
+
+/// A Vector over `entries`, which it does not own. Unlike Vector::wrap, this is not collective.
 template <class Scalar>
 Vector<Scalar> vector_at(const Partition& partition, Scalar* entries) {
-  return Vector<Scalar>::wrap(partition, View<Scalar>(entries, partition.locally_owned_size()));
+  return VectorAccess<Scalar>::alias(partition, View<Scalar>(entries, partition.locally_owned_size()));
 }
 
 /// An uninitialised Vector in a context's scratch memory.

@@ -1,1 +1,7 @@
-target_sources(kola_host PRIVATE option_table.cpp)
+target_sources(kola_host PRIVATE collective_errors.cpp option_table.cpp)
+if(KOLA_WITH_MPI)
+  target_sources(kola_host PRIVATE mpi.cpp)
+  target_link_libraries(kola_host PRIVATE MPI::MPI_CXX)
+else()
+  target_sources(kola_host PRIVATE without_mpi.cpp)
+endif()

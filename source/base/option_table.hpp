@@ -49,6 +49,8 @@ Domain<Value> choices(const std::vector<std::pair<std::string, Value>>& names) {
   return {range, parse, format};
 }
 
+inline Domain<bool> booleans() { return choices<bool>({{"true", true}, {"false", false}}); }
+
 /// `domain`, with "auto" for an unset value.
 template <class Value>
 Domain<std::optional<Value>> or_auto(const Domain<Value>& domain) {

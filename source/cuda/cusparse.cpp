@@ -67,7 +67,7 @@ class CusparseProduct final : public Product<Scalar> {
 
   void multiply(Scalar* y, const Scalar* x, const Dots<Scalar>& dots) override {
     multiply_and_add(y, nullptr, 1, x);
-    VectorKernels<Scalar>(Partition(rows_, context_)).take_dots(y, dots);
+    VectorKernels<Scalar>(context_, rows_).take_dots(y, dots);
   }
 
   void multiply_and_add(Scalar* y, const Scalar* addend, int sign, const Scalar* x) override {

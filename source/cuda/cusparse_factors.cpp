@@ -23,12 +23,13 @@ class CusparseFactors final : public Factors<Scalar> {
         ends_(context_, pattern.rows()),
         middle_(context_, pattern.rows()) {}
 
-  First factorize(const LocalMatrix<Scalar>& matrix, const Inspection<Scalar>& inspection, double shift) override {
+  First factorize(const LocalMatrix<Scalar>& matrix, const Scalar* diagonal, const DiagonalFacts& facts,
+                  double shift) override {
     for (auto& solve : solves_) solve.reset();
-    sign_ = hermitian_ && inspection.diagonal_facts().first_negative.found() ? -1 : 1;
+    sign_ = hermitian_ && facts.first_negative.found() ? -1 : 1;
     copy_shifted(matrix.values().data(), shift);
     First failure = factorize_with_cusparse(context_, handle_.get(), graph_.get(), factors_.data(), hermitian_);
-    failure.join(find_failed_pivot(inspection.diagonal()));
+    failure.join(find_failed_pivot(diagonal));
     if (failure.found()) return failure;
     plan(false);
     return {};

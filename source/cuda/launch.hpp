@@ -98,9 +98,10 @@ __global__ void __launch_bounds__(block_threads) each_kernel(const int* halt, Of
   if (may_start(halt) && global_thread() < count) body(static_cast<Offset>(global_thread()));
 }
 
-/// The block that ends last joins the partial results, in the order of their blocks.
+/// The block that ends last joins the partial results, in the order of their blocks. Kernels with small
+/// results are bound by memory latency, and gain more from a third resident block than they lose in registers.
 template <class Result, class Term, class Finish>
-__global__ void __launch_bounds__(reduction_threads)
+__global__ void __launch_bounds__(reduction_threads, sizeof(Result) <= 16 ? 3 : 1)
     reduce_kernel(const int* halt, Offset count, const Term term, const Finish finish, Result* partials,
                   unsigned* finished_blocks) {
   __shared__ bool is_last;

@@ -13,6 +13,12 @@ static_assert(sizeof(Float2) == sizeof(float2) && alignof(Float2) == alignof(flo
 static_assert(sizeof(Float3) == sizeof(float3) && alignof(Float3) == alignof(float3));
 static_assert(sizeof(Float4) == sizeof(float4) && alignof(Float4) == alignof(float4));
 
+int Context::device_count() {
+  int count = 0;
+  detail::check(cudaGetDeviceCount(&count), "counting the GPUs");
+  return count;
+}
+
 struct Event::Handle {
   detail::Owned<cudaEvent_t, cudaEventDestroy> event;
 };

@@ -29,7 +29,7 @@ detail::ContextState::ContextState(const ExecutionSpace& execution_space, const 
       communicator(ranks),
       partials(arena.borrow(most_partials * largest_result)),
       finished_blocks(static_cast<unsigned*>(arena.borrow(sizeof(unsigned)))),
-      result(Kokkos::view_alloc(Kokkos::WithoutInitializing, std::string("kola::Context::result")), largest_result) {
+      result(Kokkos::view_alloc(Kokkos::WithoutInitializing, std::string("kola::Context::result")), pinned_bytes) {
   clear_bytes(space, finished_blocks, sizeof(unsigned));
 }
 
@@ -37,6 +37,8 @@ Context::Context() : state_(default_state()) {}
 
 Context::Context(const ExecutionSpace& space, const Communicator& communicator)
     : state_(std::make_shared<detail::ContextState>(space, communicator)) {}
+
+Context::Context(const Communicator& communicator) : Context((require_kokkos(), ExecutionSpace()), communicator) {}
 
 Context Context::on_new_stream(const Communicator& communicator) {
   require_kokkos();

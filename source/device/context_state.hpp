@@ -15,6 +15,9 @@ namespace kola::detail {
 inline constexpr int most_partials = 2048;
 inline constexpr std::size_t largest_result = 128;
 
+/// Room for the numbers of one reduction over ranks. The longest GMRES cycle needs the most.
+inline constexpr std::size_t pinned_bytes = 16384;
+
 struct ContextState {
   ContextState(const ExecutionSpace& execution_space, const Communicator& ranks);
   ContextState(const ContextState&) = delete;

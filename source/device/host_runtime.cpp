@@ -10,6 +10,8 @@
 
 namespace kola {
 
+int Context::device_count() { return 1; }
+
 struct Event::Handle {};
 
 Event::Event() = default;

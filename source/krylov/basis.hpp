@@ -2,7 +2,7 @@
 
 #include <kola/parallel/partition.hpp>
 
-#include "device/launch.hpp"
+#include "parallel/reductions.hpp"
 
 namespace kola::detail {
 
@@ -38,7 +38,7 @@ class Basis {
     return {vectors_.data(), stride_, coefficients, count};
   }
 
-  /// products[j] = (vector j)ᴴ w for j < count, on the device.
+  /// products[j] = (vector j)ᴴ w for j < count, on the device, in one reduction over the ranks.
   void project(const Scalar* w, int count, Number* products) const {
     constexpr int group = largest_result / sizeof(Complex);
     using Products = Sums<Number, group>;
@@ -62,6 +62,7 @@ class Basis {
               if (j < members) products[first + j] = sums[j];
           });
     }
+    sum_over_ranks(context_, products, count);
   }
 
  private:

@@ -1,9 +1,10 @@
-// BiCGStab (van der Vorst, SISC 13, 1992), preconditioned from the right.
+// BiCGStab (van der Vorst, SISC 13, 1992), preconditioned from the right. It needs no test at the half step: a
+// residual that has vanished there gives ω = 0, and the step ends where its first half did.
 #include <kola/krylov/solvers.hpp>
 
 #include "base/instantiate.hpp"
-#include "device/launch.hpp"
 #include "krylov/iteration.hpp"
+#include "parallel/reductions.hpp"
 
 namespace kola {
 namespace detail {
@@ -15,26 +16,30 @@ struct BicgstabNumbers {
 
   Number rho = 0;  ///< shadow·r
   Number shadow_dot_v = 0;
-  Number with_t[2] = {};  ///< r·t and t·t
+  Number halfway[3] = {};  ///< r·t, t·t and r·r
   Number beta = 0;
-  Number last_omega = 0;
-  bool stopped_halfway = false;  ///< e has yet to advance by α along y.
+  Number omega = 0;
 
-  KOKKOS_INLINE_FUNCTION Number alpha() const { return rho / shadow_dot_v; }
-  KOKKOS_INLINE_FUNCTION Number omega() const {
-    return real_part(with_t[1]) == 0 ? Number(0) : conjugate(with_t[0]) / real_part(with_t[1]);
+  /// Zero if shadow·v has vanished. The step then only minimises, and ends as a breakdown.
+  KOKKOS_INLINE_FUNCTION Number alpha() const {
+    const Number quotient = rho / shadow_dot_v;
+    return is_finite(quotient) ? quotient : Number(0);
   }
-
-  KOKKOS_INLINE_FUNCTION void end_half_step(double norm, Progress& progress) {
-    if (!is_finite(shadow_dot_v)) return progress.fail(Outcome::not_finite);
-    if (!(norm <= progress.ceiling)) return progress.fail(Outcome::breakdown);  // shadow·v vanished
-    stopped_halfway = norm <= progress.target;
-    if (stopped_halfway) progress.complete_step(norm);
+  /// The minimiser of ‖r − ωt‖, kept away from zero, where the next β would not exist (Sleijpen and van der
+  /// Vorst, Numer. Algorithms 10, 1995).
+  KOKKOS_INLINE_FUNCTION void choose_omega() {
+    constexpr double least_cosine = 1e-2;
+    const double t_norm = std::sqrt(real_part(halfway[1]));
+    const double least = least_cosine * std::sqrt(real_part(halfway[2])) * t_norm;
+    const double size = magnitude(halfway[0]);
+    const Number product = size >= least ? conjugate(halfway[0])
+                           : size > 0    ? conjugate(halfway[0]) * (least / size)
+                                         : Number(least);
+    omega = t_norm == 0 ? Number(0) : product / real_part(halfway[1]);
   }
 
   KOKKOS_INLINE_FUNCTION void end_step(double norm, const Number& next_rho, Progress& progress) {
-    last_omega = omega();
-    beta = next_rho / shadow_dot_v / last_omega;
+    beta = next_rho / shadow_dot_v / omega;
     rho = next_rho;
     const bool broke_down = !is_finite(beta) || magnitude(rho) <= epsilon<Scalar> * epsilon<Scalar> * norm;
     progress.complete_step(norm, broke_down ? Outcome::breakdown : Outcome::running);
@@ -69,24 +74,16 @@ class Bicgstab final : public Method<Scalar> {
     cycle.replay.run(p_.context(), [&] {
       Vector<Scalar>& r = cycle.residual;
       Numbers* numbers = numbers_.data();
-      turn(r.data());                                                                 // p = r + β(p − ωv)
-      cycle.preconditioner.apply(y_, p_, {});                                         // y = M⁻¹p
-      cycle.matrix.apply(v_, y_, {shadow_.data(), nullptr, &numbers->shadow_dot_v});  // v = Ay
-      descend(r.data(), cycle.progress);                                              // r -= αv, ‖r‖
-      cycle.preconditioner.apply(z_, r, {});                                          // z = M⁻¹r
-      cycle.matrix.apply(t_, z_, {r.data(), t_.data(), numbers->with_t});             // t = Az
+      turn(r.data());                                                        // p = r + β(p − ωv)
+      cycle.preconditioner.apply(y_, p_, {});                                // y = M⁻¹p
+      cycle.matrix.apply(v_, y_, {&numbers->shadow_dot_v, shadow_.data()});  // v = Ay
+      sum_over_ranks(p_.context(), &numbers->shadow_dot_v, 1);
+      descend(r.data());                                                    // r -= αv
+      cycle.preconditioner.apply(z_, r, {});                                // z = M⁻¹r
+      cycle.matrix.apply(t_, z_, {numbers->halfway, r.data(), t_.data()});  // t = Az
+      sum_over_ranks(p_.context(), numbers->halfway, 3);
       stabilize(cycle.correction.data(), r.data(), cycle.progress);  // e += αy + ωz, r -= ωt, ‖r‖
     });
-  }
-
-  void finish(const Cycle<Scalar>& cycle, int /*steps*/) override {
-    const Numbers* numbers = numbers_.data();
-    const Scalar* y = y_.data();
-    Scalar* e = cycle.correction.data();
-    for_each(
-        p_.context(), "kola::Bicgstab::finish", p_.locally_owned_size(), KOKKOS_LAMBDA(Offset i) {
-          if (numbers->stopped_halfway) e[i] += Scalar(numbers->alpha()) * y[i];
-        });
   }
 
   void turn(const Scalar* r) {
@@ -95,10 +92,10 @@ class Bicgstab final : public Method<Scalar> {
     Scalar* p = p_.data();
     for_each(
         p_.context(), "kola::Bicgstab::turn", p_.locally_owned_size(),
-        KOKKOS_LAMBDA(Offset i) { p[i] = r[i] + Scalar(numbers->beta) * (p[i] - Scalar(numbers->last_omega) * v[i]); });
+        KOKKOS_LAMBDA(Offset i) { p[i] = r[i] + Scalar(numbers->beta) * (p[i] - Scalar(numbers->omega) * v[i]); });
   }
 
-  void descend(Scalar* r, Progress* progress) {
+  void descend(Scalar* r) {
     using Sum = Sums<double>;
     Numbers* numbers = numbers_.data();
     const Scalar* v = v_.data();
@@ -108,17 +105,19 @@ class Bicgstab final : public Method<Scalar> {
           r[i] -= Scalar(numbers->alpha()) * v[i];
           squares[0] += squared_magnitude(r[i]);
         },
-        KOKKOS_LAMBDA(const Sum& squares) { numbers->end_half_step(std::sqrt(squares[0]), *progress); });
+        KOKKOS_LAMBDA(const Sum& squares) { numbers->halfway[2] = squares[0]; });
   }
 
   void stabilize(Scalar* e, Scalar* r, Progress* progress) {
     using Products = Sums<Wide<Scalar>, 2>;
     Numbers* numbers = numbers_.data();
     const Scalar *shadow = shadow_.data(), *y = y_.data(), *z = z_.data(), *t = t_.data();
-    reduce<Products>(
+    for_each(
+        p_.context(), "kola::Bicgstab::choose_omega", 1, KOKKOS_LAMBDA(Offset) { numbers->choose_omega(); });
+    reduce_over_ranks<Products>(
         p_.context(), "kola::Bicgstab::stabilize", p_.locally_owned_size(),
         KOKKOS_LAMBDA(Offset i, Products & products) {
-          const Scalar omega(numbers->omega());
+          const Scalar omega(numbers->omega);
           const Scalar advanced = e[i] + Scalar(numbers->alpha()) * y[i] + omega * z[i];
           const Scalar residual = r[i] - omega * t[i];
           products[0] += squared_magnitude(residual);

@@ -3,8 +3,8 @@
 #include <kola/krylov/solvers.hpp>
 
 #include "base/instantiate.hpp"
-#include "device/launch.hpp"
 #include "krylov/iteration.hpp"
+#include "krylov/single_reduction_cg.hpp"
 
 namespace kola {
 namespace detail {
@@ -33,10 +33,6 @@ struct CGNumbers {
     last_curvature = curvature();
     progress.complete_step(norm);
   }
-
-  KOKKOS_INLINE_FUNCTION static bool keeps_sign(double now, double before) {
-    return now != 0 && (before == 0 || (now > 0) == (before > 0));
-  }
 };
 
 template <class Scalar>
@@ -57,10 +53,13 @@ class CG final : public Method<Scalar> {
   void step(const Cycle<Scalar>& cycle, int /*index*/) override {
     cycle.replay.run(z_.context(), [&] {
       Vector<Scalar>& r = cycle.residual;
-      cycle.preconditioner.apply(z_, r, {r.data(), q_.data(), numbers_.data()->with_z});  // z = M⁻¹r
-      advance_and_turn(cycle.correction.data());                                          // e += αp, p = z + βp
-      cycle.matrix.apply(q_, p_, {p_.data(), nullptr, &numbers_.data()->p_dot_q});        // q = Ap
-      descend(r.data(), cycle.progress);                                                  // r -= αq, ‖r‖
+      Numbers* numbers = numbers_.data();
+      cycle.preconditioner.apply(z_, r, {numbers->with_z, r.data(), q_.data()});  // z = M⁻¹r
+      sum_over_ranks(z_.context(), numbers->with_z, 2);
+      advance_and_turn(cycle.correction.data());                   // e += αp, p = z + βp
+      cycle.matrix.apply(q_, p_, {&numbers->p_dot_q, p_.data()});  // q = Ap
+      sum_over_ranks(z_.context(), &numbers->p_dot_q, 1);
+      descend(r.data(), cycle.progress);  // r -= αq, ‖r‖
     });
   }
 
@@ -92,7 +91,7 @@ class CG final : public Method<Scalar> {
     using Sum = Sums<double>;
     Numbers* numbers = numbers_.data();
     const Scalar* q = q_.data();
-    reduce<Sum>(
+    reduce_over_ranks<Sum>(
         z_.context(), "kola::CG::descend", z_.locally_owned_size(),
         KOKKOS_LAMBDA(Offset i, Sum & squares) {
           r[i] -= static_cast<Real>(numbers->alpha()) * q[i];
@@ -106,12 +105,22 @@ class CG final : public Method<Scalar> {
   Array<Numbers> numbers_;
 };
 
+template <class Scalar>
+std::shared_ptr<Iteration<Scalar>> make_cg(const Control& control, const CGOptions& options) {
+  return std::make_shared<Iteration<Scalar>>(
+      "cg", control, [options](const Partition& partition) -> std::unique_ptr<Method<Scalar>> {
+        if (options.single_reduction.value_or(partition.communicator().size() > 1))
+          return std::make_unique<SingleReductionCG<Scalar>>(partition);
+        return std::make_unique<CG<Scalar>>(partition);
+      });
+}
+
 }  // namespace
 }  // namespace detail
 
 template <class Scalar>
-SolverCG<Scalar>::SolverCG(const Control& control)
-    : KrylovSolver<Scalar>(detail::make_iteration<Scalar, detail::CG<Scalar>>("cg", control)) {}
+SolverCG<Scalar>::SolverCG(const Control& control, const CGOptions& options)
+    : KrylovSolver<Scalar>(detail::make_cg<Scalar>(control, options)) {}
 
 KOLA_INSTANTIATE(SolverCG);
 

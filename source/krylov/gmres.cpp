@@ -78,7 +78,7 @@ class GMRES final : public Method<Scalar> {
         v_.context(), "kola::GMRES::subtract", v_.locally_owned_size(),
         KOKKOS_LAMBDA(Offset i) { w[i] -= first_pass[i]; });
     basis_.project(w, j + 1, hessenberg.second_pass());
-    reduce<Sum>(
+    reduce_over_ranks<Sum>(
         v_.context(), "kola::GMRES::subtract_and_measure", v_.locally_owned_size(),
         KOKKOS_LAMBDA(Offset i, Sum & squares) {
           w[i] -= second_pass[i];

@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "base/instantiate.hpp"
+#include "base/messages.hpp"
 #include "base/stopwatch.hpp"
 #include "krylov/judge.hpp"
 #include "krylov/options.hpp"
@@ -58,7 +59,7 @@ class Iteration<Scalar>::Run {
         judge_(judge),
         control_(control),
         report_(report),
-        runs_ahead_(on_gpu && matrix.can_replay() && preconditioner.can_replay()) {
+        runs_ahead_(on_gpu && matrix.ranks().size() == 1 && matrix.can_replay() && preconditioner.can_replay()) {
     workspace.replay.reset(runs_ahead_ && control.graphs);
   }
 
@@ -194,9 +195,12 @@ Report Iteration<Scalar>::solve(Action<Scalar>& matrix, Vector<Scalar>& x, const
     report.status = Status::converged;
     if (settings.history) report.history = {0};
   } else {
-    if (workspace_ && (workspace_->residual.partition() != partition || workspace_->residual.context() != context))
+    collectively(partition.communicator(), [&] {
+      if (workspace_ && workspace_->residual.partition() == partition && workspace_->residual.context() == context)
+        return;
       workspace_.reset();
-    if (!workspace_) workspace_ = std::make_unique<Workspace>(partition, make_method_);
+      workspace_ = std::make_unique<Workspace>(partition, make_method_);
+    });
     PenaltyScaling<Scalar> scaling(matrix);
     const bool scales = report.preconditioner == "none" && matrix.penalty_rows();
     Run(*workspace_, matrix, scales ? scaling : preconditioner, judge, settings, report).solve(x);

@@ -3,6 +3,7 @@
 #include "algebra/fused_dots.hpp"
 #include "algebra/work_vector.hpp"
 #include "base/instantiate.hpp"
+#include "parallel/reductions.hpp"
 
 namespace kola::detail {
 namespace {
@@ -41,7 +42,7 @@ Measurement take_norms(const Partition& partition, const Scalar* penalties, cons
     }
   };
   const auto norms =
-      reduce_to_host<Norms>(partition.context(), "kola::Solver::measure", partition.locally_owned_size(), add);
+      reduce_over_ranks<Norms>(partition.context(), "kola::Solver::measure", partition.locally_owned_size(), add);
   const double interior = norms.interior.value();
   const double without_rounding = std::hypot(interior, norms.workable_penalties.value());
   const double whole = std::hypot(without_rounding, norms.rounding.value());

@@ -18,7 +18,7 @@ struct Cycle {
 };
 
 /// The recurrences of a Krylov method for A e = r. Iteration runs them in cycles, and alone decides on the
-/// verdict. No member may wait for the device or allocate.
+/// verdict. No member may allocate, nor wait for the device except to reduce over ranks.
 template <class Scalar>
 class Method {
  public:
@@ -34,7 +34,7 @@ class Method {
   virtual void step(const Cycle<Scalar>& cycle, int index) = 0;
 
   /// Completes the correction, given how many steps were completed.
-  virtual void finish(const Cycle<Scalar>& cycle, int steps) = 0;
+  virtual void finish(const Cycle<Scalar>& /*cycle*/, int /*steps*/) {}
 };
 
 }  // namespace kola::detail

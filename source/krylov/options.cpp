@@ -16,9 +16,13 @@ OptionList list_options(Control& control) {
        "The norm that rtol is a fraction of"},
       {"max_iterations", control.max_iterations, integers(0, std::numeric_limits<int>::max()),
        "Iterations after which a solve gives up"},
-      {"graphs", control.graphs, choices<bool>({{"true", true}, {"false", false}}),
-       "Whether iterations may replay as CUDA graphs"},
+      {"graphs", control.graphs, booleans(), "Whether iterations may replay as CUDA graphs"},
   };
+}
+
+OptionList list_options(CGOptions& options) {
+  return {{"cg.single_reduction", options.single_reduction, or_auto(booleans()),
+           "One reduction an iteration, not three; auto is true on several ranks"}};
 }
 
 OptionList list_options(GMRESOptions& options) {

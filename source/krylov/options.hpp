@@ -7,6 +7,7 @@
 namespace kola {
 
 detail::OptionList list_options(Control& control);
+detail::OptionList list_options(CGOptions& options);
 detail::OptionList list_options(GMRESOptions& options);
 
 }  // namespace kola

@@ -1,3 +1,3 @@
 target_sources(kola_host PRIVATE options.cpp)
 target_sources(kola PRIVATE chebyshev.cpp factor_pattern.cpp factors.cpp incomplete.cpp jacobi.cpp preconditioner.cpp
-                            sweeps.cpp)
+                            subdomain.cpp sweeps.cpp)

@@ -43,8 +43,9 @@ class BlockFactors final : public Factors<Scalar> {
         work_(context_, rows_),
         normalization_(context_, 1) {}
 
-  First factorize(const LocalMatrix<Scalar>& matrix, const Inspection<Scalar>& inspection, double shift) override {
-    const Array<Real> scales = find_scales(inspection);
+  First factorize(const LocalMatrix<Scalar>& matrix, const Scalar* diagonal, const DiagonalFacts& facts,
+                  double shift) override {
+    const Array<Real> scales = find_scales(diagonal, facts);
     const Array<Entry> inverse_pivots(context_, rows_ / B);
     const int lanes = lanes_per_row(pattern_.upper.graph());
     const Elimination<Scalar, Stored, B> elimination{
@@ -82,13 +83,11 @@ class BlockFactors final : public Factors<Scalar> {
   }
 
   /// Powers of two that, with `factor_`, bring the diagonal near 1. The factor takes the middle of their range.
-  Array<Real> find_scales(const Inspection<Scalar>& inspection) {
-    const DiagonalFacts& facts = inspection.diagonal_facts();
+  Array<Real> find_scales(const Scalar* diagonal, const DiagonalFacts& facts) {
     const double middle = normalizer(std::sqrt(std::sqrt(facts.sizes.least) * std::sqrt(facts.sizes.most)));
     factor_ = (hermitian_ && facts.first_negative.found() ? -middle : middle) * middle;
     Array<Real> scale_array(context_, rows_);
     Real* scales = scale_array.data();
-    const Scalar* diagonal = inspection.diagonal();
     for_each(
         context_, "kola::Factors::find_scales", rows_, KOKKOS_LAMBDA(Offset row) {
           scales[row] = static_cast<Real>(normalizer(std::sqrt(magnitude(diagonal[row]))) / middle);

@@ -24,7 +24,8 @@ class Factors {
   virtual ~Factors() = default;
 
   /// Factorises A + shift × diag(A). Returns a row whose pivot failed, if one did. Waits for the context.
-  virtual First factorize(const LocalMatrix<Scalar>& matrix, const Inspection<Scalar>& inspection, double shift) = 0;
+  virtual First factorize(const LocalMatrix<Scalar>& matrix, const Scalar* diagonal, const DiagonalFacts& facts,
+                          double shift) = 0;
 
   /// Must precede transposed solves, after each factorisation.
   virtual void prepare_transposed() = 0;

@@ -8,6 +8,7 @@
 #include "base/instantiate.hpp"
 #include "precondition/factors.hpp"
 #include "precondition/options.hpp"
+#include "precondition/subdomain.hpp"
 
 namespace kola {
 namespace detail {
@@ -41,19 +42,20 @@ class IncompleteFactorization final : public Action<Scalar> {
     check(matrix);
     is_complete_ = false;
     const bool narrow = narrows(options_, matrix);
-    if (!factors_ || narrow != is_narrow_) {
-      factors_.reset();
-      factors_ = make_factors(matrix.local().pattern(), narrow);
-      is_narrow_ = narrow;
-    }
-    for (shift_ = options_.shift;; shift_ = std::max(2 * shift_, first_shift)) {
-      const First failure = factors_->factorize(matrix.local(), matrix.inspection(), shift_);
-      if (!failure.found()) break;
-      if (shift_ >= largest_shift)
-        throw SetupError(title(), " met a failed pivot in row ", Position{failure.index},
-                         ", and no shift of the diagonal mends it. Try preconditioner ",
-                         hermitian_ ? "ilu." : "jacobi.");
-    }
+    const Inspection<Scalar>& inspection = matrix.inspection();
+    if (!subdomain_ && options_.overlap > 0 && this->ranks().size() > 1)
+      subdomain_.emplace(matrix.part(), options_.overlap);
+    if (subdomain_) subdomain_->update(matrix.part(), inspection.diagonal().data());
+    const LocalMatrix<Scalar>& block = subdomain_ ? subdomain_->matrix() : matrix.local();
+    collectively(this->ranks(), [&] {
+      if (!factors_ || narrow != is_narrow_) {
+        factors_.reset();
+        factors_ = make_factors(block.pattern(), narrow);
+        is_narrow_ = narrow;
+      }
+      factorize(block, subdomain_ ? subdomain_->diagonal() : inspection.diagonal().data(), inspection.diagonal_facts());
+    });
+    shift_ = join_across(this->ranks(), Largest{shift_}).value;
     is_complete_ = true;
   }
 
@@ -62,11 +64,11 @@ class IncompleteFactorization final : public Action<Scalar> {
   }
 
   void apply(Vector<Scalar>& dst, const Vector<Scalar>& src, const Dots<Scalar>& dots) override {
-    factors_->solve(dst.data(), src.data(), dots, {});
+    solve(dst.data(), src.data(), dots, {});
   }
 
   void apply_to_any(Vector<Scalar>& dst, const Vector<Scalar>& src) override {
-    factors_->solve(dst.data(), src.data(), {}, {false, true});
+    solve(dst.data(), src.data(), {}, {false, true});
   }
 
   void add_notes(std::vector<std::string>& notes) override {
@@ -87,7 +89,7 @@ class IncompleteFactorization final : public Action<Scalar> {
     }
 
     void apply(Vector<Scalar>& dst, const Vector<Scalar>& src, const Dots<Scalar>& dots) override {
-      owner_.factors_->solve(dst.data(), src.data(), dots, {true, true});
+      owner_.solve(dst.data(), src.data(), dots, {true, true});
     }
 
    private:
@@ -96,6 +98,27 @@ class IncompleteFactorization final : public Action<Scalar> {
 
   const char* title() const { return hermitian_ ? "IC(0)" : "ILU(0)"; }
 
+  void factorize(const LocalMatrix<Scalar>& block, const Scalar* diagonal, const DiagonalFacts& facts) {
+    for (shift_ = options_.shift;; shift_ = std::max(2 * shift_, first_shift)) {
+      const First failure = factors_->factorize(block, diagonal, facts, shift_);
+      if (!failure.found()) return;
+      if (shift_ < largest_shift) continue;
+      const auto row = static_cast<Index>(failure.index);
+      throw SetupError(title(), " met a failed pivot in row ",
+                       Position{subdomain_ ? subdomain_->global_row(row) : this->range().first_owned() + row},
+                       ", and no shift of the diagonal mends it. Try preconditioner ", hermitian_ ? "ilu." : "jacobi.");
+    }
+  }
+
+  /// With overlap, IC stays symmetric by adding all results up. ILU keeps each rank's own part, which converges
+  /// faster and saves a message (Cai and Sarkis, SISC 21, 1999).
+  void solve(Scalar* z, const Scalar* r, const Dots<Scalar>& dots, Application how) {
+    if (!subdomain_) return factors_->solve(z, r, dots, how);
+    subdomain_->apply(z, r, hermitian_ || !how.transposed, hermitian_ || how.transposed,
+                      [&](Scalar* result, const Scalar* argument) { factors_->solve(result, argument, {}, how); });
+    VectorKernels<Scalar>(this->range()).take_dots(z, dots);
+  }
+
   /// Fill could mend a zero on the diagonal in one order but not in another, so none is allowed.
   void check(Matrix<Scalar>& matrix) const {
     const DiagonalFacts& diagonal = matrix.inspection().diagonal_facts();
@@ -103,12 +126,11 @@ class IncompleteFactorization final : public Action<Scalar> {
       throw SetupError(title(), " met a zero pivot in row ", Position{diagonal.first_zero.index},
                        " (the matrix has a zero, or no entry, on its diagonal there). Try preconditioner auto.");
     if (!hermitian_) return;
-    const First entry = matrix.inspection().asymmetric_entry();
+    const FirstEntry entry = matrix.inspection().asymmetric_entry();
     if (entry.found())
       throw SetupError(
-          "IC(0) needs a symmetric matrix, but the entry in row ",
-          Position{matrix.local().pattern().row_of(entry.index)}, ", column ",
-          Position{download(this->context(), matrix.local().graph().columns + entry.index)},
+          "IC(0) needs a symmetric matrix, but the entry in row ", Position{entry.row}, ", column ",
+          Position{entry.column},
           " differs from its mirror image. Try preconditioner ilu, or declare the triangle that is stored.");
     if (!diagonal.has_one_sign())
       throw SetupError("IC(0) needs a definite matrix, but the diagonal is positive in row ",
@@ -129,6 +151,7 @@ class IncompleteFactorization final : public Action<Scalar> {
   bool hermitian_;
   FactorizationOptions options_;
   Transposed transposed_;
+  std::optional<Subdomain<Scalar>> subdomain_;
   std::unique_ptr<Factors<Scalar>> factors_;
   bool is_narrow_ = false;
   bool is_complete_ = false;

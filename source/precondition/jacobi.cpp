@@ -45,15 +45,17 @@ class Jacobi final : public Action<Scalar> {
       : Action<Scalar>(square_partition(matrix, "Jacobi"), matrix.range()),
         matrix_(matrix),
         size_(options.block_size > 0 ? options.block_size : matrix.block_size()) {
-    if (this->range().locally_owned_size() % size_ != 0)
-      throw OptionError("jacobi.block_size is ", size_, ", which does not divide the ",
-                        this->range().locally_owned_size(), " rows.");
+    collectively(this->ranks(), [&] {
+      if (this->range().locally_owned_size() % size_ != 0)
+        throw OptionError("jacobi.block_size is ", size_, ", which does not divide the ",
+                          this->range().locally_owned_size(), " rows.");
+    });
     refresh();
   }
 
   explicit Jacobi(const Vector<Scalar>& diagonal) : Action<Scalar>(diagonal.partition(), diagonal.partition()) {
     VectorKernels<Scalar>(this->range()).require_finite(diagonal.data(), "the diagonal");
-    invert_diagonal(diagonal.data());
+    collectively(this->ranks(), [&] { invert_diagonal(diagonal.data()); });
   }
 
   /// The transpose of `other`.
@@ -64,8 +66,9 @@ class Jacobi final : public Action<Scalar> {
 
   void refresh() override {
     if (!matrix_) return;
-    if (size_ == 1) return invert_diagonal(matrix_->get().inspection().diagonal());
-    invert_blocks(matrix_->get().local());
+    Matrix<Scalar>& matrix = matrix_->get();
+    const Scalar* diagonal = matrix.inspection().diagonal().data();
+    collectively(this->ranks(), [&] { size_ == 1 ? invert_diagonal(diagonal) : invert_blocks(matrix.local()); });
   }
 
   Action<Scalar>& transposed() override {
@@ -99,7 +102,7 @@ class Jacobi final : public Action<Scalar> {
           if (!is_finite(inverses[row])) place.add(row);
         });
     if (failure.found())
-      throw SetupError("Jacobi met a zero pivot in row ", Position{failure.index},
+      throw SetupError("Jacobi met a zero pivot in row ", Position{this->range().first_owned() + failure.index},
                        " (the matrix has a zero, or no entry, on its diagonal there). Try preconditioner auto.");
     inverses_ = std::move(result);
   }
@@ -121,8 +124,10 @@ class Jacobi final : public Action<Scalar> {
           if (!invert(block, inverses + static_cast<std::size_t>(first) * size, size)) place.add(first);
         });
     if (failure.found())
-      throw SetupError("Jacobi met a singular diagonal block in rows ", Position{failure.index}, " to ",
-                       Position{failure.index + size - 1}, ". Try another jacobi.block_size, or preconditioner auto.");
+      throw SetupError("Jacobi met a singular diagonal block in rows ",
+                       Position{this->range().first_owned() + failure.index}, " to ",
+                       Position{this->range().first_owned() + failure.index + size - 1},
+                       ". Try another jacobi.block_size, or preconditioner auto.");
     inverses_ = std::move(result);
   }
 

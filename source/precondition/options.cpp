@@ -39,6 +39,8 @@ OptionList list_options(FactorizationOptions& options, const std::string& method
       {method + ".backend", options.backend, backends(), "Who factorises and solves; cusparse takes the natural order"},
       {method + ".shift", options.shift, numbers(0, 1000),
        "Fraction of the diagonal added to it; grows if a pivot fails"},
+      {method + ".overlap", options.overlap, integers(0, 10),
+       "Layers of other ranks' rows to include; 0 is block Jacobi"},
   };
 }
 

@@ -55,7 +55,7 @@ struct Attempt {
   KrylovSolver<Scalar> make_solver(const Options& options) const {
     switch (plan.solver) {
       case SolverKind::cg:
-        return SolverCG<Scalar>();
+        return SolverCG<Scalar>({}, options.cg);
       case SolverKind::bicgstab:
         return SolverBicgstab<Scalar>();
       case SolverKind::fgmres:

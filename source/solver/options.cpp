@@ -26,9 +26,9 @@ OptionList list_options(Options& options) {
       {"matrix.backend", options.matrix_backend, or_auto(backends()),
        "Who multiplies; auto leaves the matrix as it is"},
   };
-  for (const OptionList& part :
-       {list_options(options.control), list_options(options.gmres), list_options(options.jacobi),
-        list_options(options.chebyshev), list_options(options.ic, "ic"), list_options(options.ilu, "ilu")})
+  for (const OptionList& part : {list_options(options.control), list_options(options.cg), list_options(options.gmres),
+                                 list_options(options.jacobi), list_options(options.chebyshev),
+                                 list_options(options.ic, "ic"), list_options(options.ilu, "ilu")})
     all.insert(all.end(), part.begin(), part.end());
   return all;
 }

@@ -17,6 +17,9 @@ class Matrix;
 /// Input is zero-based. Its entries may come in any order, and duplicates are summed. Offsets that
 /// decrease, indices out of range and values that are not finite throw an InputError that names the
 /// place, and leave an existing matrix as it was. All members but the products wait for the context.
+///
+/// On several ranks each holds the rows that range() gives it, columns are global numbers, and m×n stands for
+/// even shares. All members but the Views are then collective, and an error on one rank is thrown on all.
 template <class Scalar>
 class SparseMatrix : public LinearOperator<Scalar> {
  public:
@@ -38,7 +41,7 @@ class SparseMatrix : public LinearOperator<Scalar> {
   SparseMatrix(const Partition& range, const Partition& domain, InputIndices offsets, InputIndices columns,
                InputValues<Scalar> values, Triangle triangle = Triangle::general);
 
-  /// Copies an m×n matrix from one row, column and value for each entry.
+  /// Copies an m×n matrix from one row, column and value for each entry. Any rank may give any entry.
   static SparseMatrix from_coo(GlobalIndex m, GlobalIndex n, InputIndices rows, InputIndices columns,
                                InputValues<Scalar> values, Triangle triangle = Triangle::general,
                                const Context& context = {}) {
@@ -48,8 +51,14 @@ class SparseMatrix : public LinearOperator<Scalar> {
   static SparseMatrix from_coo(const Partition& range, const Partition& domain, InputIndices rows, InputIndices columns,
                                InputValues<Scalar> values, Triangle triangle = Triangle::general);
 
+  /// Copies compressed rows in a code's own numbering, where row and column i are the i-th of the partition's
+  /// owned numbers and then its ghosts. There is a row for each owned number. There may also be one for each
+  /// ghost, as assembly over a rank's own elements leaves them, and those are added to their owners' rows.
+  static SparseMatrix from_local_numbering(const Partition& partition, InputIndices offsets, InputIndices columns,
+                                           InputValues<Scalar> values);
+
   /// Aliases the caller's compressed rows. After writing to `values`, call values_changed(). Rows that are
-  /// unsorted, hold duplicates or form one triangle are also kept in a tidy copy.
+  /// unsorted, hold duplicates or form one triangle, and those of several ranks, are also kept in a tidy copy.
   template <class Offsets, class Columns, class Values>
   static SparseMatrix wrap(GlobalIndex m, GlobalIndex n, const Offsets& offsets, const Columns& columns,
                            const Values& values, Triangle triangle = Triangle::general, const Context& context = {}) {
@@ -68,7 +77,12 @@ class SparseMatrix : public LinearOperator<Scalar> {
 
   /// Takes a new pattern. Solvers and preconditioners of this matrix then need reinit or initialize.
   void reinit(GlobalIndex m, GlobalIndex n, InputIndices offsets, InputIndices columns, InputValues<Scalar> values,
-              Triangle triangle = Triangle::general);
+              Triangle triangle = Triangle::general) {
+    reinit(Partition(m, this->context()), Partition(n, this->context()), offsets, columns, values, triangle);
+  }
+
+  void reinit(const Partition& range, const Partition& domain, InputIndices offsets, InputIndices columns,
+              InputValues<Scalar> values, Triangle triangle = Triangle::general);
 
   /// Takes new values, in the order and number of the original input.
   void update_values(InputValues<Scalar> values);
@@ -84,7 +98,8 @@ class SparseMatrix : public LinearOperator<Scalar> {
   /// Chooses whose kernels multiply. @throws OptionError if this build lacks them.
   void set_backend(Backend backend);
 
-  /// This rank's compressed rows: whole, sorted by column, without duplicates.
+  /// This rank's compressed rows: both triangles, sorted by column, without duplicates. On several ranks they
+  /// hold the columns that this rank owns, counted from domain().first_owned().
   View<const Offset> row_offsets() const;
   View<const Index> column_indices() const;
   View<const Scalar> values() const;

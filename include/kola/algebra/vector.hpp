@@ -7,15 +7,26 @@
 #include <kola/device/buffer.hpp>
 #include <kola/device/input_array.hpp>
 #include <kola/parallel/partition.hpp>
+#include <memory>
 #include <vector>
 
 namespace kola {
+
+namespace detail {
+template <class Scalar>
+struct GhostValues;
+template <class Scalar>
+struct VectorAccess;
+}  // namespace detail
 
 /// A vector on the device. Copies are deep.
 ///
 /// Members that return a number, or touch a caller's array, wait for the context; the others only queue
 /// work on it. Operands may alias, and may belong to another context, with which the work is then ordered.
 /// Operands of another size are a UsageError.
+///
+/// On several ranks, members that return a number or take a caller's values are collective. Arithmetic and
+/// copies concern the owned entries only, and leave the ghost values as they are.
 template <class Scalar>
 class Vector {
  public:
@@ -31,7 +42,7 @@ class Vector {
   /// Zeros, on the partition's context.
   explicit Vector(const Partition& partition);
 
-  /// A copy of `values`.
+  /// A copy of `values`. On several ranks, each owns those that it gives.
   explicit Vector(InputValues<Scalar> values, const Context& context = {});
   Vector(std::initializer_list<Scalar> values) : Vector(InputValues<Scalar>(values)) {}
 
@@ -41,15 +52,13 @@ class Vector {
   /// A vector whose entries are those of the contiguous `view`, with no copy. It cannot change size.
   template <class... Properties>
   static Vector wrap(const Kokkos::View<Scalar*, Properties...>& view, const Context& context = {}) {
-    return wrap(Partition(static_cast<GlobalIndex>(view.extent(0)), context), view);
+    return wrap(Partition::from_owned_size(static_cast<GlobalIndex>(view.extent(0)), context), view);
   }
 
   template <class... Properties>
   static Vector wrap(const Partition& partition, const Kokkos::View<Scalar*, Properties...>& view) {
     static_assert(detail::is_plain_view<Kokkos::View<Scalar*, Properties...>>, "a strided View cannot be wrapped");
-    Vector wrapped{Partition(0, partition.context())};
-    wrapped.alias(partition, view);
-    return wrapped;
+    return alias(partition, view, true);
   }
 
   Vector(const Vector& other);
@@ -79,6 +88,19 @@ class Vector {
   View<const Scalar> view() const { return view_; }
   Scalar* data() { return view_.data(); }
   const Scalar* data() const { return view_.data(); }
+
+  /// Values for the partition's ghosts, in its order, and zero at first. They lie apart from view(), so a
+  /// wrapped View needs no room for them.
+  View<Scalar> ghost_view();
+  View<const Scalar> ghost_view() const;
+
+  /// Sets the ghost values to their owners' entries. Collective.
+  void update_ghost_values() const;
+
+  /// Adds the ghost values to their owners' entries, and sets them to zero. Collective.
+  void compress();
+
+  void zero_out_ghost_values() const;
 
   /// Overwrites this rank's entries.
   void copy_from(InputValues<Scalar> values);
@@ -130,12 +152,16 @@ class Vector {
   std::size_t memory_consumption() const;
 
  private:
-  void alias(const Partition& partition, const View<Scalar>& view);
+  friend struct detail::VectorAccess<Scalar>;
+
+  static Vector alias(const Partition& partition, const View<Scalar>& view, bool check_size);
+  detail::GhostValues<Scalar>& ghosts() const;
 
   Partition partition_;
   Buffer<Scalar> memory_;
   View<Scalar> view_;  // of `memory_`, or the caller's
   bool wraps_ = false;
+  mutable std::shared_ptr<detail::GhostValues<Scalar>> ghosts_;  // made on first use
 };
 
 template <class Scalar>

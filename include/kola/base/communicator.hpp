@@ -1,16 +1,55 @@
 #pragma once
 
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <type_traits>
+
 namespace kola {
 
-/// The group of processes that share a vector or matrix. A default one holds the calling process alone.
+namespace detail {
+struct CommunicatorState;
+}
+
+/// What one rank has sent on a communicator.
+struct Traffic {
+  std::int64_t messages = 0;    ///< To single ranks.
+  std::int64_t bytes = 0;       ///< In those messages.
+  std::int64_t reductions = 0;  ///< And other operations among all ranks.
+};
+
+/// The group of processes that share vectors and matrices. Copies refer to the same group.
 class Communicator {
  public:
+  /// The calling process alone. It never calls MPI, which need not be initialised.
+  Communicator() = default;
+
+  /// Duplicates an `MPI_Comm`, so that Kola's messages never meet the caller's. Collective. It may outlive
+  /// MPI_Finalize, if it is no longer used.
+  /// @throws UsageError if MPI is not running, the communicator is null, or Kola was built without MPI.
+  template <class Handle, class = std::enable_if_t<std::is_scalar_v<Handle>>>
+  explicit Communicator(Handle mpi_communicator) {
+    duplicate(&mpi_communicator, sizeof(Handle));  // NOLINT(bugprone-sizeof-expression): some MPIs use pointers
+  }
+
   int rank() const { return rank_; }
   int size() const { return size_; }
 
+  /// This rank's number among those on its machine, by which it can choose a GPU.
+  int rank_on_node() const { return rank_on_node_; }
+
+  Traffic traffic() const;
+
+  /// For Kola's own sources. Null unless size() > 1.
+  detail::CommunicatorState* state() const { return state_.get(); }
+
  private:
+  void duplicate(const void* handle, std::size_t bytes);
+
+  std::shared_ptr<detail::CommunicatorState> state_;
   int rank_ = 0;
   int size_ = 1;
+  int rank_on_node_ = 0;
 };
 
 }  // namespace kola

@@ -38,6 +38,12 @@ std::string join(const Parts&... parts) {
   return join_from(0, parts...);
 }
 
+/// One message, with rows and columns counted from 0 and from 1.
+struct Wordings {
+  std::string from_zero;
+  std::string from_one;
+};
+
 }  // namespace detail
 
 /// The base of all that Kola throws. A message names the cause, the place and what to try.
@@ -46,8 +52,10 @@ class Error : public std::runtime_error {
   /// Streams `parts` into the message.
   template <class... Parts>
   explicit Error(const char* first, const Parts&... parts)
-      : std::runtime_error(detail::join_from(0, first, parts...)),
-        one_based_(std::make_shared<std::string>(detail::join_from(1, first, parts...))) {}
+      : Error(detail::Wordings{detail::join_from(0, first, parts...), detail::join_from(1, first, parts...)}) {}
+
+  explicit Error(const detail::Wordings& message)
+      : std::runtime_error(message.from_zero), one_based_(std::make_shared<std::string>(message.from_one)) {}
 
   /// what(), for readers who count rows and columns from 1, as Matrix Market and Fortran do.
   const char* one_based() const noexcept { return one_based_->c_str(); }

@@ -26,6 +26,10 @@ class Context {
   /// A new context on `space`, such as `Kokkos::Cuda(stream)`.
   explicit Context(const ExecutionSpace& space, const Communicator& communicator = {});
 
+  /// A new context on Kokkos's default instance, for the ranks of `communicator`.
+  /// @throws UsageError if Kokkos is not initialised.
+  explicit Context(const Communicator& communicator);
+
   // No move operations: a context is never empty.
   Context(const Context&) = default;
   Context& operator=(const Context&) = default;
@@ -36,6 +40,9 @@ class Context {
 
   /// "cuda", "openmp" or "cpu".
   static const char* backend();
+
+  /// How many GPUs this process sees, or 1 on a host back end. May precede Kokkos::initialize.
+  static int device_count();
 
   const ExecutionSpace& execution_space() const;
   const Communicator& communicator() const;

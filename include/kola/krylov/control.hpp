@@ -24,8 +24,14 @@ struct Control {
   bool history = false;
 
   /// Called after each iteration, with the method's own estimate of the relative residual. If it
-  /// throws, the solve ends there and the solver stays usable.
+  /// throws, the solve ends there and the solver stays usable. Every rank must throw, or none.
   std::function<void(int iteration, double relative_residual)> callback;
+};
+
+struct CGOptions {
+  /// Whether an iteration takes all its inner products in one reduction, not three, for the price of two more
+  /// passes over a vector. Unset, it does on several ranks.
+  std::optional<bool> single_reduction;
 };
 
 struct GMRESOptions {

@@ -46,7 +46,7 @@ class KrylovSolver {
 template <class Scalar>
 class SolverCG : public KrylovSolver<Scalar> {
  public:
-  explicit SolverCG(const Control& control = {});
+  explicit SolverCG(const Control& control = {}, const CGOptions& options = {});
 };
 
 /// Restarted GMRES, preconditioned from the right.

@@ -43,6 +43,10 @@ struct FactorizationOptions {
 
   /// Factorises A + shift × diag(A). The shift grows from here if a pivot fails.
   double shift = 0;
+
+  /// On several ranks, each factorises its own rows and this many layers of its neighbours'. Zero is block
+  /// Jacobi; more is additive Schwarz, which for ILU keeps only each rank's own part of the result.
+  int overlap = 0;
 };
 
 }  // namespace kola

@@ -21,6 +21,7 @@ struct Options {
   Precision precision = Precision::automatic;
 
   Control control;
+  CGOptions cg;
   GMRESOptions gmres;
   JacobiOptions jacobi;
   ChebyshevOptions chebyshev;

@@ -1,0 +1,217 @@
+#include <mpi.h>
+
+#if defined(OPEN_MPI) && OPEN_MPI
+#include <mpi-ext.h>
+#endif
+
+#include <climits>
+#include <cstdlib>
+#include <kola/base/error.hpp>
+#include <string_view>
+
+#include "base/messages.hpp"
+
+namespace kola {
+namespace detail {
+namespace {
+
+void check_mpi(int status, const char* action) {
+  if (status == MPI_SUCCESS) return;
+  std::string text(MPI_MAX_ERROR_STRING, '\0');
+  int length = 0;
+  MPI_Error_string(status, text.data(), &length);
+  throw Error("MPI failed while ", action, ": ", text.substr(0, length));
+}
+
+bool mpi_is_running() {
+  int started = 0;
+  int ended = 0;
+  MPI_Initialized(&started);
+  MPI_Finalized(&ended);
+  return started != 0 && ended == 0;
+}
+
+int count_of(std::size_t bytes) {
+  if (bytes > INT_MAX) throw InputError("a message of ", bytes, " bytes is past MPI's limit of 2 GiB. Use more ranks.");
+  return static_cast<int>(bytes);
+}
+
+/// MPI passes an operation no state, so the join in progress waits here.
+thread_local JoinFunction current_join = nullptr;
+
+void apply_join(void* earlier, void* later, int* /*count*/, MPI_Datatype* type) {
+  int bytes = 0;
+  MPI_Type_size(*type, &bytes);
+  std::vector<char> joined(static_cast<char*>(earlier), static_cast<char*>(earlier) + bytes);
+  current_join(joined.data(), later);
+  std::memcpy(later, joined.data(), joined.size());
+}
+
+enum Tag { halo_tag, first_mail_tag, second_mail_tag };
+
+}  // namespace
+
+struct CommunicatorState {
+  CommunicatorState() = default;
+  CommunicatorState(const CommunicatorState&) = delete;
+  CommunicatorState& operator=(const CommunicatorState&) = delete;
+
+  ~CommunicatorState() {
+    if (!mpi_is_running()) return;
+    for (auto& [bytes, type] : types) MPI_Type_free(&type);
+    if (join != MPI_OP_NULL) MPI_Op_free(&join);
+    if (handle != MPI_COMM_NULL) MPI_Comm_free(&handle);
+  }
+
+  /// Counts an operation among all ranks.
+  MPI_Comm all() {
+    ++traffic.reductions;
+    return handle;
+  }
+
+  /// Counts a message, and returns its size.
+  int message(std::size_t bytes) {
+    ++traffic.messages;
+    traffic.bytes += static_cast<std::int64_t>(bytes);
+    return count_of(bytes);
+  }
+
+  MPI_Comm handle = MPI_COMM_NULL;
+  MPI_Op join = MPI_OP_NULL;
+  std::map<std::size_t, MPI_Datatype> types;
+  std::vector<MPI_Request> requests;
+  bool odd_delivery = false;
+  Traffic traffic;
+};
+
+void join_bytes(const Communicator& ranks, void* data, std::size_t bytes, JoinFunction join) {
+  if (ranks.size() == 1) return;
+  CommunicatorState& state = *ranks.state();
+  if (state.types.count(bytes) == 0) {
+    MPI_Datatype type = MPI_DATATYPE_NULL;
+    check_mpi(MPI_Type_contiguous(count_of(bytes), MPI_BYTE, &type), "making a type");
+    check_mpi(MPI_Type_commit(&type), "making a type");
+    state.types[bytes] = type;
+  }
+  current_join = join;
+  check_mpi(MPI_Allreduce(MPI_IN_PLACE, data, 1, state.types[bytes], state.join, state.all()), "reducing");
+}
+
+void sum_numbers(const Communicator& ranks, double* numbers, int count) {
+  if (ranks.size() > 1)
+    check_mpi(MPI_Allreduce(MPI_IN_PLACE, numbers, count, MPI_DOUBLE, MPI_SUM, ranks.state()->all()), "summing");
+}
+
+std::vector<GlobalIndex> gather_numbers(const Communicator& ranks, GlobalIndex number) {
+  std::vector<GlobalIndex> numbers(ranks.size(), number);
+  if (ranks.size() > 1)
+    check_mpi(MPI_Allgather(&number, 1, MPI_INT64_T, numbers.data(), 1, MPI_INT64_T, ranks.state()->all()),
+              "gathering");
+  return numbers;
+}
+
+void broadcast(const Communicator& ranks, int root, std::vector<char>& bytes) {
+  if (ranks.size() == 1) return;
+  std::uint64_t size = bytes.size();
+  check_mpi(MPI_Bcast(&size, 1, MPI_UINT64_T, root, ranks.state()->all()), "broadcasting");
+  bytes.resize(size);
+  check_mpi(MPI_Bcast(bytes.data(), count_of(size), MPI_BYTE, root, ranks.state()->all()), "broadcasting");
+}
+
+// The nonblocking consensus of Hoefler, Siebert and Lumsdaine (PPoPP 2010): a rank joins a barrier once its own
+// letters have been received, and takes in letters until the barrier completes.
+Mail<char> deliver_bytes(const Communicator& ranks, const Mail<char>& letters) {
+  if (ranks.size() == 1) return letters;
+  CommunicatorState& state = *ranks.state();
+  // A rank can be one delivery ahead of another, but not two.
+  state.odd_delivery = !state.odd_delivery;
+  const int tag = state.odd_delivery ? first_mail_tag : second_mail_tag;
+  std::vector<MPI_Request> sends;
+  for (const auto& [rank, bytes] : letters)
+    check_mpi(
+        MPI_Issend(bytes.data(), state.message(bytes.size()), MPI_BYTE, rank, tag, state.handle, &sends.emplace_back()),
+        "sending");
+
+  Mail<char> received;
+  MPI_Request barrier = MPI_REQUEST_NULL;
+  for (int sent = 0, finished = 0; finished == 0;) {
+    int waiting = 0;
+    MPI_Status status;
+    check_mpi(MPI_Iprobe(MPI_ANY_SOURCE, tag, state.handle, &waiting, &status), "looking for messages");
+    if (waiting != 0) {
+      int size = 0;
+      MPI_Get_count(&status, MPI_BYTE, &size);
+      std::vector<char>& bytes = received[status.MPI_SOURCE];
+      bytes.resize(size);
+      check_mpi(MPI_Recv(bytes.data(), size, MPI_BYTE, status.MPI_SOURCE, tag, state.handle, MPI_STATUS_IGNORE),
+                "receiving");
+    } else if (sent != 0) {
+      check_mpi(MPI_Test(&barrier, &finished, MPI_STATUS_IGNORE), "waiting for all ranks");
+    } else {
+      check_mpi(MPI_Testall(static_cast<int>(sends.size()), sends.data(), &sent, MPI_STATUSES_IGNORE), "sending");
+      if (sent != 0) check_mpi(MPI_Ibarrier(state.all(), &barrier), "waiting for all ranks");
+    }
+  }
+  return received;
+}
+
+void send_and_receive(const Communicator& ranks, const std::vector<Stretch>& targets, const void* from,
+                      const std::vector<Stretch>& sources, void* to, std::size_t item_bytes,
+                      const std::function<void()>& meanwhile) {
+  if (ranks.size() == 1) return meanwhile();
+  CommunicatorState& state = *ranks.state();
+  state.requests.clear();
+  for (const Stretch& source : sources)
+    check_mpi(MPI_Irecv(static_cast<char*>(to) + source.first * item_bytes, count_of(source.count * item_bytes),
+                        MPI_BYTE, source.rank, halo_tag, state.handle, &state.requests.emplace_back()),
+              "receiving");
+  for (const Stretch& target : targets)
+    check_mpi(
+        MPI_Isend(static_cast<const char*>(from) + target.first * item_bytes, state.message(target.count * item_bytes),
+                  MPI_BYTE, target.rank, halo_tag, state.handle, &state.requests.emplace_back()),
+        "sending");
+  meanwhile();
+  check_mpi(MPI_Waitall(static_cast<int>(state.requests.size()), state.requests.data(), MPI_STATUSES_IGNORE),
+            "exchanging");
+}
+
+bool mpi_reads_device_memory() {
+  if (const char* setting = std::getenv("KOLA_CUDA_AWARE_MPI")) {
+    const std::string_view text = setting;
+    if (text != "0" && text != "1") throw OptionError("KOLA_CUDA_AWARE_MPI is '", text, "', but must be 0 or 1.");
+    return text == "1";
+  }
+#if (defined(MPIX_CUDA_AWARE_SUPPORT) && MPIX_CUDA_AWARE_SUPPORT) || defined(MPIX_GPU_SUPPORT_CUDA)
+  return MPIX_Query_cuda_support() != 0;
+#else
+  return false;
+#endif
+}
+
+}  // namespace detail
+
+void Communicator::duplicate(const void* handle, std::size_t bytes) {
+  using detail::check_mpi;
+  MPI_Comm original = MPI_COMM_NULL;
+  if (bytes == sizeof(MPI_Comm))
+    original = *static_cast<const MPI_Comm*>(handle);  // NOLINT(bugprone-sizeof-expression)
+  if (!detail::mpi_is_running()) throw UsageError("MPI is not running. Call MPI_Init before making a Communicator.");
+  if (original == MPI_COMM_NULL) throw UsageError("a Communicator needs an MPI_Comm that this rank belongs to.");
+  check_mpi(MPI_Comm_rank(original, &rank_), "reading a communicator");
+  check_mpi(MPI_Comm_size(original, &size_), "reading a communicator");
+  if (size_ == 1) return;
+
+  state_ = std::make_shared<detail::CommunicatorState>();
+  check_mpi(MPI_Comm_dup(original, &state_->handle), "duplicating a communicator");
+  check_mpi(MPI_Comm_set_errhandler(state_->handle, MPI_ERRORS_RETURN), "duplicating a communicator");
+  check_mpi(MPI_Op_create(detail::apply_join, 0, &state_->join), "making an operation");
+  MPI_Comm node = MPI_COMM_NULL;
+  check_mpi(MPI_Comm_split_type(state_->handle, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &node),
+            "finding this machine's ranks");
+  check_mpi(MPI_Comm_rank(node, &rank_on_node_), "finding this machine's ranks");
+  check_mpi(MPI_Comm_free(&node), "finding this machine's ranks");
+}
+
+Traffic Communicator::traffic() const { return state_ ? state_->traffic : Traffic(); }
+
+}  // namespace kola

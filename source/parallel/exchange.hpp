@@ -1,0 +1,46 @@
+#pragma once
+
+#include <functional>
+#include <kola/device/buffer.hpp>
+#include <kola/device/event.hpp>
+
+#include "parallel/route.hpp"
+
+namespace kola::detail {
+
+/// Memory that both kernels and MPI can use: on the device if MPI reads that, otherwise pinned.
+class MessageBuffer {
+ public:
+  MessageBuffer(const Context& context, std::size_t bytes);
+  void* data() { return on_device_.empty() ? pinned_.data() : on_device_.data(); }
+
+ private:
+  Array<char> on_device_;
+  Buffer<char, PinnedSpace> pinned_;
+};
+
+/// Moves values along a Route, which must outlive it. Both moves are collective.
+template <class Scalar>
+class Exchange {
+ public:
+  explicit Exchange(const Route& route)
+      : route_(route),
+        picked_(route.context, route.picks.size() * sizeof(Scalar)),
+        placed_(route.context, route.places.size() * sizeof(Scalar)) {}
+
+  /// Sends picks of `from` to places of `to`. What `meanwhile` queues overlaps with the messages: the host
+  /// waits for the packing alone.
+  void forward(
+      const Scalar* from, Scalar* to, const std::function<void()>& meanwhile = [] {});
+
+  /// Adds places of `from` to the picks of `to` that they came from, in the order of the ranks.
+  void add_back(const Scalar* from, Scalar* to);
+
+ private:
+  const Route& route_;
+  MessageBuffer picked_;
+  MessageBuffer placed_;
+  Event packed_;
+};
+
+}  // namespace kola::detail

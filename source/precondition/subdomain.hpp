@@ -1,0 +1,48 @@
+#pragma once
+
+#include <functional>
+
+#include "algebra/rank_matrix.hpp"
+
+namespace kola::detail {
+
+/// The sparsity of a rank's rows and some layers of its neighbours', among themselves.
+struct Overlap {
+  /// Collective.
+  static Overlap grow(const Partition& range, const RankPattern& pattern, int layers);
+
+  Partition rows;       ///< With the added rows as its ghosts. They are numbered after the owned ones.
+  SharedPattern block;  ///< Its input is RankMatrix::all_values, then what `shipment` brings.
+  Route shipment;
+};
+
+/// The overlapping subdomain of additive Schwarz. All members are collective.
+template <class Scalar>
+class Subdomain {
+ public:
+  Subdomain(const RankMatrix<Scalar>& matrix, int layers);
+
+  /// Takes the matrix's current values, and its diagonal.
+  void update(const RankMatrix<Scalar>& matrix, const Scalar* own_diagonal);
+
+  const LocalMatrix<Scalar>& matrix() const { return matrix_; }
+  const Scalar* diagonal() const { return diagonal_.data(); }
+
+  /// The global number of one of its rows. Not collective.
+  GlobalIndex global_row(Index row) const;
+
+  /// z = Σ Rᵀ solve(R r). Unless it `gathers`, R takes zeros for the added rows; unless it `scatters`, Rᵀ drops them.
+  void apply(Scalar* z, const Scalar* r, bool gathers, bool scatters,
+             const std::function<void(Scalar*, const Scalar*)>& solve);
+
+ private:
+  void extend(Scalar* extended, const Scalar* own, bool gathers);
+
+  Overlap overlap_;
+  LocalMatrix<Scalar> matrix_;
+  Exchange<Scalar> halo_;
+  Exchange<Scalar> shipment_;
+  Array<Scalar> diagonal_, argument_, result_;
+};
+
+}  // namespace kola::detail
