@@ -2,10 +2,30 @@ find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 
 # All but device.cpp includes no Kokkos header, and is spared nvcc.
-add_library(kola_program_host OBJECT arguments.cpp commands.cpp history.cpp json.cpp main.cpp plot.cpp progress.cpp
-                                     system.cpp)
+add_library(kola_program_host OBJECT arguments.cpp commands.cpp compressed_matrix.cpp distribution.cpp first_rank.cpp
+                                     history.cpp json.cpp launch.cpp main.cpp plot.cpp progress.cpp system.cpp
+                                     tasks.cpp)
 kola_target(kola_program_host HOST_ONLY)
 target_link_libraries(kola_program_host PRIVATE kola::host CLI11::CLI11 nlohmann_json::nlohmann_json)
+
+if(KOLA_WITH_MPI)
+  target_link_libraries(kola_program_host PRIVATE MPI::MPI_CXX)
+endif()
+
+find_path(METIS_INCLUDE_DIR metis.h)
+find_library(METIS_LIBRARY metis)
+include(CMakeDependentOption)
+cmake_dependent_option(KOLA_WITH_METIS "Have the program partition files with METIS" ON
+                       "KOLA_WITH_MPI;METIS_INCLUDE_DIR;METIS_LIBRARY" OFF)
+if(KOLA_WITH_METIS)
+  target_sources(kola_program_host PRIVATE metis.cpp)
+  target_include_directories(kola_program_host SYSTEM PRIVATE ${METIS_INCLUDE_DIR})
+  target_link_libraries(kola_program_host PRIVATE ${METIS_LIBRARY})
+else()
+  target_sources(kola_program_host PRIVATE without_metis.cpp)
+endif()
+# metis.h defines macros with short names, which must not reach other files.
+set_source_files_properties(metis.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 add_executable(kola_program device.cpp)
 kola_target(kola_program)

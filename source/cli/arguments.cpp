@@ -5,6 +5,7 @@
 #include <kola/base/error.hpp>
 #include <kola/gallery/gallery.hpp>
 #include <limits>
+#include <sstream>
 
 #include "base/option_table.hpp"
 
@@ -98,8 +99,11 @@ Arguments parse_arguments(int argc, const char* const* argv) {
   try {
     app.parse(argc, argv);
   } catch (const CLI::Success& request) {
-    app.exit(request);
-    return {};
+    std::ostringstream answer;
+    app.exit(request, answer);
+    arguments.command = Command::answer;
+    arguments.answer = answer.str();
+    return arguments;
   } catch (const CLI::ParseError& error) {
     const std::string command = app.get_subcommands().empty() ? "" : app.get_subcommands().front()->get_name() + " ";
     throw UsageError(error.what(), ". Try 'kola ", command, "--help'.");

@@ -5,7 +5,7 @@
 
 namespace kola::cli {
 
-enum class Command { none, solve, info, generate, options };
+enum class Command { none, answer, solve, info, generate, options };
 
 /// A command line that makes sense. A flag that was not given is empty.
 struct Arguments {
@@ -17,6 +17,7 @@ struct Arguments {
   std::string initial;
   std::string output;
   std::string history;
+  std::string answer;  ///< To --help or --version.
 
   Options options;
   int repeat = 1;
@@ -25,7 +26,7 @@ struct Arguments {
   const std::string& matrix_name() const { return file.empty() ? problem : file; }
 };
 
-/// Answers --help and --version itself, which leaves Command::none. @throws UsageError, OptionError
+/// @throws UsageError, OptionError
 Arguments parse_arguments(int argc, const char* const* argv);
 
 }  // namespace kola::cli

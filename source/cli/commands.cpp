@@ -8,10 +8,10 @@
 #include <kola/base/error.hpp>
 #include <kola/gallery/gallery.hpp>
 
-#include "cli/device.hpp"
+#include "cli/first_rank.hpp"
 #include "cli/history.hpp"
 #include "cli/json.hpp"
-#include "cli/progress.hpp"
+#include "cli/tasks.hpp"
 #include "io/output_file.hpp"
 
 namespace kola::cli {
@@ -31,22 +31,13 @@ void check_output(const std::string& output, std::initializer_list<std::string> 
       throw UsageError("", output, " is named twice, and writing it would lose the other content. Choose a new name.");
 }
 
-Solution load_and_solve(const Arguments& arguments) {
-  const System system = load_system(arguments);
-  Progress progress;
-  Options options = arguments.options;
-  options.control.history = !arguments.history.empty();
-  // A callback makes the host wait for each iteration, and those who repeat a solve are timing it.
-  if (arguments.repeat == 1) options.control.callback = progress.of_solving();
-  return solve_on_device(system, options, arguments.repeat);
-}
-
-ExitStatus solve(const Arguments& arguments) {
+void check_outputs(const Arguments& arguments) {
   if (!arguments.history.empty()) history_format(arguments.history);
   check_output(arguments.output, {arguments.file, arguments.rhs});
   check_output(arguments.history, {arguments.file, arguments.rhs, arguments.initial, arguments.output});
+}
 
-  const Solution solution = load_and_solve(arguments);
+void present(const Solution& solution, const Arguments& arguments) {
   if (!arguments.output.empty()) std::visit([&](const auto& x) { write_vector(arguments.output, x); }, solution.x);
   if (!arguments.history.empty())
     write_history(arguments.history, solution.report, fs::path(arguments.matrix_name()).filename().string());
@@ -55,15 +46,14 @@ ExitStatus solve(const Arguments& arguments) {
     std::cout << to_json(solution) << '\n';
   } else {
     std::cout << "matrix    " << arguments.matrix_name() << ": " << solution.rows << " rows, " << solution.nonzeros
-              << " nonzeros\nback end  " << solution.backend << ", " << std::fixed << std::setprecision(1)
-              << static_cast<double>(solution.report.peak_bytes) / 1e6 << " MB at the peak\n"
-              << solution.report;
+              << " nonzeros\nback end  " << solution.backend
+              << (solution.ranks > 1 ? detail::join(" on ", solution.ranks, " ranks") : "") << ", " << std::fixed
+              << std::setprecision(1) << static_cast<double>(solution.report.peak_bytes) / 1e6 << " MB at the peak"
+              << (solution.ranks > 1 ? " of the fullest rank\n" : "\n") << solution.report;
   }
-  return solution.report.converged() ? ExitStatus::success : ExitStatus::not_converged;
 }
 
-void info(const Arguments& arguments) {
-  const MatrixFacts facts = examine_on_device(load_matrix(arguments));
+void present(const MatrixFacts& facts, const Arguments& arguments) {
   if (arguments.json) {
     std::cout << to_json(facts) << '\n';
     return;
@@ -107,20 +97,37 @@ void list_options() {
   }
 }
 
+/// Has rank 0 write and print, and all ranks learn whether it could.
+void put_out(const Communicator& ranks, const std::function<void()>& write) {
+  on_first_rank(ranks, [&] {
+    write();
+    if (!std::cout.flush()) throw FileError("cannot write to standard output.");
+  });
+}
+
 }  // namespace
 
-ExitStatus run(const Arguments& arguments) {
+ExitStatus run(const Arguments& arguments, const Communicator& ranks) {
   switch (arguments.command) {
-    case Command::solve:
-      return solve(arguments);
-    case Command::info:
-      info(arguments);
+    case Command::solve: {
+      on_first_rank(ranks, [&] { check_outputs(arguments); });
+      const Solution solution = load_and_solve(arguments, ranks);
+      put_out(ranks, [&] { present(solution, arguments); });
+      return solution.report.converged() ? ExitStatus::success : ExitStatus::not_converged;
+    }
+    case Command::info: {
+      const MatrixFacts facts = load_and_examine(arguments, ranks);
+      put_out(ranks, [&] { present(facts, arguments); });
       break;
+    }
     case Command::generate:
-      generate(arguments);
+      put_out(ranks, [&] { generate(arguments); });
       break;
     case Command::options:
-      list_options();
+      put_out(ranks, list_options);
+      break;
+    case Command::answer:
+      put_out(ranks, [&] { std::cout << arguments.answer; });
       break;
     case Command::none:
       break;

@@ -1,8 +1,9 @@
-// The part of the program that needs Kokkos. Each function initialises and finalises it, so call one, once.
+// The part of the program that needs Kokkos.
 #pragma once
 
 #include <kola/krylov/report.hpp>
 #include <kola/solver/options.hpp>
+#include <memory>
 #include <string>
 
 #include "cli/system.hpp"
@@ -20,7 +21,7 @@ struct MatrixFacts {
 };
 
 struct Solution {
-  Report report;
+  Report report;  ///< With the largest times and peak of any rank.
   HostValues x;
   GlobalIndex rows = 0;
   GlobalIndex nonzeros = 0;
@@ -28,9 +29,23 @@ struct Solution {
   int ranks = 1;
 };
 
-MatrixFacts examine_on_device(const System& system);
+/// Runs Kokkos while it lives, so a process may make only one. All members are collective.
+class Device {
+ public:
+  /// The ranks of one machine take its GPUs in turn. @throws DeviceError
+  explicit Device(const Communicator& ranks);
+  ~Device();
 
-/// Sets up and solves `repeat` times from the same guess, and returns the last outcome.
-Solution solve_on_device(const System& system, const Options& options, int repeat);
+  MatrixFacts examine(const System& system) const;
+
+  /// Sets up and solves `repeat` times from the same guess, and returns the last outcome with this rank's part of x.
+  Solution solve(const System& system, const Options& options, int repeat) const;
+
+ private:
+  struct Runtime;
+
+  Communicator ranks_;
+  std::unique_ptr<Runtime> runtime_;
+};
 
 }  // namespace kola::cli

@@ -1,25 +1,17 @@
-#include <iostream>
 #include <kola/base/error.hpp>
 #include <new>
 
 #include "cli/commands.hpp"
-
-namespace {
-
-using kola::cli::ExitStatus;
-
-int fail(ExitStatus status, const char* message) {
-  std::cerr << "kola: " << message << '\n';
-  return static_cast<int>(status);
-}
-
-}  // namespace
+#include "cli/launch.hpp"
 
 int main(int argc, char** argv) {
+  using kola::cli::ExitStatus;
+  const kola::cli::Launch launch;
+  const auto fail = [&launch](ExitStatus status, const char* message) {
+    return launch.fail(static_cast<int>(status), "kola", message);
+  };
   try {
-    const ExitStatus status = kola::cli::run(kola::cli::parse_arguments(argc, argv));
-    if (!std::cout.flush()) return fail(ExitStatus::bad_input, "cannot write to standard output.");
-    return static_cast<int>(status);
+    return static_cast<int>(kola::cli::run(kola::cli::parse_arguments(argc, argv), launch.ranks()));
   } catch (const kola::DeviceError& error) {
     return fail(ExitStatus::device_failure, error.one_based());
   } catch (const kola::Error& error) {

@@ -1,11 +1,14 @@
 #include "cli/system.hpp"
 
 #include <algorithm>
+#include <array>
 #include <kola/base/error.hpp>
 #include <kola/gallery/gallery.hpp>
+#include <numeric>
 #include <type_traits>
 #include <utility>
 
+#include "cli/first_rank.hpp"
 #include "cli/progress.hpp"
 
 namespace kola::cli {
@@ -33,11 +36,65 @@ HostValues row_sums(const CoordinateMatrix& matrix) {
       matrix.values);
 }
 
-void share_one_scalar(std::initializer_list<HostValues*> arrays) {
-  const auto is_real = [](const HostValues* values) { return std::holds_alternative<RealValues>(*values); };
-  if (std::all_of(arrays.begin(), arrays.end(), is_real)) return;
-  for (HostValues* values : arrays)
-    if (const auto* real = std::get_if<RealValues>(values)) *values = ComplexValues(real->begin(), real->end());
+CoordinateMatrix read_plausible_matrix(const std::string& file) {
+  CoordinateMatrix matrix = read_matrix(file, Progress().of_reading("the matrix"));
+  check_plausible(matrix, file);
+  return matrix;
+}
+
+System read_system(const Arguments& arguments) {
+  CoordinateMatrix matrix = read_plausible_matrix(arguments.file);
+  const GlobalIndex size = matrix.m;
+  if (size != matrix.n)
+    throw InputError("", arguments.file, " holds a ", size, " x ", matrix.n,
+                     " matrix, and only a square one can be solved.");
+  HostValues rhs =
+      arguments.rhs.empty() ? row_sums(matrix) : read_vector(arguments.rhs, size, Progress().of_reading("b"));
+  HostValues initial = arguments.initial.empty()
+                           ? RealValues(size)
+                           : read_vector(arguments.initial, size, Progress().of_reading("the initial guess"));
+  return {std::move(matrix), std::move(rhs), std::move(initial)};
+}
+
+System generate_part(const std::string& name, const Communicator& ranks) {
+  System system;
+  detail::collectively(ranks, [&] {
+    gallery::Problem part = gallery::make(name, {ranks.rank(), ranks.size()});
+    const auto owned = static_cast<Index>(part.rhs.size());
+    system = {CompressedMatrix{part.rows, part.rows, owned, std::move(part.offsets), std::move(part.columns),
+                               std::move(part.values)},
+              std::move(part.rhs), RealValues(owned)};
+  });
+  return system;
+}
+
+/// The entries of a vector file that go with this rank's rows.
+HostValues read_part(const std::string& file, const char* what, const CompressedMatrix& rows,
+                     const Communicator& ranks) {
+  HostValues whole;
+  on_first_rank(ranks, [&] { whole = read_vector(file, rows.m, Progress().of_reading(what)); });
+  if (ranks.size() == 1) return whole;
+  const std::vector<GlobalIndex> sizes = detail::gather_numbers(ranks, rows.owned_rows());
+  Starts starts(sizes.size() + 1);
+  std::partial_sum(sizes.begin(), sizes.end(), starts.begin() + 1);
+  return scatter(ranks, whole, starts);
+}
+
+/// Makes true what System promises of its scalar and its matrix.
+System in_one_form(System system, const Communicator& ranks) {
+  HostValues* const matrix_values = std::visit([](auto& matrix) { return &matrix.values; }, system.matrix);
+  const std::array<HostValues*, 3> arrays = {matrix_values, &system.rhs, &system.initial};
+  const auto holds_complex = [](const HostValues* values) { return std::holds_alternative<ComplexValues>(*values); };
+  const bool complex = on_any_rank(ranks, std::any_of(arrays.begin(), arrays.end(), holds_complex));
+  detail::collectively(ranks, [&] {
+    for (HostValues* values : arrays) {
+      const auto* real = std::get_if<RealValues>(values);
+      if (complex && real != nullptr) *values = ComplexValues(real->begin(), real->end());
+    }
+    const auto* entries = std::get_if<CoordinateMatrix>(&system.matrix);
+    if (entries != nullptr && ranks.size() > 1) system.matrix = compress(*entries);
+  });
+  return system;
 }
 
 }  // namespace
@@ -46,36 +103,24 @@ bool System::is_complex() const {
   return std::visit([](const auto& host) { return std::holds_alternative<ComplexValues>(host.values); }, matrix);
 }
 
-System load_matrix(const Arguments& arguments) {
-  if (arguments.file.empty()) {
-    gallery::Problem problem = gallery::make(arguments.problem);
-    CompressedMatrix matrix{problem.rows, std::move(problem.offsets), std::move(problem.columns),
-                            std::move(problem.values)};
-    return {std::move(matrix), std::move(problem.rhs), {}};
-  }
-  CoordinateMatrix matrix = read_matrix(arguments.file, Progress().of_reading("the matrix"));
-  check_plausible(matrix, arguments.file);
-  return {std::move(matrix), {}, {}};
+System load_matrix(const Arguments& arguments, const Communicator& ranks) {
+  if (arguments.file.empty()) return generate_part(arguments.problem, ranks);
+  System system;
+  on_first_rank(ranks, [&] { system.matrix = read_plausible_matrix(arguments.file); });
+  return in_one_form(std::move(system), ranks);
 }
 
-System load_system(const Arguments& arguments) {
-  System system = load_matrix(arguments);
-  if (const auto* file = std::get_if<CoordinateMatrix>(&system.matrix)) {
-    if (file->m != file->n)
-      throw InputError("", arguments.file, " holds a ", file->m, " x ", file->n,
-                       " matrix, and only a square one can be solved.");
-    if (arguments.rhs.empty()) system.rhs = row_sums(*file);
+System load_system(const Arguments& arguments, const Communicator& ranks) {
+  System system;
+  if (arguments.file.empty()) {
+    system = generate_part(arguments.problem, ranks);
+    const auto& rows = std::get<CompressedMatrix>(system.matrix);
+    if (!arguments.rhs.empty()) system.rhs = read_part(arguments.rhs, "b", rows, ranks);
+    if (!arguments.initial.empty()) system.initial = read_part(arguments.initial, "the initial guess", rows, ranks);
+  } else {
+    on_first_rank(ranks, [&] { system = read_system(arguments); });
   }
-
-  const GlobalIndex size = std::visit([](const auto& matrix) { return matrix.m; }, system.matrix);
-  if (!arguments.rhs.empty()) system.rhs = read_vector(arguments.rhs, size, Progress().of_reading("b"));
-  system.initial = arguments.initial.empty()
-                       ? RealValues(size)
-                       : read_vector(arguments.initial, size, Progress().of_reading("the initial guess"));
-
-  HostValues* const matrix_values = std::visit([](auto& matrix) { return &matrix.values; }, system.matrix);
-  share_one_scalar({matrix_values, &system.rhs, &system.initial});
-  return system;
+  return in_one_form(std::move(system), ranks);
 }
 
 }  // namespace kola::cli

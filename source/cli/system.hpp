@@ -1,34 +1,28 @@
 // What a command line names, read or generated on the host.
 #pragma once
 
-#include <kola/io/matrix_market.hpp>
+#include <kola/base/communicator.hpp>
 #include <variant>
 
 #include "cli/arguments.hpp"
+#include "cli/compressed_matrix.hpp"
 
 namespace kola::cli {
 
-/// A square matrix in compressed rows.
-struct CompressedMatrix {
-  GlobalIndex m = 0;
-  std::vector<Offset> offsets;
-  std::vector<Index> columns;
-  HostValues values;
-};
-
-/// All values of a system are real, or all are complex.
+/// One rank's rows. All values are real, or all are complex, on every rank alike.
 struct System {
-  std::variant<CoordinateMatrix, CompressedMatrix> matrix;
+  std::variant<CoordinateMatrix, CompressedMatrix> matrix;  ///< Always compressed on several ranks.
   HostValues rhs;
   HostValues initial;
 
   bool is_complex() const;
 };
 
-/// The matrix alone, of any shape. @throws FileError, InputError
-System load_matrix(const Arguments& arguments);
+/// The matrix alone, of any shape. Each rank generates its part of a model problem, but a file's rows are all
+/// rank 0's until a Distribution shares them. Collective. @throws FileError, InputError
+System load_matrix(const Arguments& arguments, const Communicator& ranks);
 
-/// A square matrix with its right-hand side and initial guess. @throws FileError, InputError
-System load_system(const Arguments& arguments);
+/// As load_matrix: a square matrix with its right-hand side and initial guess.
+System load_system(const Arguments& arguments, const Communicator& ranks);
 
 }  // namespace kola::cli

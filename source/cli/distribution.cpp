@@ -1,0 +1,124 @@
+#include "cli/distribution.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+#include "cli/metis.hpp"
+
+namespace kola::cli {
+namespace {
+
+struct ShareShape {
+  GlobalIndex m;
+  GlobalIndex n;
+  GlobalIndex owned_columns;
+};
+
+Starts even_starts(GlobalIndex size, int node_size, int ranks) {
+  const GlobalIndex nodes = size / node_size;
+  Starts starts;
+  for (GlobalIndex rank = 0; rank <= ranks; ++rank)
+    starts.push_back(node_size * (rank * (nodes / ranks) + std::min(rank, nodes % ranks)));
+  return starts;
+}
+
+Starts starts_of_owners(const std::vector<int>& owners, int node_size, int ranks) {
+  Starts starts(ranks + 1);
+  for (const int owner : owners) starts[owner + 1] += node_size;
+  std::partial_sum(starts.begin(), starts.end(), starts.begin());
+  return starts;
+}
+
+/// A rank's rows keep their order, and with it whatever locality the file has.
+std::vector<Index> rows_by_owner(const std::vector<int>& owners, int node_size, Starts next) {
+  std::vector<Index> rows(next.back());
+  for (Index row = 0; row < static_cast<Index>(rows.size()); ++row) rows[next[owners[row / node_size]]++] = row;
+  return rows;
+}
+
+}  // namespace
+
+Distribution::Distribution(const System& whole, const Communicator& ranks, RowOrder order, int group_size)
+    : ranks_(ranks) {
+  on_first_rank(ranks, [&] {
+    const auto& matrix = std::get<CompressedMatrix>(whole.matrix);
+    int node_size = node_block_size(matrix);
+    if (group_size > 1 && matrix.m % group_size == 0 && matrix.n % group_size == 0)
+      node_size = std::lcm(node_size, group_size);
+
+    std::vector<int> owners;
+    if (order == RowOrder::by_metis && matrix.m == matrix.n) owners = owners_by_metis(matrix, node_size, ranks.size());
+    if (owners.empty()) {
+      row_starts_ = even_starts(matrix.m, node_size, ranks.size());
+      column_starts_ = even_starts(matrix.n, node_size, ranks.size());
+    } else {
+      row_starts_ = column_starts_ = starts_of_owners(owners, node_size, ranks.size());
+      file_rows_ = rows_by_owner(owners, node_size, row_starts_);
+    }
+  });
+  renumbers_ = on_any_rank(ranks, !file_rows_.empty());
+}
+
+System Distribution::send_out(const System& whole) const {
+  const auto& matrix = std::get<CompressedMatrix>(whole.matrix);
+  CompressedMatrix renumbered;
+  if (renumbers_) on_first_rank(ranks_, [&] { renumbered = reorder(matrix, file_rows_); });
+  System share;
+  share.matrix = send_matrix(renumbers_ ? renumbered : matrix);
+  share.rhs = send_vector(whole.rhs);
+  share.initial = send_vector(whole.initial);
+  return share;
+}
+
+CompressedMatrix Distribution::send_matrix(const CompressedMatrix& whole) const {
+  detail::Mail<ShareShape> shapes;
+  Starts entry_starts;
+  on_first_rank(ranks_, [&] {
+    for (int rank = 0; rank < ranks_.size(); ++rank)
+      shapes[rank] = {{whole.m, whole.n, column_starts_[rank + 1] - column_starts_[rank]}};
+    for (const auto row : row_starts_) entry_starts.push_back(whole.offsets[row]);
+  });
+  const ShareShape shape = detail::deliver(ranks_, shapes).at(0).front();
+
+  CompressedMatrix share{shape.m,
+                         shape.n,
+                         static_cast<Index>(shape.owned_columns),
+                         scatter(ranks_, whole.offsets, row_starts_),
+                         scatter(ranks_, whole.columns, entry_starts),
+                         scatter(ranks_, whole.values, entry_starts)};
+  const Offset first = share.offsets.empty() ? 0 : share.offsets.front();
+  for (Offset& offset : share.offsets) offset -= first;
+  share.offsets.push_back(static_cast<Offset>(share.columns.size()));
+  return share;
+}
+
+HostValues Distribution::send_vector(const HostValues& whole) const {
+  const auto has_entries = [](const auto& values) { return !values.empty(); };
+  if (!on_any_rank(ranks_, std::visit(has_entries, whole))) return whole;
+  HostValues ordered;
+  on_first_rank(ranks_, [&] {
+    ordered = whole;
+    std::visit(
+        [&](auto& values) {
+          const auto& original = std::get<std::decay_t<decltype(values)>>(whole);
+          for (std::size_t i = 0; i < file_rows_.size(); ++i) values[i] = original[file_rows_[i]];
+        },
+        ordered);
+  });
+  return scatter(ranks_, ordered, row_starts_);
+}
+
+HostValues Distribution::collect(HostValues part) const {
+  HostValues whole = gather(ranks_, std::move(part));
+  on_first_rank(ranks_, [&] {
+    std::visit(
+        [&](auto& values) {
+          const auto renumbered = values;
+          for (std::size_t i = 0; i < file_rows_.size(); ++i) values[file_rows_[i]] = renumbered[i];
+        },
+        whole);
+  });
+  return whole;
+}
+
+}  // namespace kola::cli

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "cli/first_rank.hpp"
+#include "cli/system.hpp"
+
+namespace kola::cli {
+
+enum class RowOrder { of_file, by_metis };
+
+/// Shares among the ranks a system that rank 0 has read whole. Node blocks stay together. All is collective.
+class Distribution {
+ public:
+  /// Keeps the file's order where METIS cannot be used. `group_size` consecutive rows stay together too.
+  Distribution(const System& whole, const Communicator& ranks, RowOrder order, int group_size = 1);
+
+  bool renumbers() const { return renumbers_; }
+
+  /// This rank's rows of `whole`.
+  System send_out(const System& whole) const;
+
+  /// On rank 0, the whole vector in the file's order.
+  HostValues collect(HostValues part) const;
+
+ private:
+  CompressedMatrix send_matrix(const CompressedMatrix& whole) const;
+  HostValues send_vector(const HostValues& whole) const;
+
+  Communicator ranks_;
+  bool renumbers_ = false;
+
+  // On rank 0 only.
+  std::vector<Index> file_rows_;  // for each new number, if they differ
+  Starts row_starts_;
+  Starts column_starts_;
+};
+
+}  // namespace kola::cli

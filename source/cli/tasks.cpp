@@ -1,0 +1,71 @@
+#include "cli/tasks.hpp"
+
+#include <kola/base/error.hpp>
+
+#include "cli/distribution.hpp"
+#include "cli/progress.hpp"
+
+namespace kola::cli {
+namespace {
+
+bool needs_distribution(const Arguments& arguments, const Communicator& ranks) {
+  return !arguments.file.empty() && ranks.size() > 1;
+}
+
+Solution solve_with_progress(const Device& device, const System& system, const Arguments& arguments,
+                             const Communicator& ranks) {
+  Progress progress;
+  Options options = arguments.options;
+  options.control.history = !arguments.history.empty();
+  if (ranks.rank() == 0) options.control.callback = progress.of_solving();
+  return device.solve(system, options, arguments.repeat);
+}
+
+Solution distribute_and_solve(const Device& device, const System& whole, const Arguments& arguments,
+                              const Communicator& ranks) {
+  const auto solve_as = [&](const Distribution& distribution) {
+    Solution solution = solve_with_progress(device, distribution.send_out(whole), arguments, ranks);
+    if (!arguments.output.empty()) solution.x = distribution.collect(std::move(solution.x));
+    return solution;
+  };
+  const auto noting = [](Solution solution, const char* note) {
+    solution.report.notes.insert(solution.report.notes.begin(), note);
+    return solution;
+  };
+  const int group_size = arguments.options.jacobi.block_size;
+  const Distribution best(whole, ranks, RowOrder::by_metis, group_size);
+  if (!best.renumbers()) return solve_as(best);
+
+  // These errors name a row by METIS's number. In the file's order, the same fault is found under its own.
+  const auto solve_in_file_order = [&] {
+    return noting(solve_as(Distribution(whole, ranks, RowOrder::of_file, group_size)),
+                  "Setup failed on the rows as METIS shared them, so the ranks took them in the file's order.");
+  };
+  try {
+    return noting(solve_as(best), "METIS shared the rows among the ranks, and notes number them in its order.");
+  } catch (const SetupError&) {
+    return solve_in_file_order();
+  } catch (const InputError&) {
+    return solve_in_file_order();
+  }
+}
+
+}  // namespace
+
+MatrixFacts load_and_examine(const Arguments& arguments, const Communicator& ranks) {
+  System system = load_matrix(arguments, ranks);
+  // One look at the matrix would not repay the time that METIS takes.
+  if (needs_distribution(arguments, ranks)) system = Distribution(system, ranks, RowOrder::of_file).send_out(system);
+  return Device(ranks).examine(system);
+}
+
+Solution load_and_solve(const Arguments& arguments, const Communicator& ranks) {
+  const System system = load_system(arguments, ranks);
+  const Device device(ranks);
+  if (needs_distribution(arguments, ranks)) return distribute_and_solve(device, system, arguments, ranks);
+  Solution solution = solve_with_progress(device, system, arguments, ranks);
+  if (!arguments.output.empty()) solution.x = gather(ranks, std::move(solution.x));
+  return solution;
+}
+
+}  // namespace kola::cli

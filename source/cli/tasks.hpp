@@ -1,0 +1,14 @@
+// The way from a command line to the device and back, on any number of ranks. Both functions are collective.
+#pragma once
+
+#include "cli/arguments.hpp"
+#include "cli/device.hpp"
+
+namespace kola::cli {
+
+MatrixFacts load_and_examine(const Arguments& arguments, const Communicator& ranks);
+
+/// If --output asks for x, rank 0 gets all of it, in the input's order.
+Solution load_and_solve(const Arguments& arguments, const Communicator& ranks);
+
+}  // namespace kola::cli
