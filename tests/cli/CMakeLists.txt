@@ -7,3 +7,11 @@ kola_add_tests(kola_host_tests public_data_test.cpp solve_test.cpp usage_test.cp
 if(KOLA_WITH_CUDA)
   set_tests_properties(cli.ProgramOnPublicData cli.ProgramSolve PROPERTIES LABELS gpu)
 endif()
+
+if(KOLA_WITH_MPI)
+  kola_add_tests(kola_host_tests ranks_test.cpp)
+  set(environment KOLA_MPIEXEC=${MPIEXEC_EXECUTABLE} OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
+                  OMPI_MCA_rmaps_base_oversubscribe=1 OMPI_MCA_mpi_yield_when_idle=1 OMP_NUM_THREADS=1)
+  set(labels mpi ${kola_device_label})
+  set_tests_properties(cli.ProgramOnRanks PROPERTIES ENVIRONMENT "${environment}" LABELS "${labels}" TIMEOUT 300)
+endif()

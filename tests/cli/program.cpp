@@ -2,7 +2,9 @@
 
 #include <sys/wait.h>
 
+#include <algorithm>
 #include <cstdlib>
+#include <iterator>
 #include <nlohmann/json.hpp>
 
 #include "io/scratch_folder.hpp"
@@ -16,6 +18,16 @@ std::string shell_word(const std::string& text) {
   return word + "'";
 }
 
+Outcome run_behind(std::string command, const std::vector<std::string>& arguments) {
+  const ScratchFolder folder;
+  command += shell_word(std::filesystem::read_symlink("/proc/self/exe").replace_filename("kola"));
+  for (const std::string& argument : arguments) command += shell_word(argument);
+  command += " </dev/null >" + shell_word(folder / "out") + " 2>" + shell_word(folder / "err");
+  const int status = std::system(command.c_str());
+  return {WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status), content_of(folder / "out"),
+          content_of(folder / "err")};
+}
+
 }  // namespace
 
 std::map<std::string, std::string> Outcome::json() const {
@@ -25,14 +37,21 @@ std::map<std::string, std::string> Outcome::json() const {
   return members;
 }
 
-Outcome run_kola(const std::vector<std::string>& arguments) {
+Outcome run_kola(const std::vector<std::string>& arguments) { return run_behind("", arguments); }
+
+Outcome run_kola_on(int ranks, const std::vector<std::string>& arguments) {
   const ScratchFolder folder;
-  std::string command = shell_word(std::filesystem::read_symlink("/proc/self/exe").replace_filename("kola"));
-  for (const std::string& argument : arguments) command += shell_word(argument);
-  command += " >" + shell_word(folder / "out") + " 2>" + shell_word(folder / "err");
-  const int status = std::system(command.c_str());
-  return {WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status), content_of(folder / "out"),
-          content_of(folder / "err")};
+  const char* launcher = std::getenv("KOLA_MPIEXEC");
+  // MPI libraries leak. A shell around each rank notes its status, since a launcher passes on only one.
+  Outcome outcome = run_behind("ASAN_OPTIONS=detect_leaks=0" + shell_word(launcher != nullptr ? launcher : "mpiexec") +
+                                   " -n " + std::to_string(ranks) + " sh -c" + shell_word(R"("$@"; echo $? >>"$0")") +
+                                   shell_word(folder / "statuses"),
+                               arguments);
+  std::ifstream file(folder / "statuses");
+  const std::vector<int> statuses(std::istream_iterator<int>(file), {});
+  const bool agree = !statuses.empty() && std::count(statuses.begin(), statuses.end(), statuses.front()) == ranks;
+  outcome.status = agree ? statuses.front() : -1;
+  return outcome;
 }
 
 }  // namespace kola::test
