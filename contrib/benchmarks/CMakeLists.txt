@@ -4,9 +4,18 @@ if(NOT KokkosKernels_FOUND)
   return()
 endif()
 
+add_library(kola_benchmark_host OBJECT ${PROJECT_SOURCE_DIR}/source/cli/launch.cpp)
+kola_target(kola_benchmark_host HOST_ONLY)
+target_link_libraries(kola_benchmark_host PRIVATE kola::host)
+
 add_executable(kola_benchmark kokkos_kernels.cpp main.cpp profile.cpp)
 kola_target(kola_benchmark)
-target_link_libraries(kola_benchmark PRIVATE kola::kola kola_kokkos_kernels)
+target_link_libraries(kola_benchmark PRIVATE kola_benchmark_host kola::kola kola_kokkos_kernels)
+if(KOLA_WITH_MPI)
+  target_sources(kola_benchmark PRIVATE scaling.cpp)
+  target_sources(kola_benchmark_host PRIVATE teams.cpp)
+  target_link_libraries(kola_benchmark_host PRIVATE MPI::MPI_CXX)
+endif()
 if(KOLA_WITH_CUSPARSE)
   target_sources(kola_benchmark PRIVATE cusparse.cpp)
   target_compile_definitions(kola_benchmark PRIVATE DISABLE_CUSPARSE_DEPRECATED)
@@ -16,4 +25,16 @@ endif()
 if(KOLA_BUILD_TESTS)
   add_test(NAME benchmark.runs COMMAND kola_benchmark --profile poisson:8 convection:8)
   set_tests_properties(benchmark.runs PROPERTIES LABELS "${kola_device_label}")
+endif()
+
+if(KOLA_BUILD_TESTS AND KOLA_WITH_MPI)
+  add_test(NAME benchmark.scales COMMAND ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} 2 ${MPIEXEC_PREFLAGS}
+                                         $<TARGET_FILE:kola_benchmark> ${MPIEXEC_POSTFLAGS} poisson:12)
+  set(environment OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_rmaps_base_oversubscribe=1
+                  OMPI_MCA_mpi_yield_when_idle=1 OMP_NUM_THREADS=1 ASAN_OPTIONS=detect_leaks=0)
+  set(labels mpi ${kola_device_label})
+  # Each rank sends the other one plane of 12 x 12 doubles.
+  set_tests_properties(benchmark.scales PROPERTIES ENVIRONMENT "${environment}" LABELS "${labels}" TIMEOUT 120
+                       PASS_REGULAR_EXPRESSION "single-reduction CG, Jacobi +1\\.0 +1152 +1\\.0\n.*overlap 1"
+                       FAIL_REGULAR_EXPRESSION "kola_benchmark: ")
 endif()

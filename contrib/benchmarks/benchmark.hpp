@@ -1,6 +1,7 @@
 // What the contestants of the benchmark share.
 #pragma once
 
+#include <array>
 #include <functional>
 #include <kola/gallery/gallery.hpp>
 #include <kola/kola.hpp>
@@ -8,6 +9,14 @@
 #include <vector>
 
 namespace kola::benchmark {
+
+template <class T>
+View<T> upload(const std::string& label, const std::vector<T>& items) {
+  const View<T> view(label, items.size());
+  Kokkos::deep_copy(view,
+                    Kokkos::View<const T*, Kokkos::HostSpace, Kokkos::MemoryUnmanaged>(items.data(), items.size()));
+  return view;
+}
 
 /// A problem as CSR arrays on the device, which is where every clock starts.
 struct System {
@@ -47,6 +56,10 @@ struct Contestant {
 /// Waits for the device before and after `work`.
 double seconds_of(const std::function<void()>& work);
 
+/// ‖b − A x‖² and ‖b‖² over the problem's rows, by a plain loop on the host that shares no code with any contestant.
+std::array<double, 2> squared_norms(const gallery::Problem& problem, const std::vector<double>& x,
+                                    const std::vector<double>& b);
+
 Multiplier kokkos_kernels_multiplier();
 
 /// Only in builds with cuSPARSE.
@@ -55,5 +68,8 @@ std::vector<Contestant> cusparse_contestants();
 
 /// Runs `work`, then prints the time under each kernel label. Every kernel is fenced, so short ones read long.
 void profile(const std::function<void()>& work);
+
+/// Prints speed-ups on 1, 2, 4, … of all ranks, then what an iteration sends. Collective. Only in builds with MPI.
+void measure_scaling(const Communicator& world, const std::string& problem, const Options& options);
 
 }  // namespace kola::benchmark

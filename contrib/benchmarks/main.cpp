@@ -1,34 +1,18 @@
 // kola_benchmark [--kola-only] [--profile] [KEY=VALUE]... [NAME:SIZE]...
-// Times Kola beside its peers. doc/performance.md explains the method.
+// Times Kola beside its peers, or under mpirun on more and more ranks. doc/performance.md explains the method.
 #include <algorithm>
 #include <cmath>
 #include <cstdio>
 
 #include "base/stopwatch.hpp"
 #include "benchmark.hpp"
+#include "cli/launch.hpp"
 
 namespace kola::benchmark {
 namespace {
 
-template <class T>
-View<T> upload(const std::string& label, const std::vector<T>& items) {
-  const View<T> view(label, items.size());
-  Kokkos::deep_copy(view,
-                    Kokkos::View<const T*, Kokkos::HostSpace, Kokkos::MemoryUnmanaged>(items.data(), items.size()));
-  return view;
-}
-
-/// ‖b − A x‖ / ‖b‖ by a plain loop on the host, which shares no code with any contestant.
 double relative_residual(const gallery::Problem& problem, const std::vector<double>& x, const std::vector<double>& b) {
-  double residual = 0;
-  double reference = 0;
-  for (std::size_t row = 0; row < b.size(); ++row) {
-    double difference = b[row];
-    for (Offset k = problem.offsets[row]; k < problem.offsets[row + 1]; ++k)
-      difference -= problem.values[k] * x[problem.columns[k]];
-    residual += difference * difference;
-    reference += b[row] * b[row];
-  }
+  const auto [residual, reference] = squared_norms(problem, x, b);
   return std::sqrt(residual / reference);
 }
 
@@ -118,7 +102,7 @@ void run(const std::string& name, const Settings& settings) {
   std::fflush(stdout);
 }
 
-Settings parse(const std::vector<std::string>& arguments) {
+Settings parse(const std::vector<std::string>& arguments, int ranks) {
   Settings settings;
   for (const std::string& argument : arguments) {
     const std::size_t equals = argument.find('=');
@@ -132,6 +116,7 @@ Settings parse(const std::vector<std::string>& arguments) {
       settings.problems.push_back(argument);
     }
   }
+  if (settings.problems.empty() && ranks > 1) settings.problems = {"poisson:128"};
   if (settings.problems.empty())
     settings.problems = {"poisson:64", "poisson:200", "tets:128", "elasticity:80", "convection:160"};
   return settings;
@@ -146,6 +131,26 @@ void print_bandwidth() {
               24.0 * size / typical_seconds([&] { u += v; }) / 1e9);
 }
 
+void run_all(std::vector<char*> words, const Communicator& ranks) {
+  std::string device;
+  if (ranks.size() > 1) {
+    device = detail::join("--kokkos-device-id=", ranks.rank_on_node() % std::max(Context::device_count(), 1));
+    words.insert(words.begin() + 1, device.data());
+  }
+  auto count = static_cast<int>(words.size());
+  words.push_back(nullptr);
+  const Kokkos::ScopeGuard kokkos(count, words.data());
+  const Settings settings = parse({words.begin() + 1, words.begin() + count}, ranks.size());
+#if KOLA_WITH_MPI
+  if (ranks.size() > 1) {
+    for (const std::string& problem : settings.problems) measure_scaling(ranks, problem, settings.options);
+    return;
+  }
+#endif
+  print_bandwidth();
+  for (const std::string& problem : settings.problems) run(problem, settings);
+}
+
 }  // namespace
 
 System::System(const gallery::Problem& problem)
@@ -155,6 +160,20 @@ System::System(const gallery::Problem& problem)
       columns(upload("columns", problem.columns)),
       values(upload("values", problem.values)),
       rhs(problem.rhs) {}
+
+std::array<double, 2> squared_norms(const gallery::Problem& problem, const std::vector<double>& x,
+                                    const std::vector<double>& b) {
+  double residual = 0;
+  double reference = 0;
+  for (std::size_t row = 0; row < b.size(); ++row) {
+    double difference = b[row];
+    for (Offset k = problem.offsets[row]; k < problem.offsets[row + 1]; ++k)
+      difference -= problem.values[k] * x[problem.columns[k]];
+    residual += difference * difference;
+    reference += b[row] * b[row];
+  }
+  return {residual, reference};
+}
 
 double seconds_of(const std::function<void()>& work) {
   Kokkos::fence();
@@ -166,12 +185,11 @@ double seconds_of(const std::function<void()>& work) {
 
 }  // namespace kola::benchmark
 
-int main(int argc, char** argv) try {
-  const Kokkos::ScopeGuard kokkos(argc, argv);
-  const auto settings = kola::benchmark::parse({argv + 1, argv + argc});
-  kola::benchmark::print_bandwidth();
-  for (const std::string& problem : settings.problems) kola::benchmark::run(problem, settings);
-} catch (const std::exception& error) {
-  std::fprintf(stderr, "kola_benchmark: %s\n", error.what());
-  return 2;
+int main(int argc, char** argv) {
+  const kola::cli::Launch launch;
+  try {
+    kola::benchmark::run_all({argv, argv + argc}, launch.ranks());
+  } catch (const std::exception& error) {
+    return launch.fail(2, "kola_benchmark", error.what());
+  }
 }
