@@ -49,6 +49,11 @@ class Action : public std::enable_shared_from_this<Action<Scalar>> {
   /// dst = addend + sign × A src, for src of any magnitude. dst may be the addend.
   virtual void apply_and_add(Vector<Scalar>& dst, const Vector<Scalar>& addend, int sign, const Vector<Scalar>& src);
 
+  /// r = b − A x, as accurately as this operator can, at any cost.
+  virtual void accurate_residual(Vector<Scalar>& r, const Vector<Scalar>& b, const Vector<Scalar>& x) {
+    apply_and_add(r, b, -1, x);
+  }
+
   /// Aᵀ, which lives as long as this. @throws UsageError unless overridden.
   virtual Action& transposed();
 

@@ -43,6 +43,9 @@ class Matrix final : public Action<Scalar> {
   void prepare() override;
   void apply(Vector<Scalar>& dst, const Vector<Scalar>& src, const Dots<Scalar>& dots) override;
   void apply_and_add(Vector<Scalar>& dst, const Vector<Scalar>& addend, int sign, const Vector<Scalar>& src) override;
+  void accurate_residual(Vector<Scalar>& r, const Vector<Scalar>& b, const Vector<Scalar>& x) override {
+    part_->accurate_residual(r.data(), b.data(), x.data());
+  }
   Matrix& transposed() override;
   bool can_replay() const override { return local().backend() == Backend::kola && !part_->coupling; }
   PenaltyRows<Scalar> penalty_rows() override { return inspection().penalty_rows(); }

@@ -28,12 +28,18 @@ struct WholeRows {
   const Scalar* coupling_values;
   const Index* coupled_rows;
 
+  /// Calls visit(value, column). Ghosts are numbered after the owned columns, of which there are `owned`.
   template <class Visit>
-  KOKKOS_INLINE_FUNCTION void for_each_value(Index row, const Visit& visit) const {
-    for (Offset k = local.begin(row); k < local.end(row); ++k) visit(local_values[k]);
+  KOKKOS_INLINE_FUNCTION void for_each_entry(Index row, Index owned, const Visit& visit) const {
+    for (Offset k = local.begin(row); k < local.end(row); ++k) visit(local_values[k], local.columns[k]);
     const Index i = first_at_least(coupled_rows, 0, coupling.rows, row);
     if (i == coupling.rows || coupled_rows[i] != row) return;
-    for (Offset k = coupling.begin(i); k < coupling.end(i); ++k) visit(coupling_values[k]);
+    for (Offset k = coupling.begin(i); k < coupling.end(i); ++k) visit(coupling_values[k], owned + coupling.columns[k]);
+  }
+
+  template <class Visit>
+  KOKKOS_INLINE_FUNCTION void for_each_value(Index row, const Visit& visit) const {
+    for_each_entry(row, 0, [&](const Scalar& value, Index /*column*/) { visit(value); });
   }
 };
 
@@ -71,6 +77,9 @@ class RankMatrix {
   /// As in Product, after prepare(). Collective. The local product runs while the halo travels.
   void multiply(Scalar* y, const Scalar* x, const Dots<Scalar>& dots);
   void multiply_and_add(Scalar* y, const Scalar* addend, int sign, const Scalar* x);
+
+  /// r = b − A x, free of the rounding of its sums, but slower.
+  void accurate_residual(Scalar* r, const Scalar* b, const Scalar* x);
 
   /// y += sign × (coupling block) × (ghosts), with the `dots` put right. Public only as it defines kernels.
   void add_coupling(Scalar* y, int sign, const Dots<Scalar>& dots);

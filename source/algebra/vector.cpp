@@ -233,7 +233,7 @@ void Vector<Scalar>::sadd(Scalar s, Scalar a, const Vector& v) {
 
 template <class Scalar>
 void Vector<Scalar>::scale(const Vector& factors) {
-  KernelsFor(*this, factors).multiply(data(), factors.data());
+  KernelsFor(*this, factors).multiply(data(), data(), factors.data());
 }
 
 template <class Scalar>

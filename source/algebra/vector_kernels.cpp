@@ -30,9 +30,9 @@ void VectorKernels<Scalar>::divide(Scalar* u, Scalar a) const {
 }
 
 template <class Scalar>
-void VectorKernels<Scalar>::multiply(Scalar* u, const Scalar* v) const {
+void VectorKernels<Scalar>::multiply(Scalar* u, const Scalar* v, const Scalar* w) const {
   for_each(
-      context_, "kola::Vector::multiply", size_, KOKKOS_LAMBDA(Offset i) { u[i] = u[i] * v[i]; });
+      context_, "kola::Vector::multiply", size_, KOKKOS_LAMBDA(Offset i) { u[i] = v[i] * w[i]; });
 }
 
 template <class Scalar>

@@ -47,12 +47,12 @@ class VectorKernels {
       : context_(partition.context()), size_(partition.locally_owned_size()), first_(partition.first_owned()) {}
   VectorKernels(const Context& context, Index size) : context_(context), size_(size), first_(0) {}
 
-  void fill(Scalar* u, Scalar a) const;                                                             ///< uᵢ = a
-  void copy(Scalar* u, const Scalar* v, const Dots<Scalar>& dots = {}) const;                       ///< u = v
-  void shift(Scalar* u, Scalar a) const;                                                            ///< uᵢ += a
-  void divide(Scalar* u, Scalar a) const;                                                           ///< u /= a
-  void multiply(Scalar* u, const Scalar* v) const;                                                  ///< uᵢ *= vᵢ
-  void scale(Scalar* u, Wide<Scalar> a, const Scalar* v) const;                                     ///< u = a v
+  void fill(Scalar* u, Scalar a) const;                                        ///< uᵢ = a
+  void copy(Scalar* u, const Scalar* v, const Dots<Scalar>& dots = {}) const;  ///< u = v
+  void shift(Scalar* u, Scalar a) const;                                       ///< uᵢ += a
+  void divide(Scalar* u, Scalar a) const;                                      ///< u /= a
+  void multiply(Scalar* u, const Scalar* v, const Scalar* w) const;            ///< uᵢ = vᵢ wᵢ
+  void scale(Scalar* u, Wide<Scalar> a, const Scalar* v) const;                ///< u = a v
   void combine(Scalar* u, Wide<Scalar> a, const Scalar* v, Wide<Scalar> b, const Scalar* w) const;  ///< u = a v + b w
   void add_two(Scalar* u, Scalar a, const Scalar* v, Scalar b, const Scalar* w) const;              ///< u += a v + b w
   void take_dots(const Scalar* u, const Dots<Scalar>& dots) const;

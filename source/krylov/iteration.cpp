@@ -79,6 +79,7 @@ class Iteration<Scalar>::Run {
         break;
       }
       best_ = smaller(best_, current.workable);
+      if (last_outcome_ == Outcome::reached) judge_.become_careful();
       const double scale = normalizer(current.workable);
       const Sample end = run_cycle(current.workable, scale);
       kernels_.combine(candidate.data(), 1, x.data(), 1 / scale, candidate.data());

@@ -94,9 +94,13 @@ Measurement Judge<Scalar>::measure_first(Vector<Scalar>& x, Vector<Scalar>& r) {
 
 template <class Scalar>
 Measurement Judge<Scalar>::measure(Vector<Scalar>& x, Vector<Scalar>& r) const {
-  matrix_.apply_and_add(r, b_, -1, x);
   for (int pass = 0; penalties_ && pass < penalty_passes<Scalar>; ++pass) {
+    matrix_.apply_and_add(r, b_, -1, x);
     relax(matrix_.range(), penalties_.diagonal, x.data(), r.data());
+  }
+  if (is_careful_) {
+    matrix_.accurate_residual(r, b_, x);
+  } else {
     matrix_.apply_and_add(r, b_, -1, x);
   }
   return take_norms(matrix_.range(), penalties_.diagonal, r.data(), x.data(), r.data(), rounding_);

@@ -32,6 +32,10 @@ class Judge {
   /// Solves the penalty rows of `x`, and sets `r` to the workable part of b − A x. Waits for the context.
   Measurement measure(Vector<Scalar>& x, Vector<Scalar>& r) const;
 
+  /// From now on, residuals are computed without rounding. Once the recomputed one disagrees with a recurrence,
+  /// rounding may be most of it, and repeated tries would pass on a lucky one.
+  void become_careful() { is_careful_ = true; }
+
   bool accepts(const Measurement& residual) const {
     return residual.finite && residual.whole <= tolerance(reference_.whole) &&
            residual.interior <= tolerance(reference_.interior);
@@ -56,6 +60,7 @@ class Judge {
   double rtol_;
   double atol_;
   Reference kind_;
+  bool is_careful_ = false;
   Measurement reference_;
   double rounding_ = 0;  ///< What a residual in a penalty row can be by rounding alone.
 };

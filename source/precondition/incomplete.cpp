@@ -110,12 +110,16 @@ class IncompleteFactorization final : public Action<Scalar> {
     }
   }
 
-  /// With overlap, IC stays symmetric by adding all results up. ILU keeps each rank's own part, which converges
-  /// faster and saves a message (Cai and Sarkis, SISC 21, 1999).
   void solve(Scalar* z, const Scalar* r, const Dots<Scalar>& dots, Application how) {
     if (!subdomain_) return factors_->solve(z, r, dots, how);
-    subdomain_->apply(z, r, hermitian_ || !how.transposed, hermitian_ || how.transposed,
-                      [&](Scalar* result, const Scalar* argument) { factors_->solve(result, argument, {}, how); });
+    const auto on_subdomain = [&](Scalar* result, const Scalar* argument) {
+      factors_->solve(result, argument, {}, how);
+    };
+    if (hermitian_) {
+      subdomain_->apply_symmetric(z, r, std::cref(on_subdomain));
+    } else {
+      subdomain_->apply_restricted(z, r, how.transposed, std::cref(on_subdomain));
+    }
     VectorKernels<Scalar>(this->range()).take_dots(z, dots);
   }
 

@@ -44,6 +44,19 @@ class HostRows {
   HostGraph outside_;
 };
 
+template <class Scalar>
+Array<Scalar> find_weights(const Partition& rows, Exchange<Scalar>& halo) {
+  const Index owned = rows.locally_owned_size();
+  Array<Scalar> counts(rows.context(), owned + rows.n_ghosts());
+  Scalar* weights = counts.data();
+  fill<Scalar>(rows.context(), weights, owned + rows.n_ghosts(), 1);
+  halo.add_back(weights + owned, weights);
+  for_each(
+      rows.context(), "kola::Subdomain::weigh", owned,
+      KOKKOS_LAMBDA(Offset i) { weights[i] = static_cast<RealOf<Scalar>>(1 / std::sqrt(real_part(weights[i]))); });
+  return counts;
+}
+
 }  // namespace
 
 Overlap Overlap::grow(const Partition& range, const RankPattern& pattern, int layers) {
@@ -106,6 +119,7 @@ Subdomain<Scalar>::Subdomain(const RankMatrix<Scalar>& matrix, int layers)
       halo_(overlap_.rows.ghosts()->route),
       shipment_(overlap_.shipment),
       diagonal_(matrix.context(), overlap_.block->rows()),
+      weights_(find_weights(overlap_.rows, halo_)),
       argument_(matrix.context(), diagonal_.size()),
       result_(matrix.context(), diagonal_.size()) {}
 
@@ -119,7 +133,7 @@ void Subdomain<Scalar>::update(const RankMatrix<Scalar>& matrix, const Scalar* o
     const Array<Scalar> tidy = gather(*overlap_.block, input.data());
     copy_bytes(matrix.context(), matrix_.values().data(), tidy.data(), tidy.size() * sizeof(Scalar));
   });
-  extend(diagonal_.data(), own_diagonal, true);
+  extend(diagonal_.data(), own_diagonal);
 }
 
 template <class Scalar>
@@ -129,21 +143,35 @@ GlobalIndex Subdomain<Scalar>::global_row(Index row) const {
 }
 
 template <class Scalar>
-void Subdomain<Scalar>::extend(Scalar* extended, const Scalar* own, bool gathers) {
-  const Partition& rows = overlap_.rows;
-  const auto copy = [&] { VectorKernels<Scalar>(rows).copy(extended, own); };
-  if (gathers) return halo_.forward(own, extended + rows.locally_owned_size(), copy);
-  copy();
-  fill<Scalar>(rows.context(), extended + rows.locally_owned_size(), rows.n_ghosts(), 0);
+void Subdomain<Scalar>::extend(Scalar* extended, const Scalar* own) {
+  halo_.forward(own, extended + overlap_.rows.locally_owned_size(),
+                [&] { VectorKernels<Scalar>(overlap_.rows).copy(extended, own); });
 }
 
 template <class Scalar>
-void Subdomain<Scalar>::apply(Scalar* z, const Scalar* r, bool gathers, bool scatters,
-                              const std::function<void(Scalar*, const Scalar*)>& solve) {
-  extend(argument_.data(), r, gathers);
+void Subdomain<Scalar>::apply_symmetric(Scalar* z, const Scalar* r, const Solve& solve) {
+  const VectorKernels<Scalar> kernels(overlap_.rows);
+  const Index owned = overlap_.rows.locally_owned_size();
+  kernels.multiply(argument_.data(), weights_.data(), r);
+  halo_.forward(argument_.data(), argument_.data() + owned);
   solve(result_.data(), argument_.data());
-  VectorKernels<Scalar>(overlap_.rows).copy(z, result_.data());
-  if (scatters) halo_.add_back(result_.data() + overlap_.rows.locally_owned_size(), z);
+  halo_.add_back(result_.data() + owned, result_.data());
+  kernels.multiply(z, weights_.data(), result_.data());
+}
+
+template <class Scalar>
+void Subdomain<Scalar>::apply_restricted(Scalar* z, const Scalar* r, bool transposed, const Solve& solve) {
+  const VectorKernels<Scalar> kernels(overlap_.rows);
+  const Index owned = overlap_.rows.locally_owned_size();
+  if (transposed) {
+    kernels.copy(argument_.data(), r);
+    fill<Scalar>(overlap_.rows.context(), argument_.data() + owned, overlap_.rows.n_ghosts(), 0);
+  } else {
+    extend(argument_.data(), r);
+  }
+  solve(result_.data(), argument_.data());
+  kernels.copy(z, result_.data());
+  if (transposed) halo_.add_back(result_.data() + owned, z);
 }
 
 KOLA_INSTANTIATE(Subdomain);

@@ -31,18 +31,24 @@ class Subdomain {
   /// The global number of one of its rows. Not collective.
   GlobalIndex global_row(Index row) const;
 
-  /// z = Σ Rᵀ solve(R r). Unless it `gathers`, R takes zeros for the added rows; unless it `scatters`, Rᵀ drops them.
-  void apply(Scalar* z, const Scalar* r, bool gathers, bool scatters,
-             const std::function<void(Scalar*, const Scalar*)>& solve);
+  using Solve = std::function<void(Scalar* result, const Scalar* argument)>;
+
+  /// z = W Σ Rᵀ solve(R W r), which is Hermitian if `solve` is. W is one over the root of how many subdomains
+  /// hold a row; without it, shared rows would count twice and double the largest eigenvalue.
+  void apply_symmetric(Scalar* z, const Scalar* r, const Solve& solve);
+
+  /// Keeps each rank's own part of solve(R r), which converges faster and saves a message (Cai and Sarkis,
+  /// SISC 21, 1999); or applies the transpose of that.
+  void apply_restricted(Scalar* z, const Scalar* r, bool transposed, const Solve& solve);
 
  private:
-  void extend(Scalar* extended, const Scalar* own, bool gathers);
+  void extend(Scalar* extended, const Scalar* own);
 
   Overlap overlap_;
   LocalMatrix<Scalar> matrix_;
   Exchange<Scalar> halo_;
   Exchange<Scalar> shipment_;
-  Array<Scalar> diagonal_, argument_, result_;
+  Array<Scalar> diagonal_, weights_, argument_, result_;
 };
 
 }  // namespace kola::detail

@@ -87,6 +87,7 @@ TEST_P(Verdicts, RecurrenceIsNotBelievedOnNos7) {
     const auto [report, x] = solve_by_hand(options, nos7, load);
     EXPECT_TRUE(is_truthful(report, nos7, x, load));
     EXPECT_EQ(report.converged(), report.relative_residual <= 1e-8);
+    EXPECT_TRUE(!report.converged() || residual_norm(nos7, x, load) <= 1e-8 * norm(load)) << report;
   }
 }
 
@@ -106,6 +107,18 @@ TEST_P(Verdicts, PenaltyRowsDoNotHideTheInterior) {
     EXPECT_TRUE(report.converged()) << report;
     EXPECT_TRUE(is_near(x, field, 1e-6)) << "curvature " << curvature;  // the interior's condition number is 48
   }
+}
+
+TEST_P(Verdicts, PenaltyOnABoundaryIntegralDoesNotHideTheInterior) {
+  const int side = 12;
+  HostMatrix penalised = laplacian(side);
+  for (int row = 0; row + 1 < side; ++row)  // the mass matrices of one side's edges
+    for (const int i : {row, row + 1})
+      for (const int j : {row, row + 1}) penalised.entries.push_back({i, j, i == j ? 2e30 : 1e30});
+  const Numbers field = integers(penalised.m);
+  const auto [report, x] = solve_by_hand(options, penalised, multiply(penalised, field));
+  EXPECT_TRUE(report.converged()) << report;
+  EXPECT_TRUE(is_near(x, field, 1e-6));
 }
 
 TEST_P(Verdicts, SolveAfterBadInputAndOtherSolvesEqualsAFreshOne) {

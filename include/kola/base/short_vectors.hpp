@@ -17,8 +17,7 @@ struct alignas(16) Float4 {
 };
 
 // A CUDA build also asserts these against CUDA's own types.
-static_assert(sizeof(Float2) == 8 && alignof(Float2) == 8);
-static_assert(sizeof(Float3) == 12 && alignof(Float3) == 4);
-static_assert(sizeof(Float4) == 16 && alignof(Float4) == 16);
+static_assert(sizeof(Float2) == 8 && sizeof(Float3) == 12 && sizeof(Float4) == 16);
+static_assert(alignof(Float2) == 8 && alignof(Float3) == 4 && alignof(Float4) == 16);
 
 }  // namespace kola
