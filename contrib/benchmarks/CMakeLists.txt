@@ -28,13 +28,9 @@ if(KOLA_BUILD_TESTS)
 endif()
 
 if(KOLA_BUILD_TESTS AND KOLA_WITH_MPI)
-  add_test(NAME benchmark.scales COMMAND ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} 2 ${MPIEXEC_PREFLAGS}
-                                         $<TARGET_FILE:kola_benchmark> ${MPIEXEC_POSTFLAGS} poisson:12)
-  set(environment OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_rmaps_base_oversubscribe=1
-                  OMPI_MCA_mpi_yield_when_idle=1 OMP_NUM_THREADS=1 ASAN_OPTIONS=detect_leaks=0)
-  set(labels mpi ${kola_device_label})
+  kola_add_mpi_test(benchmark.scales kola_benchmark 2 poisson:12)
   # Each rank sends the other one plane of 12 x 12 doubles.
-  set_tests_properties(benchmark.scales PROPERTIES ENVIRONMENT "${environment}" LABELS "${labels}" TIMEOUT 120
+  set_tests_properties(benchmark.scales PROPERTIES
                        PASS_REGULAR_EXPRESSION "single-reduction CG, Jacobi +1\\.0 +1152 +1\\.0\n.*overlap 1"
                        FAIL_REGULAR_EXPRESSION "kola_benchmark: ")
 endif()

@@ -144,7 +144,7 @@ Apply jacobi(const Libraries& libraries, const Krylov& krylov) {
   double* inverse = inverses->data();
   for_each(
       libraries.context, "invert diagonal", krylov.n,
-      KOKKOS_LAMBDA(Offset row) { inverse[row] = 1 / values[graph.find(row, row)]; });
+      KOLA_LAMBDA(Offset row) { inverse[row] = 1 / values[graph.find(row, row)]; });
   return [inverses, blas = krylov.blas, n = krylov.n](const double* from, double* to) {
     check_blas(cublasDdgmm(blas, CUBLAS_SIDE_LEFT, n, 1, from, n, inverses->data(), 1, to, n));
   };

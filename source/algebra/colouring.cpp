@@ -18,17 +18,17 @@ bool colour_with_two(const Context& context, const Graph& graph, Index* colours)
   const Array<unsigned> link_array(context, graph.rows);
   unsigned* links = link_array.data();
   for_each(
-      context, "kola::colour::link", graph.rows, KOKKOS_LAMBDA(Index node) {
+      context, "kola::colour::link", graph.rows, KOLA_LAMBDA(Index node) {
         const Index first = graph.length(node) > 0 ? graph.columns[graph.begin(node)] : node;
         links[node] = first < node ? 2U * first + 1 : 2U * node;
       });
-  const auto jump = KOKKOS_LAMBDA(Index node) {
+  const auto jump = KOLA_LAMBDA(Index node) {
     unsigned link = links[node];
     for (unsigned next = load_shared(links + link / 2); next / 2 != link / 2; next = load_shared(links + link / 2))
       *static_cast<volatile unsigned*>(links + node) = link = next ^ link % 2;
     colours[node] = link % 2;
   };
-  const auto hook = KOKKOS_LAMBDA(Index node, Flags & found) {
+  const auto hook = KOLA_LAMBDA(Index node, Flags & found) {
     const unsigned mine = links[node];
     for (Offset k = graph.begin(node); k < graph.end(node) && graph.columns[k] < node; ++k) {
       const unsigned theirs = links[graph.columns[k]];
@@ -72,12 +72,11 @@ KOKKOS_INLINE_FUNCTION Index first_free_colour(const Graph& graph, const Index* 
 void colour_greedily(const Context& context, const Graph& graph, Index* states) {
   constexpr int rounds_between_looks = 6;
   for_each(
-      context, "kola::colour::rank", graph.rows,
-      KOKKOS_LAMBDA(Index node) { states[node] = waiting_rank(graph, node); });
-  const auto round = KOKKOS_LAMBDA(Index node) {
+      context, "kola::colour::rank", graph.rows, KOLA_LAMBDA(Index node) { states[node] = waiting_rank(graph, node); });
+  const auto round = KOLA_LAMBDA(Index node) {
     if (states[node] < 0) states[node] = first_free_colour(graph, states, node, states[node]);
   };
-  const auto look = KOKKOS_LAMBDA(Index node, First & waiting) {
+  const auto look = KOLA_LAMBDA(Index node, First & waiting) {
     if (states[node] < 0) waiting.add(node);
   };
   do {

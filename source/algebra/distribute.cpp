@@ -49,7 +49,7 @@ Array<Offset> count_side(const Context& context, const GivenEntries& given, bool
   Offset* before = counts.data();
   for_each(
       context, "kola::Pattern::count_side", given.count,
-      KOKKOS_LAMBDA(Offset k) { before[k] = given.lies(k, inside) ? 1 : 0; });
+      KOLA_LAMBDA(Offset k) { before[k] = given.lies(k, inside) ? 1 : 0; });
   total = counts_to_offsets(context, before, given.count);
   return counts;
 }
@@ -61,7 +61,7 @@ std::vector<GlobalEntry> entries_outside(const Context& context, const GivenEntr
   const Offset* before = counts.data();
   GlobalEntry* entries = selected.data();
   for_each(
-      context, "kola::Pattern::select_outside", given.count, KOKKOS_LAMBDA(Offset k) {
+      context, "kola::Pattern::select_outside", given.count, KOLA_LAMBDA(Offset k) {
         if (before[k] != before[k + 1]) entries[before[k]] = given[k];
       });
   return download(context, entries, selected.size());
@@ -77,7 +77,7 @@ SharedPattern own_block(const Shape& shape, const GivenEntries& given, const Hos
   Index* columns = arrays.columns.data();
   Offset* sources = arrays.sources.data();
   for_each(
-      context, "kola::Pattern::select_inside", given.count, KOKKOS_LAMBDA(Offset k) {
+      context, "kola::Pattern::select_inside", given.count, KOLA_LAMBDA(Offset k) {
         if (before[k] == before[k + 1]) return;
         const GlobalEntry entry = given[k];
         rows[before[k]] = static_cast<Index>(entry.row - given.range.first);
@@ -91,7 +91,7 @@ SharedPattern own_block(const Shape& shape, const GivenEntries& given, const Hos
 void write_coordinates(const Context& context, const Graph& graph, const Index* row_list, GlobalIndex first_row,
                        const GlobalIndex* ghosts, GlobalIndex first_column, GlobalIndex* rows, GlobalIndex* columns) {
   for_each_entry(
-      context, "kola::Pattern::global_coordinates", graph, KOKKOS_LAMBDA(Index row, Offset k) {
+      context, "kola::Pattern::global_coordinates", graph, KOLA_LAMBDA(Index row, Offset k) {
         rows[k] = first_row + (row_list != nullptr ? row_list[row] : row);
         columns[k] = ghosts != nullptr ? ghosts[graph.columns[k]] : first_column + graph.columns[k];
       });

@@ -29,7 +29,7 @@ RankPattern check_and_tidy(const Shape& shape, const CompressedRows& csr, InputI
 
   const Graph graph = given->graph();
   const Bounds bounds = Bounds::of(shape);
-  const auto look = KOKKOS_LAMBDA(Index row, Offset k, ColumnSurvey & found) {
+  const auto look = KOLA_LAMBDA(Index row, Offset k, ColumnSurvey & found) {
     if (!bounds.hold(row, graph.columns[k])) found.fault.add(k);
     if (k > graph.begin(row) && graph.columns[k - 1] >= graph.columns[k]) found.disorder.add(k);
   };
@@ -56,7 +56,7 @@ template <class T>
 First find_outside(const Context& context, const Array<T>& row_array, const Array<T>& column_array, Bounds bounds) {
   const T* rows = row_array.data();
   const T* columns = column_array.data();
-  const auto look = KOKKOS_LAMBDA(Offset k, First & place) {
+  const auto look = KOLA_LAMBDA(Offset k, First & place) {
     if (!bounds.hold(rows[k], columns[k])) place.add(k);
   };
   return reduce_to_host<First>(context, "kola::Pattern::check_coordinates", static_cast<Offset>(row_array.size()),
@@ -86,7 +86,7 @@ GlobalCoordinates expand(const Context& context, Index count, GlobalIndex first_
   GlobalCoordinates entries{{context, columns.size()}, converted<GlobalIndex>(context, columns)};
   GlobalIndex* rows = entries.rows.data();
   for_each_entry(
-      context, "kola::Pattern::expand_rows", graph, KOKKOS_LAMBDA(Index row, Offset k) { rows[k] = first_row + row; });
+      context, "kola::Pattern::expand_rows", graph, KOLA_LAMBDA(Index row, Offset k) { rows[k] = first_row + row; });
   const First fault = find_outside(context, entries.rows, entries.columns, bounds);
   if (fault.found()) bounds.refuse(download(context, rows + fault.index), item_of(context, columns, fault.index));
   return entries;
@@ -100,7 +100,7 @@ void make_global(const Partition& partition, const Array<GlobalIndex>& local_num
   GlobalIndex* numbers = local_numbers.data();
   for_each(
       partition.context(), "kola::Pattern::make_global", static_cast<Offset>(local_numbers.size()),
-      KOKKOS_LAMBDA(Offset k) { numbers[k] = numbers[k] < owned ? first + numbers[k] : ghosts[numbers[k] - owned]; });
+      KOLA_LAMBDA(Offset k) { numbers[k] = numbers[k] < owned ? first + numbers[k] : ghosts[numbers[k] - owned]; });
 }
 
 }  // namespace

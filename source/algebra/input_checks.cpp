@@ -32,7 +32,7 @@ void check_offsets(const Context& context, const Graph& graph, InputIndices inpu
   const Offset entries = graph.entries;
   const Index rows = graph.rows;
   const First fault = reduce_to_host<First>(
-      context, "kola::Pattern::check_offsets", rows + 1, KOKKOS_LAMBDA(Offset i, First & place) {
+      context, "kola::Pattern::check_offsets", rows + 1, KOLA_LAMBDA(Offset i, First & place) {
         const bool rises = i == 0 ? offsets[0] == 0 : offsets[i] >= offsets[i - 1];
         if (!rises || offsets[i] > entries || (i == rows && offsets[i] != entries)) place.add(i);
       });

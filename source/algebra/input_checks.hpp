@@ -19,7 +19,7 @@ void convert(const Context& context, InputIndices input, To* output) {
   const From* items = on_device(context, input.data(), input.size(), staging);
   const bool is_unsigned_32 = !input.is_signed() && sizeof(From) == 4;
   for_each(
-      context, "kola::Pattern::convert", static_cast<Offset>(input.size()), KOKKOS_LAMBDA(Offset i) {
+      context, "kola::Pattern::convert", static_cast<Offset>(input.size()), KOLA_LAMBDA(Offset i) {
         const std::int64_t item = is_unsigned_32 ? std::int64_t{static_cast<std::uint32_t>(items[i])} : items[i];
         output[i] = static_cast<To>(item) == item ? static_cast<To>(item) : -1;
       });

@@ -19,7 +19,7 @@ Array<Scalar> extract_diagonal(const RankMatrix<Scalar>& matrix) {
   const Scalar* values = matrix.local.values().data();
   Scalar* diagonal = result.data();
   for_each(
-      context, "kola::SparseMatrix::diagonal", static_cast<Offset>(result.size()), KOKKOS_LAMBDA(Offset row) {
+      context, "kola::SparseMatrix::diagonal", static_cast<Offset>(result.size()), KOLA_LAMBDA(Offset row) {
         const GlobalIndex column = row + shift;
         const Offset entry = column >= 0 && column < columns ? graph.find(row, static_cast<Index>(column)) : -1;
         diagonal[row] = entry < 0 ? Scalar(0) : values[entry];
@@ -33,7 +33,7 @@ Array<Scalar> extract_diagonal(const RankMatrix<Scalar>& matrix) {
   const Graph coupling = matrix.coupling->graph();
   const Scalar* coupled = matrix.coupling->values().data();
   for_each_entry(
-      context, "kola::SparseMatrix::coupled_diagonal", coupling, KOKKOS_LAMBDA(Index i, Offset k) {
+      context, "kola::SparseMatrix::coupled_diagonal", coupling, KOLA_LAMBDA(Index i, Offset k) {
         if (ghosts[coupling.columns[k]] == first + rows[i]) diagonal[rows[i]] = coupled[k];
       });
   return result;
@@ -43,7 +43,7 @@ template <class Scalar>
 DiagonalFacts survey(const Partition& range, const Array<Scalar>& entries) {
   const Scalar* diagonal = entries.data();
   const GlobalIndex first = range.first_owned();
-  const auto add = KOKKOS_LAMBDA(Offset row, DiagonalFacts & facts) {
+  const auto add = KOLA_LAMBDA(Offset row, DiagonalFacts & facts) {
     const Scalar value = diagonal[row];
     if (value == Scalar(0)) {
       facts.zeros[0] += 1;

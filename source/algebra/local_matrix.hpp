@@ -50,7 +50,7 @@ Array<Scalar> gather(const Pattern& pattern, const Scalar* input) {
   Array<Scalar> result(pattern.context(), pattern.graph().entries);
   Scalar* tidy = result.data();
   for_each(
-      pattern.context(), "kola::SparseMatrix::gather", pattern.graph().entries, KOKKOS_LAMBDA(Offset entry) {
+      pattern.context(), "kola::SparseMatrix::gather", pattern.graph().entries, KOLA_LAMBDA(Offset entry) {
         Scalar sum = 0;
         for (Offset k = offsets[entry]; k < offsets[entry + 1]; ++k)
           sum += sources[k] >= 0 ? input[sources[k]] : conjugate(input[~sources[k]]);

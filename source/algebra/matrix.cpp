@@ -21,7 +21,7 @@ struct Scaling {
 template <class Scalar>
 void check_finite(const RankMatrix<Scalar>& part, const LocalMatrix<Scalar>& block, const Scalar* values,
                   Scaling<Scalar> scaled = {}) {
-  const auto look = KOKKOS_LAMBDA(Offset k, First & place) {
+  const auto look = KOLA_LAMBDA(Offset k, First & place) {
     if (!is_finite(scaled(values[k]))) place.add(k);
   };
   const First fault =
@@ -46,7 +46,7 @@ void scale_values(const Context& context, const View<Scalar>& view, Scaling<Scal
   Scalar* values = view.data();
   for_each(
       context, "kola::SparseMatrix::scale", static_cast<Offset>(view.size()),
-      KOKKOS_LAMBDA(Offset k) { values[k] = scaled(values[k]); });
+      KOLA_LAMBDA(Offset k) { values[k] = scaled(values[k]); });
 }
 
 template <class Scalar>

@@ -8,7 +8,7 @@ namespace kola::detail {
 template <class Scalar>
 Norm sum_of_squares(const LocalMatrix<Scalar>& block) {
   const Scalar* values = block.values().data();
-  const auto add = KOKKOS_LAMBDA(Offset k, Norm & norm) { norm.add(widen(values[k])); };
+  const auto add = KOLA_LAMBDA(Offset k, Norm & norm) { norm.add(widen(values[k])); };
   return reduce_to_host<Norm>(block.context(), "kola::SparseMatrix::frobenius_norm", block.graph().entries, add);
 }
 
@@ -24,7 +24,7 @@ double frobenius_norm_of(const RankMatrix<Scalar>& matrix) {
 template <class Scalar>
 double largest_row_sum(const RankMatrix<Scalar>& matrix) {
   const WholeRows<Scalar> rows = matrix.whole_rows();
-  const auto add = KOKKOS_LAMBDA(Offset row, Largest & largest) {
+  const auto add = KOLA_LAMBDA(Offset row, Largest & largest) {
     double sum = 0;
     rows.for_each_value(row, [&](const Scalar& value) { sum += magnitude(value); });
     largest.add(sum);

@@ -12,7 +12,7 @@ StagedOrder group_by_stage(const Context& context, const Array<Index>& stage_arr
   const Array<Offset> sorted_array(context, count);
   std::uint64_t* keys = key_array.data();
   Offset* sorted = sorted_array.data();
-  const auto make_keys = KOKKOS_LAMBDA(Index node, Largest & most) {
+  const auto make_keys = KOLA_LAMBDA(Index node, Largest & most) {
     keys[node] = stages[node];
     sorted[node] = node;
     most.add(stages[node] + 1);
@@ -27,7 +27,7 @@ StagedOrder group_by_stage(const Context& context, const Array<Index>& stage_arr
   Index* positions = order.positions.data();
   Index* bounds = bound_array.data();
   for_each(
-      context, "kola::order::invert", count, KOKKOS_LAMBDA(Index position) {
+      context, "kola::order::invert", count, KOLA_LAMBDA(Index position) {
         nodes[position] = sorted[position];
         positions[sorted[position]] = position;
         if (position + 1 == count || keys[position] != keys[position + 1]) bounds[keys[position] + 1] = position + 1;

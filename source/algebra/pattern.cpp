@@ -10,7 +10,7 @@ Array<Index> mark_rows(const Context& context, const Graph& graph) {
   Array<Index> marks(context, graph.entries / Graph::entries_per_mark + 2);
   Index* mark = marks.data();
   for_each(
-      context, "kola::Pattern::mark_rows", static_cast<Offset>(marks.size()), KOKKOS_LAMBDA(Offset i) {
+      context, "kola::Pattern::mark_rows", static_cast<Offset>(marks.size()), KOLA_LAMBDA(Offset i) {
         const bool inside = i <= (graph.entries - 1) / Graph::entries_per_mark;
         mark[i] = inside ? graph.row_of(i * Graph::entries_per_mark) : graph.rows - 1;
       });
@@ -19,7 +19,7 @@ Array<Index> mark_rows(const Context& context, const Graph& graph) {
 
 /// Bit b is set if the row lengths rule out blocks of size b.
 unsigned sizes_that_lengths_exclude(const Context& context, const Graph& graph) {
-  const auto exclude = KOKKOS_LAMBDA(Offset row, Flags & excluded) {
+  const auto exclude = KOLA_LAMBDA(Offset row, Flags & excluded) {
     const Offset length = graph.length(row);
     const bool as_before = row > 0 && graph.length(row - 1) == length;
     KOLA_UNROLL
@@ -31,7 +31,7 @@ unsigned sizes_that_lengths_exclude(const Context& context, const Graph& graph) 
 
 /// Requires row lengths that allow blocks of this size.
 bool has_blocks(const Context& context, const Graph& graph, int size) {
-  const auto compare = KOKKOS_LAMBDA(Index row, Offset entry, Flags & broken) {
+  const auto compare = KOLA_LAMBDA(Index row, Offset entry, Flags & broken) {
     const Offset place = entry - graph.begin(row);
     const Index first = graph.columns[graph.begin(row - row % size) + place - place % size];
     if (first % size != 0 || graph.columns[entry] != first + place % size) broken.bits = 1;
@@ -46,10 +46,10 @@ GraphArrays condense(const Context& context, const Graph& graph, int size) {
   Index* columns = nodes.columns.data();
   for_each(
       context, "kola::Pattern::node_offsets", graph.rows / size + 1,
-      KOKKOS_LAMBDA(Offset node) { offsets[node] = graph.offsets[node * size] / (size * size); });
+      KOLA_LAMBDA(Offset node) { offsets[node] = graph.offsets[node * size] / (size * size); });
   const int lanes = lanes_per_row(nodes.graph());
   for_each(
-      context, "kola::Pattern::node_columns", graph.rows / size * lanes, KOKKOS_LAMBDA(Offset thread) {
+      context, "kola::Pattern::node_columns", graph.rows / size * lanes, KOLA_LAMBDA(Offset thread) {
         const Offset node = thread / lanes;
         const Offset first = offsets[node];
         for (Offset k = thread % lanes; first + k < offsets[node + 1]; k += lanes)
@@ -72,7 +72,7 @@ Graph Pattern::graph() const {
 
 Index Pattern::row_of(std::int64_t entry) const {
   const Graph all = graph();
-  const auto look = KOKKOS_LAMBDA(Offset, First & row) { row.add(all.row_of(static_cast<Offset>(entry))); };
+  const auto look = KOLA_LAMBDA(Offset, First & row) { row.add(all.row_of(static_cast<Offset>(entry))); };
   return static_cast<Index>(reduce_to_host<First>(context_, "kola::Pattern::row_of", 1, look).index);
 }
 

@@ -17,7 +17,7 @@ void mark_coupled_rows(const LocalMatrix<Scalar>& block, const Index* rows, cons
   const Graph graph = block.graph();
   const Scalar* values = block.values().data();
   for_each_entry(
-      block.context(), "kola::SparseMatrix::find_coupled_rows", graph, KOKKOS_LAMBDA(Index i, Offset k) {
+      block.context(), "kola::SparseMatrix::find_coupled_rows", graph, KOLA_LAMBDA(Index i, Offset k) {
         const Index row = rows != nullptr ? rows[i] : i;
         const bool on_diagonal = rows == nullptr && graph.columns[k] == row;
         if (!on_diagonal && magnitude(diagonal[row]) <= over_its_row * magnitude(values[k])) coupled[row] = 1;
@@ -31,7 +31,7 @@ double find_gap(const Context& context, Index rows, const Scalar* diagonal, cons
   constexpr int octaves_per_bit = 8;
   constexpr unsigned gap = 0xF;  // four empty bits, a factor of 4e9
   const int lowest = std::ilogb(least);
-  const auto mark = KOKKOS_LAMBDA(Offset row, Flags & present) {
+  const auto mark = KOLA_LAMBDA(Offset row, Flags & present) {
     if (coupled[row] != 0 && diagonal[row] != Scalar(0))
       present.bits |= 1U << smaller((std::ilogb(magnitude(diagonal[row])) - lowest) / octaves_per_bit, 31);
   };
@@ -39,7 +39,7 @@ double find_gap(const Context& context, Index rows, const Scalar* diagonal, cons
   for (int bit = 27; bit > 0; --bit) {
     if ((present >> (bit - 1) & 1U) == 0 || (present >> bit & gap) != 0 || present >> bit == 0) continue;
     const double start = std::ldexp(1.0, lowest + bit * octaves_per_bit);
-    const auto count = KOKKOS_LAMBDA(Offset row, Sums<double> & excess) {
+    const auto count = KOLA_LAMBDA(Offset row, Sums<double> & excess) {
       excess[0] += magnitude(diagonal[row]) > start ? 1 : -1;
     };
     // If most rows lie above the gap, it is the others that are special.
@@ -68,7 +68,7 @@ PenaltyRows<Scalar> find_penalty_rows(const RankMatrix<Scalar>& matrix, const Sc
   if (matrix.coupling)
     mark_coupled_rows(*matrix.coupling, matrix.pattern.coupling->device_rows.data(), diagonal, coupled);
   const double gap = find_gap(context, graph.rows, diagonal, coupled, sizes.least);
-  const auto measure = KOKKOS_LAMBDA(Offset row, Largest & size) {
+  const auto measure = KOLA_LAMBDA(Offset row, Largest & size) {
     if (coupled[row] != 0 && magnitude(diagonal[row]) < gap) size.add(magnitude(diagonal[row]));
   };
   const double largest =
@@ -76,7 +76,7 @@ PenaltyRows<Scalar> find_penalty_rows(const RankMatrix<Scalar>& matrix, const Sc
   const double ordinary_size = largest > 0 ? largest : sizes.least * over_other_rows;
 
   Scalar* penalties = result.data();
-  const auto select = KOKKOS_LAMBDA(Offset row, Flags & found) {
+  const auto select = KOLA_LAMBDA(Offset row, Flags & found) {
     const bool is_penalty = magnitude(diagonal[row]) > over_other_rows * ordinary_size;
     penalties[row] = is_penalty ? diagonal[row] : Scalar(0);
     if (is_penalty) found.bits = 1;

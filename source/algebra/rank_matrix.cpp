@@ -89,7 +89,7 @@ void RankMatrix<Scalar>::accurate_residual(Scalar* r, const Scalar* b, const Sca
   const Scalar* ghosts = ghosts_.data();
   const Index owned = domain.locally_owned_size();
   for_each(
-      context(), "kola::SparseMatrix::accurate_residual", rows.local.rows, KOKKOS_LAMBDA(Offset row) {
+      context(), "kola::SparseMatrix::accurate_residual", rows.local.rows, KOLA_LAMBDA(Offset row) {
         CompensatedSum<Wide<Scalar>> sum;
         sum.add(b[row], 1);
         rows.for_each_entry(row, owned, [&](const Scalar& value, Index column) {
@@ -109,13 +109,13 @@ void RankMatrix<Scalar>::add_coupling(Scalar* y, int sign, const Dots<Scalar>& d
   const bool has_dots = static_cast<bool>(dots);
   reduce<Changes>(
       context(), "kola::SparseMatrix::add_coupling", static_cast<Offset>(coupled_sums_.size()),
-      KOKKOS_LAMBDA(Offset i, Changes & changes) {
+      KOLA_LAMBDA(Offset i, Changes & changes) {
         const Index row = rows[i];
         if (has_dots) dots.add(row, -y[row], changes);
         y[row] += static_cast<RealOf<Scalar>>(sign) * sums[i];
         if (has_dots) dots.add(row, y[row], changes);
       },
-      KOKKOS_LAMBDA(const Changes& changes) {
+      KOLA_LAMBDA(const Changes& changes) {
         if (has_dots) dots.products[0] += changes[0];
         if (dots.count == 2) dots.products[1] += changes[1];
       });

@@ -55,7 +55,7 @@ class RowLayout {
     values_ = own_values_.data();
     const CsrBlocks<Value, B> own{nodes_, own_values_.data()};
     for_each_entry(
-        context_, "kola::Rows::load", nodes_, KOKKOS_LAMBDA(Index node, Offset entry) {
+        context_, "kola::Rows::load", nodes_, KOLA_LAMBDA(Index node, Offset entry) {
           for (int a = 0; a < B; ++a)
             for (int b = 0; b < B; ++b) own(node, entry, a, b) = blocks(node, entry, a, b);
         });
@@ -77,7 +77,7 @@ class RowLayout {
     const Index* original = std::exchange(nodes_.columns, columns);
     for_each(
         context_, "kola::Rows::renumber", nodes_.entries,
-        KOKKOS_LAMBDA(Offset k) { columns[k] = renumber[original[k]]; });
+        KOLA_LAMBDA(Offset k) { columns[k] = renumber[original[k]]; });
   }
 
  private:

@@ -96,7 +96,7 @@ class SlicedLayout {
     const Slices slices = pattern_.slices();
     Value* values = values_.data();
     for_each(
-        context_, "kola::Slices::load", nodes.rows * B, KOKKOS_LAMBDA(Offset row) {
+        context_, "kola::Slices::load", nodes.rows * B, KOLA_LAMBDA(Offset row) {
           const Index slot = row / B;
           const Index node = slices.node(slot);
           const Offset first = nodes.begin(node);
@@ -110,7 +110,7 @@ class SlicedLayout {
 
     Value* long_values = long_values_.data();
     for_each(
-        context_, "kola::Slices::load_pieces", pattern_.pieces() * Slices::height, KOKKOS_LAMBDA(Offset thread) {
+        context_, "kola::Slices::load_pieces", pattern_.pieces() * Slices::height, KOLA_LAMBDA(Offset thread) {
           const Slices::Piece piece = slices.pieces[thread / Slices::height];
           for (int k = thread % Slices::height; k < piece.length * B * B; k += Slices::height) {
             const int a = k / (piece.length * B);
@@ -129,7 +129,7 @@ class SlicedLayout {
     const Slices slices = pattern_.slices();
     const Value* values = long_values_.data();
     Value* sums = piece_sums_.data() + first * B;
-    const auto partial_sum = KOKKOS_LAMBDA(Offset group, int lane, int lanes) {
+    const auto partial_sum = KOLA_LAMBDA(Offset group, int lane, int lanes) {
       const Slices::Piece piece = slices.pieces[first + group / B];
       const Value* row = values + (piece.place * B + group % B * piece.length) * B;
       Value sum = 0;
@@ -139,7 +139,7 @@ class SlicedLayout {
     };
     sum_in_groups<Value>(
         context_, "kola::Slices::sum_pieces", (end - first) * B, partial_sum,
-        KOKKOS_LAMBDA(Offset group, Value sum) { sums[group] = sum; });
+        KOLA_LAMBDA(Offset group, Value sum) { sums[group] = sum; });
   }
 
   template <int B>

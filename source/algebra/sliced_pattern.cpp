@@ -24,7 +24,7 @@ KOKKOS_INLINE_FUNCTION Index column_of(const Graph& graph, const Index* renumber
 
 Offset count_tiers(const Context& context, const Graph& graph, const Slices& slices, Offset* first_tiers) {
   for_each(
-      context, "kola::Slices::measure", slice_count(graph), KOKKOS_LAMBDA(Offset slice) {
+      context, "kola::Slices::measure", slice_count(graph), KOLA_LAMBDA(Offset slice) {
         const Index first = slice * height;
         int tiers = 0;
         for (int i = 0; i < height && i < graph.rows - first; ++i)
@@ -40,7 +40,7 @@ Array<Index> sort_windows(const Context& context, const Graph& graph, const Sche
   const Index* bounds = stages != nullptr ? stages->device_bounds() : nullptr;
   const int stage_count = stages != nullptr ? stages->stages() : 0;
   for_each(
-      context, "kola::Slices::sort", graph.rows, KOKKOS_LAMBDA(Index node) {
+      context, "kola::Slices::sort", graph.rows, KOLA_LAMBDA(Index node) {
         Index begin = node - node % window;
         Index end = begin + smaller(window, graph.rows - begin);
         if (bounds != nullptr) {
@@ -84,7 +84,7 @@ void SlicedPattern::compress_columns(const Context& context, const Graph& graph,
   const Array<int> wide_slices = zeros<int>(context, slice_count(graph));
   int* is_wide = wide_slices.data();
   Index* bases = bases_.data();
-  const auto find_bases = KOKKOS_LAMBDA(Offset thread, Flags & found) {
+  const auto find_bases = KOLA_LAMBDA(Offset thread, Flags & found) {
     const Index slice = thread / lanes;
     const int slots = smaller(height, graph.rows - slice * height);
     for (int i = thread % lanes; i < slots; i += lanes)
@@ -117,7 +117,7 @@ void SlicedPattern::compress_columns(const Context& context, const Graph& graph,
   std::uint16_t* low_bits = low_bits_.data();
   std::uint16_t* high_bits = high_bits_.data();
   for_each(
-      context, "kola::Slices::store_columns", graph.rows, KOKKOS_LAMBDA(Index slot) {
+      context, "kola::Slices::store_columns", graph.rows, KOLA_LAMBDA(Index slot) {
         const Index node = layout.node(slot);
         const Offset first = graph.begin(node);
         const int length = sliced_length(graph, node);
@@ -139,7 +139,7 @@ void SlicedPattern::cut_long_rows(const Context& context, const Graph& graph, co
   Offset* places = first_places.data();
   Offset* first_pieces = first_pieces_.data();
   for_each(
-      context, "kola::Slices::count_pieces", graph.rows, KOKKOS_LAMBDA(Index slot) {
+      context, "kola::Slices::count_pieces", graph.rows, KOLA_LAMBDA(Index slot) {
         const Offset length = graph.length(layout.node(slot)) - sliced_length(graph, layout.node(slot));
         places[slot] = length;
         first_pieces[slot] = length == 0 ? 0 : (length - 1) / Slices::longest_piece + 1;
@@ -150,7 +150,7 @@ void SlicedPattern::cut_long_rows(const Context& context, const Graph& graph, co
   Slices::Piece* all = pieces_.data();
   Index* columns = long_columns_.data();
   for_each(
-      context, "kola::Slices::cut", pieces() * height, KOKKOS_LAMBDA(Offset thread) {
+      context, "kola::Slices::cut", pieces() * height, KOLA_LAMBDA(Offset thread) {
         const Offset index = thread / height;
         const Index slot = first_at_least(first_pieces + 1, 0, graph.rows, index + 1);
         const Index node = layout.node(slot);

@@ -31,7 +31,7 @@ Triangle occupied_triangle(const Partition& range, const RankPattern& pattern) {
   constexpr unsigned below = 1;
   constexpr unsigned above = 2;
   const Graph graph = pattern.local->graph();
-  const auto look = KOKKOS_LAMBDA(Offset row, Flags & found) {
+  const auto look = KOLA_LAMBDA(Offset row, Flags & found) {
     if (graph.length(row) == 0) return;
     if (graph.columns[graph.begin(row)] < row) found.bits |= below;
     if (graph.columns[graph.end(row) - 1] > row) found.bits |= above;

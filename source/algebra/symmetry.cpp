@@ -22,7 +22,7 @@ Array<double> find_roots(const RankMatrix<Scalar>& matrix, const Scalar* diagona
   Array<double> result(matrix.context(), rows.local.rows);
   double* roots = result.data();
   for_each(
-      matrix.context(), "kola::SparseMatrix::row_sizes", rows.local.rows, KOKKOS_LAMBDA(Offset row) {
+      matrix.context(), "kola::SparseMatrix::row_sizes", rows.local.rows, KOLA_LAMBDA(Offset row) {
         double size = magnitude(diagonal[row]);
         if (size == 0) rows.for_each_value(row, [&](const Scalar& value) { size = larger(size, magnitude(value)); });
         roots[row] = std::sqrt(size);
@@ -36,7 +36,7 @@ First compare_within(const LocalMatrix<Scalar>& matrix, const double* roots) {
   const Scalar* values = matrix.values().data();
   const Graph nodes = matrix.pattern().node_graph();
   const int size = matrix.pattern().node_size();
-  const auto compare = KOKKOS_LAMBDA(Index node, Offset block, First & fault) {
+  const auto compare = KOLA_LAMBDA(Index node, Offset block, First & fault) {
     const Index other = nodes.columns[block];
     const Offset mirror = nodes.find(other, node);
     if (mirror >= 0 && other < node) return;

@@ -12,7 +12,7 @@ Array<Offset> count_mirrored(const Context& context, const Coordinates& entries)
   Offset* count = counts.data();
   for_each(
       context, "kola::Pattern::count_mirrored", entries.size,
-      KOKKOS_LAMBDA(Offset k) { count[k] = entries.rows[k] != entries.columns[k] ? 1 : 0; });
+      KOLA_LAMBDA(Offset k) { count[k] = entries.rows[k] != entries.columns[k] ? 1 : 0; });
   exclusive_scan(context, count, entries.size);
   return counts;
 }
@@ -35,7 +35,7 @@ SortedEntries sort_entries(const Context& context, const Coordinates& entries, b
   std::uint64_t* keys = sorted.keys.data();
   Offset* sources = sorted.sources.data();
   for_each(
-      context, "kola::Pattern::make_keys", entries.size, KOKKOS_LAMBDA(Offset k) {
+      context, "kola::Pattern::make_keys", entries.size, KOLA_LAMBDA(Offset k) {
         const std::uint64_t row = entries.rows[k];
         const std::uint64_t column = entries.columns[k];
         keys[k] = row << shift | column;
@@ -68,7 +68,7 @@ SharedPattern tidy_pattern(const Context& context, const Coordinates& entries, b
   Offset* before = distinct_counts.data();
   for_each(
       context, "kola::Pattern::find_duplicates", count,
-      KOKKOS_LAMBDA(Offset k) { before[k] = k == 0 || keys[k] != keys[k - 1] ? 1 : 0; });
+      KOLA_LAMBDA(Offset k) { before[k] = k == 0 || keys[k] != keys[k - 1] ? 1 : 0; });
   const Offset distinct = counts_to_offsets(context, before, count);
 
   RowBuffers rows(context, entries.row_count, distinct);
@@ -80,13 +80,13 @@ SharedPattern tidy_pattern(const Context& context, const Coordinates& entries, b
   Index* columns = rows.indices.data();
   Offset* first_source = input.offsets.data();
   for_each(
-      context, "kola::Pattern::merge", count + 1, KOKKOS_LAMBDA(Offset k) {
+      context, "kola::Pattern::merge", count + 1, KOLA_LAMBDA(Offset k) {
         if (k < count && before[k] == before[k + 1]) return;
         first_source[before[k]] = k;
         if (k < count) columns[before[k]] = static_cast<Index>(keys[k] & ((std::uint64_t{1} << shift) - 1));
       });
   for_each(
-      context, "kola::Pattern::find_rows", entries.row_count + 1, KOKKOS_LAMBDA(Offset row) {
+      context, "kola::Pattern::find_rows", entries.row_count + 1, KOLA_LAMBDA(Offset row) {
         offsets[row] = before[first_at_least(keys, Offset{0}, count, static_cast<std::uint64_t>(row) << shift)];
       });
   return std::make_shared<Pattern>(context, std::move(rows).finish(entries.column_count), std::move(input));
@@ -113,7 +113,7 @@ Array<Index> expand_rows(const Context& context, const Graph& graph) {
   Array<Index> expanded(context, graph.entries);
   Index* rows = expanded.data();
   for_each_entry(
-      context, "kola::Pattern::expand_rows", graph, KOKKOS_LAMBDA(Index row, Offset k) { rows[k] = row; });
+      context, "kola::Pattern::expand_rows", graph, KOLA_LAMBDA(Index row, Offset k) { rows[k] = row; });
   return expanded;
 }
 

@@ -51,6 +51,21 @@ Vector<Scalar>::Vector(const Partition& partition, InputValues<Scalar> values) :
 }
 
 template <class Scalar>
+Vector<Scalar> Vector<Scalar>::from_local_numbering(const Partition& partition, InputValues<Scalar> values) {
+  const auto owned = static_cast<std::size_t>(partition.locally_owned_size());
+  collectively(partition.communicator(), [&] {
+    if (values.size() != owned + partition.n_ghosts())
+      throw UsageError("the rank has ", owned, " entries and ", partition.n_ghosts(), " ghosts, but was given ",
+                       values.size(), " values.");
+  });
+  const auto* first = static_cast<const Scalar*>(values.data());
+  Vector vector(partition, {first, owned});
+  copy_bytes(vector.context(), vector.ghost_view().data(), first + owned, (values.size() - owned) * sizeof(Scalar));
+  vector.compress();
+  return vector;
+}
+
+template <class Scalar>
 Vector<Scalar>::Vector(const Vector& other) : Vector(0, other.context()) {
   reinit(other, true);
   *this = other;

@@ -46,10 +46,10 @@ class CusparseFactors final : public Factors<Scalar> {
     Scalar* ends = ends_.data();
     for_each(
         context_, "kola::Factors::enter", graph_.get().rows,
-        KOKKOS_LAMBDA(Offset i) { ends[i] = sign * (mirrored ? conjugate(r[i]) : r[i]); });
+        KOLA_LAMBDA(Offset i) { ends[i] = sign * (mirrored ? conjugate(r[i]) : r[i]); });
     solves_[first]->run();
     solves_[first + 1]->run();
-    const auto result = KOKKOS_LAMBDA(Offset i)->Scalar { return mirrored ? conjugate(ends[i]) : ends[i]; };
+    const auto result = KOLA_LAMBDA(Offset i)->Scalar { return mirrored ? conjugate(ends[i]) : ends[i]; };
     compute_rows(context_, "kola::Factors::leave", graph_.get().rows, each_row(result), z, dots);
   }
 
@@ -59,7 +59,7 @@ class CusparseFactors final : public Factors<Scalar> {
     const auto diagonal_factor = static_cast<Real>(sign * (1 + shift));
     Scalar* factors = factors_.data();
     for_each_entry(
-        context_, "kola::Factors::copy", graph, KOKKOS_LAMBDA(Index row, Offset k) {
+        context_, "kola::Factors::copy", graph, KOLA_LAMBDA(Index row, Offset k) {
           factors[k] = (graph.columns[k] == row ? diagonal_factor : sign) * values[k];
         });
   }
@@ -70,7 +70,7 @@ class CusparseFactors final : public Factors<Scalar> {
     const Scalar* factors = factors_.data();
     const bool hermitian = hermitian_;
     return reduce_to_host<First>(
-        context_, "kola::Factors::check_pivots", graph.rows, KOKKOS_LAMBDA(Offset row, First & failure) {
+        context_, "kola::Factors::check_pivots", graph.rows, KOLA_LAMBDA(Offset row, First & failure) {
           const Scalar stored = factors[graph.find(row, row)];
           const double size = hermitian ? real_part(stored) * magnitude(stored) : magnitude(stored);
           if (!(is_finite(size) && size > pivot_tolerance<Scalar> * magnitude(diagonal[row]))) failure.add(row);

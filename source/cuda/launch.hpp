@@ -10,6 +10,10 @@
 #include "device/results.hpp"
 #include "device/schedule.hpp"
 
+// Not KOKKOS_LAMBDA: nvcc copies a host-and-device lambda through the heap, by function pointers that it sets for
+// each file apart. One that two files instantiate from a header can call a null pointer.
+#define KOLA_LAMBDA [=] __device__
+
 #ifdef __CUDA_ARCH__
 #define KOLA_UNROLL _Pragma("unroll")
 #define KOLA_NO_UNROLL _Pragma("unroll 1")

@@ -7,7 +7,8 @@
 //                                                        finish(g, Σ term(g, lane, lanes)) over a few lanes
 //   run_wave(context, label, schedule, wave, direction, threads_per_item, body)
 //
-// All of them only queue work, obey a HaltScope, and sum in an order that never varies between runs.
+// Their bodies are functors or KOLA_LAMBDAs. All of them only queue work, obey a HaltScope, and sum in an order that
+// never varies between runs.
 #pragma once
 
 #include <kola/base/config.hpp>
@@ -48,7 +49,8 @@ void for_each_by_stage(const Context& context, const char* label, const Schedule
 
 template <class T>
 void fill(const Context& context, T* items, Offset count, T value) {
-  for_each(context, "kola::fill", count, KOKKOS_LAMBDA(Offset i) { items[i] = value; });
+  for_each(
+      context, "kola::fill", count, KOLA_LAMBDA(Offset i) { items[i] = value; });
 }
 
 }  // namespace kola::detail

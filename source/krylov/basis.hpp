@@ -48,7 +48,7 @@ class Basis {
       const int members = smaller(group, count - first);
       reduce<Products>(
           context_, "kola::Basis::project", size_,
-          KOKKOS_LAMBDA(Offset i, Products & sums) {
+          KOLA_LAMBDA(Offset i, Products & sums) {
             Scalar entries[group] = {};
             KOLA_UNROLL
             for (int j = 0; j < group; ++j)
@@ -56,7 +56,7 @@ class Basis {
             KOLA_UNROLL
             for (int j = 0; j < group; ++j) sums[j] += inner(entries[j], w[i]);
           },
-          KOKKOS_LAMBDA(const Products& sums) {
+          KOLA_LAMBDA(const Products& sums) {
             KOLA_UNROLL
             for (int j = 0; j < group; ++j)
               if (j < members) products[first + j] = sums[j];

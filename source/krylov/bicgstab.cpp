@@ -92,7 +92,7 @@ class Bicgstab final : public Method<Scalar> {
     Scalar* p = p_.data();
     for_each(
         p_.context(), "kola::Bicgstab::turn", p_.locally_owned_size(),
-        KOKKOS_LAMBDA(Offset i) { p[i] = r[i] + Scalar(numbers->beta) * (p[i] - Scalar(numbers->omega) * v[i]); });
+        KOLA_LAMBDA(Offset i) { p[i] = r[i] + Scalar(numbers->beta) * (p[i] - Scalar(numbers->omega) * v[i]); });
   }
 
   void descend(Scalar* r) {
@@ -101,11 +101,11 @@ class Bicgstab final : public Method<Scalar> {
     const Scalar* v = v_.data();
     reduce<Sum>(
         p_.context(), "kola::Bicgstab::descend", p_.locally_owned_size(),
-        KOKKOS_LAMBDA(Offset i, Sum & squares) {
+        KOLA_LAMBDA(Offset i, Sum & squares) {
           r[i] -= Scalar(numbers->alpha()) * v[i];
           squares[0] += squared_magnitude(r[i]);
         },
-        KOKKOS_LAMBDA(const Sum& squares) { numbers->halfway[2] = squares[0]; });
+        KOLA_LAMBDA(const Sum& squares) { numbers->halfway[2] = squares[0]; });
   }
 
   void stabilize(Scalar* e, Scalar* r, Progress* progress) {
@@ -113,10 +113,10 @@ class Bicgstab final : public Method<Scalar> {
     Numbers* numbers = numbers_.data();
     const Scalar *shadow = shadow_.data(), *y = y_.data(), *z = z_.data(), *t = t_.data();
     for_each(
-        p_.context(), "kola::Bicgstab::choose_omega", 1, KOKKOS_LAMBDA(Offset) { numbers->choose_omega(); });
+        p_.context(), "kola::Bicgstab::choose_omega", 1, KOLA_LAMBDA(Offset) { numbers->choose_omega(); });
     reduce_over_ranks<Products>(
         p_.context(), "kola::Bicgstab::stabilize", p_.locally_owned_size(),
-        KOKKOS_LAMBDA(Offset i, Products & products) {
+        KOLA_LAMBDA(Offset i, Products & products) {
           const Scalar omega(numbers->omega);
           const Scalar advanced = e[i] + Scalar(numbers->alpha()) * y[i] + omega * z[i];
           const Scalar residual = r[i] - omega * t[i];
@@ -125,7 +125,7 @@ class Bicgstab final : public Method<Scalar> {
           e[i] = advanced;
           r[i] = residual;
         },
-        KOKKOS_LAMBDA(const Products& products) {
+        KOLA_LAMBDA(const Products& products) {
           numbers->end_step(std::sqrt(real_part(products[0])), products[1], *progress);
         });
   }

@@ -68,7 +68,7 @@ class CG final : public Method<Scalar> {
     const Scalar* p = p_.data();
     Scalar* e = cycle.correction.data();
     for_each(
-        z_.context(), "kola::CG::finish", z_.locally_owned_size(), KOKKOS_LAMBDA(Offset i) {
+        z_.context(), "kola::CG::finish", z_.locally_owned_size(), KOLA_LAMBDA(Offset i) {
           if (numbers->last_alpha != 0) e[i] += static_cast<Real>(numbers->last_alpha) * p[i];
         });
   }
@@ -79,7 +79,7 @@ class CG final : public Method<Scalar> {
     const Scalar* z = z_.data();
     Scalar* p = p_.data();
     for_each(
-        z_.context(), "kola::CG::advance_and_turn", z_.locally_owned_size(), KOKKOS_LAMBDA(Offset i) {
+        z_.context(), "kola::CG::advance_and_turn", z_.locally_owned_size(), KOLA_LAMBDA(Offset i) {
           const Scalar direction = p[i];
           const Scalar advanced = e[i] + static_cast<Real>(numbers->last_alpha) * direction;
           p[i] = z[i] + static_cast<Real>(numbers->beta()) * direction;
@@ -93,11 +93,11 @@ class CG final : public Method<Scalar> {
     const Scalar* q = q_.data();
     reduce_over_ranks<Sum>(
         z_.context(), "kola::CG::descend", z_.locally_owned_size(),
-        KOKKOS_LAMBDA(Offset i, Sum & squares) {
+        KOLA_LAMBDA(Offset i, Sum & squares) {
           r[i] -= static_cast<Real>(numbers->alpha()) * q[i];
           squares[0] += squared_magnitude(r[i]);
         },
-        KOKKOS_LAMBDA(const Sum& squares) { numbers->end_step(std::sqrt(squares[0]), *progress); });
+        KOLA_LAMBDA(const Sum& squares) { numbers->end_step(std::sqrt(squares[0]), *progress); });
   }
 
  private:

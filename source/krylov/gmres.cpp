@@ -51,10 +51,10 @@ class GMRES final : public Method<Scalar> {
     const auto combination = (flexible_ ? preconditioned_ : basis_).combine(hessenberg.weights(), steps);
     Scalar* sum = flexible_ ? cycle.correction.data() : v_.data();
     for_each(
-        v_.context(), "kola::GMRES::solve_least_squares", 1, KOKKOS_LAMBDA(Offset) { hessenberg.solve(steps); });
+        v_.context(), "kola::GMRES::solve_least_squares", 1, KOLA_LAMBDA(Offset) { hessenberg.solve(steps); });
     for_each(
         v_.context(), "kola::GMRES::combine", v_.locally_owned_size(),
-        KOKKOS_LAMBDA(Offset i) { sum[i] = combination[i]; });
+        KOLA_LAMBDA(Offset i) { sum[i] = combination[i]; });
     if (!flexible_) cycle.preconditioner.apply_to_any(cycle.correction, v_);
   }
 
@@ -65,7 +65,7 @@ class GMRES final : public Method<Scalar> {
     Scalar* v = v_.data();
     for_each(
         v_.context(), "kola::GMRES::extend_basis", v_.locally_owned_size(),
-        KOKKOS_LAMBDA(Offset i) { stored[i] = v[i] = Scalar(widen(w[i]) / real_part(*norm)); });
+        KOLA_LAMBDA(Offset i) { stored[i] = v[i] = Scalar(widen(w[i]) / real_part(*norm)); });
   }
 
   void orthogonalize(Scalar* w, int j, Progress* progress) {
@@ -76,15 +76,15 @@ class GMRES final : public Method<Scalar> {
     basis_.project(w, j + 1, hessenberg.column(j));
     for_each(
         v_.context(), "kola::GMRES::subtract", v_.locally_owned_size(),
-        KOKKOS_LAMBDA(Offset i) { w[i] -= first_pass[i]; });
+        KOLA_LAMBDA(Offset i) { w[i] -= first_pass[i]; });
     basis_.project(w, j + 1, hessenberg.second_pass());
     reduce_over_ranks<Sum>(
         v_.context(), "kola::GMRES::subtract_and_measure", v_.locally_owned_size(),
-        KOKKOS_LAMBDA(Offset i, Sum & squares) {
+        KOLA_LAMBDA(Offset i, Sum & squares) {
           w[i] -= second_pass[i];
           squares[0] += squared_magnitude(w[i]);
         },
-        KOKKOS_LAMBDA(const Sum& squares) { hessenberg.add_column(j, std::sqrt(squares[0]), *progress); });
+        KOLA_LAMBDA(const Sum& squares) { hessenberg.add_column(j, std::sqrt(squares[0]), *progress); });
   }
 
  private:

@@ -30,7 +30,7 @@ struct Norms {
 template <class Scalar>
 Measurement take_norms(const Partition& partition, const Scalar* penalties, const Scalar* r, const Scalar* x,
                        Scalar* workable = nullptr, double rounding = 0) {
-  const auto add = KOKKOS_LAMBDA(Offset i, Norms & norms) {
+  const auto add = KOLA_LAMBDA(Offset i, Norms & norms) {
     if (!is_finite(r[i]) || !is_finite(x[i])) norms.not_finite[0] += 1;
     if (penalties == nullptr || penalties[i] == Scalar(0)) {
       norms.interior.add(widen(r[i]));
@@ -52,7 +52,7 @@ Measurement take_norms(const Partition& partition, const Scalar* penalties, cons
 template <class Scalar>
 void relax(const Partition& partition, const Scalar* penalties, Scalar* x, const Scalar* r) {
   for_each(
-      partition.context(), "kola::Solver::relax_penalty_rows", partition.locally_owned_size(), KOKKOS_LAMBDA(Offset i) {
+      partition.context(), "kola::Solver::relax_penalty_rows", partition.locally_owned_size(), KOLA_LAMBDA(Offset i) {
         if (penalties[i] != Scalar(0)) x[i] += r[i] / penalties[i];
       });
 }
@@ -110,7 +110,7 @@ template <class Scalar>
 void PenaltyScaling<Scalar>::apply(Vector<Scalar>& dst, const Vector<Scalar>& src, const Dots<Scalar>& dots) {
   const PenaltyRows<Scalar> penalties = penalties_;
   const Scalar* r = src.data();
-  const auto scaled = KOKKOS_LAMBDA(Offset i)->Scalar {
+  const auto scaled = KOLA_LAMBDA(Offset i)->Scalar {
     const double size = magnitude(penalties.diagonal[i]);
     return size == 0 ? r[i] : Scalar(widen(r[i]) * (penalties.ordinary_size / size));
   };

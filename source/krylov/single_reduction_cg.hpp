@@ -64,7 +64,7 @@ class SingleReductionCG final : public Method<Scalar> {
     Scalar *p = p_.data(), *q = q_.data();
     reduce<Sum>(
         z_.context(), "kola::CG::advance", z_.locally_owned_size(),
-        KOKKOS_LAMBDA(Offset i, Sum & squares) {
+        KOLA_LAMBDA(Offset i, Sum & squares) {
           const auto alpha = static_cast<RealOf<Scalar>>(numbers->alpha);
           const auto beta = static_cast<RealOf<Scalar>>(numbers->beta);
           const Scalar direction = z[i] + beta * p[i];
@@ -77,7 +77,7 @@ class SingleReductionCG final : public Method<Scalar> {
           e[i] = advanced;
           r[i] = residual;
         },
-        KOKKOS_LAMBDA(const Sum& squares) { numbers->sums[3] = squares[0]; });
+        KOLA_LAMBDA(const Sum& squares) { numbers->sums[3] = squares[0]; });
   }
 
   void look_ahead(const Cycle<Scalar>& cycle, bool is_start) {
@@ -87,7 +87,7 @@ class SingleReductionCG final : public Method<Scalar> {
     cycle.matrix.apply(w_, z_, {numbers->sums + 2, z_.data()});
     sum_over_ranks(z_.context(), numbers->sums, 4);
     for_each(
-        z_.context(), "kola::CG::turn", 1, KOKKOS_LAMBDA(Offset) {
+        z_.context(), "kola::CG::turn", 1, KOLA_LAMBDA(Offset) {
           const Outcome outcome = numbers->turn();
           if (!is_start) return progress->complete_step(std::sqrt(real_part(numbers->sums[3])), outcome);
           if (outcome != Outcome::running) progress->fail(outcome);

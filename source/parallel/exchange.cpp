@@ -12,7 +12,7 @@ Scalar* pack(const Context& context, const Array<Offset>& positions, const Scala
   auto* packed = static_cast<Scalar*>(buffer.data());
   for_each(
       context, "kola::Exchange::pack", static_cast<Offset>(positions.size()),
-      KOKKOS_LAMBDA(Offset i) { packed[i] = position[i] >= 0 ? from[position[i]] : conjugate(from[~position[i]]); });
+      KOLA_LAMBDA(Offset i) { packed[i] = position[i] >= 0 ? from[position[i]] : conjugate(from[~position[i]]); });
   return packed;
 }
 
@@ -43,7 +43,7 @@ void Exchange<Scalar>::forward(const Scalar* from, Scalar* to, const std::functi
   const Offset* places = route_.places.data();
   for_each(
       context, "kola::Exchange::unpack", static_cast<Offset>(route_.places.size()),
-      KOKKOS_LAMBDA(Offset i) { to[places[i]] = received[i]; });
+      KOLA_LAMBDA(Offset i) { to[places[i]] = received[i]; });
 }
 
 template <class Scalar>
@@ -60,7 +60,7 @@ void Exchange<Scalar>::add_back(const Scalar* from, Scalar* to) {
     const Scalar* terms = received + stretch.first;
     for_each(
         context, "kola::Exchange::add", static_cast<Offset>(stretch.count),
-        KOKKOS_LAMBDA(Offset i) { to[picks[i]] += terms[i]; });
+        KOLA_LAMBDA(Offset i) { to[picks[i]] += terms[i]; });
   }
 }
 

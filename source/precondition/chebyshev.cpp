@@ -79,7 +79,7 @@ class Chebyshev final : public Action<Scalar> {
   void advance(Scalar* z, bool first, double momentum, double weight, const Dots<Scalar>& dots) {
     const Scalar* smoothed = smoothed_.data();
     Scalar* direction = direction_.data();
-    const auto advanced = KOKKOS_LAMBDA(Offset i)->Scalar {
+    const auto advanced = KOLA_LAMBDA(Offset i)->Scalar {
       Scalar step = static_cast<Real>(weight) * smoothed[i];
       if (!first) step += static_cast<Real>(momentum) * direction[i];
       direction[i] = step;
@@ -96,7 +96,7 @@ class Chebyshev final : public Action<Scalar> {
     Scalar* start = direction_.data();
     const GlobalIndex first = this->range().first_owned();
     for_each(
-        this->context(), "kola::Chebyshev::start", direction_.locally_owned_size(), KOKKOS_LAMBDA(Offset i) {
+        this->context(), "kola::Chebyshev::start", direction_.locally_owned_size(), KOLA_LAMBDA(Offset i) {
           start[i] = static_cast<Real>(static_cast<double>(scramble(first + i) >> 11) * 0x1p-53 - 0.5);
         });
     double growth = direction_.size() > 0 ? direction_.l2_norm() : 1;

@@ -7,7 +7,7 @@ namespace {
 
 /// The graph joined with its transpose, or null if that is the graph itself.
 SharedPattern symmetrize(const Context& context, const Graph& graph) {
-  const auto test = KOKKOS_LAMBDA(Index row, Offset k, First & unpaired) {
+  const auto test = KOLA_LAMBDA(Index row, Offset k, First & unpaired) {
     if (graph.columns[k] != row && graph.find(graph.columns[k], row) < 0) unpaired.add(k);
   };
   if (!reduce_entries<First>(context, "kola::FactorPattern::test_symmetry", graph, test).found()) return nullptr;
@@ -22,7 +22,7 @@ void split(const Context& context, const Graph& graph, FactorPattern& pattern) {
   Offset* lower_offsets = pattern.lower.offsets.data();
   Offset* upper_offsets = pattern.upper.offsets.data();
   for_each(
-      context, "kola::FactorPattern::count", graph.rows, KOKKOS_LAMBDA(Index node) {
+      context, "kola::FactorPattern::count", graph.rows, KOLA_LAMBDA(Index node) {
         const Index position = positions[node];
         Offset before = 0;
         Offset after = 0;
@@ -41,7 +41,7 @@ void split(const Context& context, const Graph& graph, FactorPattern& pattern) {
   Index* lower_columns = pattern.lower.columns.data();
   Index* upper_columns = pattern.upper.columns.data();
   for_each(
-      context, "kola::FactorPattern::split", graph.rows, KOKKOS_LAMBDA(Index node) {
+      context, "kola::FactorPattern::split", graph.rows, KOLA_LAMBDA(Index node) {
         const Index position = positions[node];
         Offset lower = lower_offsets[position];
         Offset upper = upper_offsets[position];
@@ -61,7 +61,7 @@ void find_mirrors(const Context& context, FactorPattern& pattern) {
   Offset* mirrors = pattern.mirrors.data();
   const int lanes = lanes_per_row(lower);
   for_each(
-      context, "kola::FactorPattern::find_mirrors", lower.rows * lanes, KOKKOS_LAMBDA(Offset thread) {
+      context, "kola::FactorPattern::find_mirrors", lower.rows * lanes, KOLA_LAMBDA(Offset thread) {
         const Index row = thread / lanes;
         for (Offset k = lower.begin(row) + thread % lanes; k < lower.end(row); k += lanes)
           mirrors[k] = upper.find(positions[lower.columns[k]], nodes[row]);

@@ -89,7 +89,7 @@ class BlockFactors final : public Factors<Scalar> {
     Array<Real> scale_array(context_, rows_);
     Real* scales = scale_array.data();
     for_each(
-        context_, "kola::Factors::find_scales", rows_, KOKKOS_LAMBDA(Offset row) {
+        context_, "kola::Factors::find_scales", rows_, KOLA_LAMBDA(Offset row) {
           scales[row] = static_cast<Real>(normalizer(std::sqrt(magnitude(diagonal[row]))) / middle);
         });
     return scale_array;
@@ -99,7 +99,7 @@ class BlockFactors final : public Factors<Scalar> {
   First normalize(int lanes) {
     const FactorBlocks<Stored, B> factors = blocks();
     return reduce_to_host<First>(
-        context_, "kola::Factors::normalize", rows_ / B * lanes, KOKKOS_LAMBDA(Offset thread, First & failure) {
+        context_, "kola::Factors::normalize", rows_ / B * lanes, KOLA_LAMBDA(Offset thread, First & failure) {
           const Index row = thread / lanes;
           for (int a = 0; a < B && thread % lanes == 0; ++a)
             if (!is_finite(factors.left[factors.nodes[row]](a, a))) failure.add(row * B + a);
@@ -113,7 +113,7 @@ class BlockFactors final : public Factors<Scalar> {
   void absorb(const Real* scales) {
     const FactorBlocks<Stored, B> factors = blocks();
     for_each(
-        context_, "kola::Factors::absorb_scales", rows_, KOKKOS_LAMBDA(Offset row) {
+        context_, "kola::Factors::absorb_scales", rows_, KOLA_LAMBDA(Offset row) {
           for (int a = 0; a < B; ++a) {
             factors.left[row / B](a, row % B) *= scales[row];
             factors.right[row / B](row % B, a) *= scales[row];
@@ -125,9 +125,8 @@ class BlockFactors final : public Factors<Scalar> {
   const double* measure(const Scalar* r) {
     double* normalization = normalization_.data();
     reduce<Largest>(
-        context_, "kola::Factors::measure", rows_,
-        KOKKOS_LAMBDA(Offset i, Largest & size) { size.add(magnitude(r[i])); },
-        KOKKOS_LAMBDA(const Largest& size) { *normalization = normalizer(size.value); });
+        context_, "kola::Factors::measure", rows_, KOLA_LAMBDA(Offset i, Largest & size) { size.add(magnitude(r[i])); },
+        KOLA_LAMBDA(const Largest& size) { *normalization = normalizer(size.value); });
     return normalization;
   }
 
@@ -135,7 +134,7 @@ class BlockFactors final : public Factors<Scalar> {
     const Index* positions = pattern_.order.positions.data();
     Stored* w = work_.data();
     for_each(
-        context_, "kola::Factors::enter", rows_, KOKKOS_LAMBDA(Offset row) {
+        context_, "kola::Factors::enter", rows_, KOLA_LAMBDA(Offset row) {
           const double scale = normalization != nullptr ? *normalization : 1;
           Stored sum = 0;
           for (int b = 0; b < B; ++b) sum += weights(row, b) * Stored(widen(r[row - row % B + b]) * scale);
@@ -147,7 +146,7 @@ class BlockFactors final : public Factors<Scalar> {
     const Index* positions = pattern_.order.positions.data();
     const Stored* w = work_.data();
     const double factor = factor_;
-    const auto result = KOKKOS_LAMBDA(Offset row)->Scalar {
+    const auto result = KOLA_LAMBDA(Offset row)->Scalar {
       Stored sum = 0;
       for (int b = 0; b < B; ++b) sum += weights(row, b) * w[positions[row / B] * B + b];
       return Scalar(widen(sum) * (normalization != nullptr ? factor / *normalization : factor));

@@ -81,7 +81,7 @@ class Jacobi final : public Action<Scalar> {
     const Scalar* inverses = (flip ? transpose_of_ : this)->inverses_.data();
     const Scalar* r = src.data();
     const int size = size_;
-    const auto result = KOKKOS_LAMBDA(Offset row)->Scalar {
+    const auto result = KOLA_LAMBDA(Offset row)->Scalar {
       if (size == 1) return inverses[row] * r[row];
       const int a = row % size;
       const Scalar* inverse = inverses + static_cast<std::size_t>(row - a) * size;
@@ -97,7 +97,7 @@ class Jacobi final : public Action<Scalar> {
     Scalar* inverses = result.data();
     const First failure = reduce_to_host<First>(
         this->context(), "kola::Jacobi::invert", static_cast<Offset>(result.size()),
-        KOKKOS_LAMBDA(Offset row, First & place) {
+        KOLA_LAMBDA(Offset row, First & place) {
           inverses[row] = Scalar(1) / diagonal[row];
           if (!is_finite(inverses[row])) place.add(row);
         });
@@ -114,7 +114,7 @@ class Jacobi final : public Action<Scalar> {
     Array<Scalar> result(this->context(), static_cast<std::size_t>(graph.rows) * size);
     Scalar* inverses = result.data();
     const First failure = reduce_to_host<First>(
-        this->context(), "kola::Jacobi::invert_blocks", graph.rows / size, KOKKOS_LAMBDA(Offset node, First & place) {
+        this->context(), "kola::Jacobi::invert_blocks", graph.rows / size, KOLA_LAMBDA(Offset node, First & place) {
           const Index first = node * size;
           Scalar block[largest_jacobi_block * largest_jacobi_block];
           for (int i = 0; i < size * size; ++i) {

@@ -53,7 +53,7 @@ Array<Scalar> find_weights(const Partition& rows, Exchange<Scalar>& halo) {
   halo.add_back(weights + owned, weights);
   for_each(
       rows.context(), "kola::Subdomain::weigh", owned,
-      KOKKOS_LAMBDA(Offset i) { weights[i] = static_cast<RealOf<Scalar>>(1 / std::sqrt(real_part(weights[i]))); });
+      KOLA_LAMBDA(Offset i) { weights[i] = static_cast<RealOf<Scalar>>(1 / std::sqrt(real_part(weights[i]))); });
   return counts;
 }
 
