@@ -8,6 +8,23 @@ if(KOLA_WITH_CUDA)
   set(kola_device_label gpu)
 endif()
 
+# kola_mark_mpi_test(<test> <ranks> [VARIABLE=VALUE]...). The time limit makes a hang fail. Open MPI must be told
+# to run as root and on fewer cores than ranks, and it leaks at exit.
+function(kola_mark_mpi_test test ranks)
+  set(labels mpi ${kola_device_label})
+  set(environment OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_rmaps_base_oversubscribe=1
+                  OMPI_MCA_mpi_yield_when_idle=1 OMP_NUM_THREADS=1 ASAN_OPTIONS=detect_leaks=0 ${ARGN})
+  set_tests_properties(${test} PROPERTIES LABELS "${labels}" ENVIRONMENT "${environment}" PROCESSORS ${ranks}
+                                          TIMEOUT 600)
+endfunction()
+
+# kola_add_mpi_test(<test> <program> <ranks> [argument]...)
+function(kola_add_mpi_test test program ranks)
+  add_test(NAME ${test} COMMAND ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} ${ranks} ${MPIEXEC_PREFLAGS}
+                                $<TARGET_FILE:${program}> ${MPIEXEC_POSTFLAGS} ${ARGN})
+  kola_mark_mpi_test(${test} ${ranks})
+endfunction()
+
 # kola_target(<target> [HOST_ONLY]). A HOST_ONLY target includes no Kokkos header, and is spared nvcc.
 function(kola_target target)
   set(host_only OFF)

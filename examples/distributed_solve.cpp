@@ -42,9 +42,8 @@ bool solve_and_check(const kola::Communicator& ranks) {
 
   // The ghost's row and its load are added to its owner's.
   const auto A = kola::SparseMatrix<double>::from_local_numbering(partition, offsets, columns, values);
-  kola::Vector<double> b(partition, {load.data(), elements}), u(partition);
-  Kokkos::deep_copy(b.ghost_view(), load.back());
-  b.compress();
+  const auto b = kola::Vector<double>::from_local_numbering(partition, load);
+  kola::Vector<double> u(partition);
   const kola::Report report = kola::solve(A, u, b);
 
   std::vector<double> exact(elements);

@@ -10,8 +10,5 @@ endif()
 
 if(KOLA_WITH_MPI)
   kola_add_tests(kola_host_tests ranks_test.cpp)
-  set(environment KOLA_MPIEXEC=${MPIEXEC_EXECUTABLE} OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
-                  OMPI_MCA_rmaps_base_oversubscribe=1 OMPI_MCA_mpi_yield_when_idle=1 OMP_NUM_THREADS=1)
-  set(labels mpi ${kola_device_label})
-  set_tests_properties(cli.ProgramOnRanks PROPERTIES ENVIRONMENT "${environment}" LABELS "${labels}" TIMEOUT 300)
+  kola_mark_mpi_test(cli.ProgramOnRanks 4 KOLA_MPIEXEC=${MPIEXEC_EXECUTABLE})
 endif()

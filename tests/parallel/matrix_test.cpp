@@ -79,8 +79,8 @@ TYPED_TEST(SharedMatrices, FollowWritesToWrappedValues) {
   const Compressed rows = own_rows(even, A);
   const auto offsets = device_view(std::vector<Offset>(rows.offsets.begin(), rows.offsets.end()));
   const auto values = device_view(scalars<TypeParam>(rows.values));
-  auto matrix = SparseMatrix<TypeParam>::wrap(A.m, A.n, offsets, device_view(rows.columns), values, Triangle::general,
-                                              even.context);
+  auto matrix = SparseMatrix<TypeParam>::wrap(Partition(A.m, even.context), Partition(A.n, even.context), offsets,
+                                              device_view(rows.columns), values);
   expect_acts_as(matrix, A);
   Kokkos::deep_copy(values, device_view(scalars<TypeParam>(own_rows(even, B).values)));
   matrix.values_changed();

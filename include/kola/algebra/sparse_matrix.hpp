@@ -62,9 +62,15 @@ class SparseMatrix : public LinearOperator<Scalar> {
   template <class Offsets, class Columns, class Values>
   static SparseMatrix wrap(GlobalIndex m, GlobalIndex n, const Offsets& offsets, const Columns& columns,
                            const Values& values, Triangle triangle = Triangle::general, const Context& context = {}) {
+    return wrap(Partition(m, context), Partition(n, context), offsets, columns, values, triangle);
+  }
+
+  template <class Offsets, class Columns, class Values>
+  static SparseMatrix wrap(const Partition& range, const Partition& domain, const Offsets& offsets,
+                           const Columns& columns, const Values& values, Triangle triangle = Triangle::general) {
     static_assert(detail::is_plain_view<Offsets> && detail::is_plain_view<Columns> && detail::is_plain_view<Values>,
                   "a strided View cannot be wrapped");
-    return alias(Partition(m, context), Partition(n, context), offsets, columns, values, triangle);
+    return alias(range, domain, offsets, columns, values, triangle);
   }
 
   SparseMatrix(const SparseMatrix& other);

@@ -49,6 +49,10 @@ class Vector {
   /// A copy of `values`, which are this rank's part.
   Vector(const Partition& partition, InputValues<Scalar> values);
 
+  /// From a value for each owned entry and then for each ghost, as assembly over a rank's own elements leaves
+  /// them. Those of the ghosts are added to their owners'.
+  static Vector from_local_numbering(const Partition& partition, InputValues<Scalar> values);
+
   /// A vector whose entries are those of the contiguous `view`, with no copy. It cannot change size.
   template <class... Properties>
   static Vector wrap(const Kokkos::View<Scalar*, Properties...>& view, const Context& context = {}) {
