@@ -5,6 +5,7 @@
 #include <iostream>
 #include <kola/kola.hpp>
 #include <map>
+#include <numeric>
 #include <vector>
 
 namespace {
@@ -15,8 +16,8 @@ bool solve_and_check(const kola::Communicator& ranks) {
 
   // A rank owns the right node of each of its elements. Its leftmost node is a ghost, or else the fixed end.
   const int leftmost = ranks.rank() * elements;
-  std::vector<int> nodes;
-  for (int element = 0; element < elements; ++element) nodes.push_back(leftmost + element + 1);
+  std::vector<int> nodes(elements);
+  std::iota(nodes.begin(), nodes.end(), leftmost + 1);
   if (leftmost > 0) nodes.push_back(leftmost);
   const auto partition = kola::Partition::from_local_numbering(elements, nodes, kola::Context(ranks));
 

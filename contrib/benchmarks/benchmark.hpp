@@ -12,7 +12,7 @@ namespace kola::benchmark {
 
 template <class T>
 View<T> upload(const std::string& label, const std::vector<T>& items) {
-  const View<T> view(label, items.size());
+  View<T> view(label, items.size());
   Kokkos::deep_copy(view,
                     Kokkos::View<const T*, Kokkos::HostSpace, Kokkos::MemoryUnmanaged>(items.data(), items.size()));
   return view;

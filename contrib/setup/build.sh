@@ -7,6 +7,9 @@ source "$root/contrib/setup/packages.sh"
 # shellcheck source=contrib/setup/kokkos.sh
 source "$root/contrib/setup/kokkos.sh"
 
+# sudo drops the CUDA toolkit's usual folder from the PATH.
+PATH=$PATH:/usr/local/cuda/bin
+
 # The configuration header of a Kokkos that Kokkos_ROOT or CMAKE_PREFIX_PATH names, if there is one.
 users_kokkos() {
   local prefix prefixes header

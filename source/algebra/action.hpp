@@ -13,7 +13,7 @@ namespace kola::detail {
 template <class Scalar>
 struct PenaltyRows {
   const Scalar* diagonal = nullptr;  ///< aᵢᵢ in those rows and zero in the others; null if there are none.
-  double ordinary_size = 0;          ///< The largest diagonal of the other rows.
+  double ordinary_size = 0;          ///< The largest entry of the other rows.
 
   explicit operator bool() const { return ordinary_size > 0; }
 };

@@ -106,6 +106,7 @@ void Matrix<Scalar>::become(Matrix&& other) {
   part_ = std::move(other.part_);
   wrapped_ = other.wrapped_;
   is_finite_ = true;
+  has_input_order_ = true;
   entries_.reset();
   triangle_.reset();
   transposed_.reset();
@@ -118,6 +119,7 @@ std::shared_ptr<Matrix<Scalar>> Matrix<Scalar>::copy() const {
   const auto to = copy->part_->blocks();
   for (std::size_t i = 0; i < from.size(); ++i) overwrite(this->context(), to[i]->values(), from[i]->values().data());
   copy->is_finite_ = is_finite_;
+  copy->has_input_order_ = has_input_order_;
   copy->set_backend(local().backend());
   return copy;
 }
@@ -134,12 +136,16 @@ std::shared_ptr<Matrix<Scalar>> Matrix<Scalar>::copy_transposed() const {
     copy->part_->pattern.local = direct;
     copy->part_->local.replace_pattern(direct);
   }
+  copy->has_input_order_ = !part_->coupling;
   copy->set_backend(local().backend());
   return copy;
 }
 
 template <class Scalar>
 void Matrix<Scalar>::update(InputValues<Scalar> values) {
+  if (!has_input_order_)
+    throw UsageError(
+        "a transpose on several ranks has no order to take values in. Update the original, and transpose again.");
   check_count(values.size());
   Array<Scalar> staging;
   const Scalar* input = nullptr;

@@ -61,6 +61,7 @@ class Matrix final : public Action<Scalar> {
 
   std::unique_ptr<RankMatrix<Scalar>> part_;
   std::optional<View<Scalar>> wrapped_;  ///< The caller's values, if the blocks hold only a tidy copy of them.
+  bool has_input_order_ = true;
   bool is_finite_ = true;
   bool is_prepared_ = false;
   std::optional<Inspection<Scalar>> inspection_;

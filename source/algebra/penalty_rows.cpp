@@ -1,3 +1,5 @@
+// A penalty leaves one of two marks. On a single unknown, its diagonal dwarfs the rest of its row. On a boundary
+// integral it couples its rows strongly, but they stand far above all others.
 #include "algebra/penalty_rows.hpp"
 
 #include "base/instantiate.hpp"
@@ -6,48 +8,52 @@
 namespace kola::detail {
 namespace {
 
-/// A penalty row's diagonal passes the rest of its row by the first factor, and every diagonal that does not
-/// by the second. The second keeps unit Dirichlet rows and merely decoupled unknowns among the ordinary rows.
 constexpr double over_its_row = 1e6;
-constexpr double over_other_rows = 1e3;
 
-/// Marks rows whose diagonal does not dwarf their entries in `block`. `rows` is null for the local block.
-template <class Scalar>
-void mark_coupled_rows(const LocalMatrix<Scalar>& block, const Index* rows, const Scalar* diagonal, int* coupled) {
-  const Graph graph = block.graph();
-  const Scalar* values = block.values().data();
-  for_each_entry(
-      block.context(), "kola::SparseMatrix::find_coupled_rows", graph, KOLA_LAMBDA(Index i, Offset k) {
-        const Index row = rows != nullptr ? rows[i] : i;
-        const bool on_diagonal = rows == nullptr && graph.columns[k] == row;
-        if (!on_diagonal && magnitude(diagonal[row]) <= over_its_row * magnitude(values[k])) coupled[row] = 1;
-      });
+/// This keeps unit Dirichlet rows and merely decoupled unknowns among the ordinary rows.
+constexpr double over_ordinary_rows = 1e3;
+
+/// Which sizes occur, as one bit for each factor of 16.
+struct SizeClasses {
+  std::uint64_t bits = 0;
+  KOKKOS_INLINE_FUNCTION void join(const SizeClasses& other) { bits |= other.bits; }
+};
+
+constexpr int octaves_per_class = 4;
+
+/// The size at which the first gap of six classes starts, or infinity. A factor of 3e8 always leaves one.
+double find_gap(SizeClasses present, int lowest_octave) {
+  constexpr std::uint64_t gap = 0x3F;
+  for (int bit = 1; bit < 64 && present.bits >> bit != 0; ++bit)
+    if ((present.bits >> (bit - 1) & 1) != 0 && (present.bits >> bit & gap) == 0)
+      return std::ldexp(1.0, lowest_octave + bit * octaves_per_class);
+  return HUGE_VAL;
 }
 
-/// A penalty on a boundary integral couples its rows strongly, but leaves their diagonals far above the rest.
-/// Returns the size at which such a gap starts among the `coupled` rows, or infinity.
+/// The largest entry of any row that bears neither mark, or zero.
 template <class Scalar>
-double find_gap(const Context& context, Index rows, const Scalar* diagonal, const int* coupled, double least) {
-  constexpr int octaves_per_bit = 8;
-  constexpr unsigned gap = 0xF;  // four empty bits, a factor of 4e9
+double largest_ordinary_entry(const RankMatrix<Scalar>& matrix, const Scalar* diagonal, double least) {
+  const Context& context = matrix.context();
+  const WholeRows<Scalar> rows = matrix.whole_rows();
+  const Index count = rows.local.rows;
+  const auto size_array = made_collectively(context.communicator(), [&] { return Array<double>(context, count); });
+  double* sizes = size_array.data();
   const int lowest = std::ilogb(least);
-  const auto mark = KOLA_LAMBDA(Offset row, Flags & present) {
-    if (coupled[row] != 0 && diagonal[row] != Scalar(0))
-      present.bits |= 1U << smaller((std::ilogb(magnitude(diagonal[row])) - lowest) / octaves_per_bit, 31);
+  const auto classify = KOLA_LAMBDA(Index row, SizeClasses & present) {
+    double beside = 0;
+    rows.for_each_entry(row, count, [&](const Scalar& value, Index column) {
+      if (column != row) beside = larger(beside, magnitude(value));
+    });
+    sizes[row] = magnitude(diagonal[row]) > over_its_row * beside ? 0 : larger(beside, magnitude(diagonal[row]));
+    if (sizes[row] > 0)
+      present.bits |= std::uint64_t{1} << larger(0, smaller((std::ilogb(sizes[row]) - lowest) / octaves_per_class, 63));
   };
-  const unsigned present = reduce_over_ranks<Flags>(context, "kola::SparseMatrix::find_gap", rows, mark).bits;
-  for (int bit = 27; bit > 0; --bit) {
-    if ((present >> (bit - 1) & 1U) == 0 || (present >> bit & gap) != 0 || present >> bit == 0) continue;
-    const double start = std::ldexp(1.0, lowest + bit * octaves_per_bit);
-    const auto count = KOLA_LAMBDA(Offset row, Sums<double> & excess) {
-      excess[0] += magnitude(diagonal[row]) > start ? 1 : -1;
-    };
-    // If most rows lie above the gap, it is the others that are special.
-    if (reduce_over_ranks<Sums<double>>(context, "kola::SparseMatrix::count_large_rows", rows, count)[0] < 0)
-      return start;
-    break;
-  }
-  return HUGE_VAL;
+  const double gap =
+      find_gap(reduce_over_ranks<SizeClasses>(context, "kola::SparseMatrix::classify_rows", count, classify), lowest);
+  const auto measure = KOLA_LAMBDA(Index row, Largest & size) {
+    if (sizes[row] < gap) size.add(sizes[row]);
+  };
+  return reduce_over_ranks<Largest>(context, "kola::SparseMatrix::measure_ordinary_rows", count, measure).value;
 }
 
 }  // namespace
@@ -55,36 +61,20 @@ double find_gap(const Context& context, Index rows, const Scalar* diagonal, cons
 template <class Scalar>
 PenaltyRows<Scalar> find_penalty_rows(const RankMatrix<Scalar>& matrix, const Scalar* diagonal, const Extremes& sizes,
                                       Array<Scalar>& result) {
-  if (sizes.most <= over_other_rows * sizes.least) return {};
-  const Context& context = matrix.context();
-  const Graph graph = matrix.local.graph();
-  Array<int> coupled_rows;
-  collectively(context.communicator(), [&] {
-    coupled_rows = zeros<int>(context, graph.rows);
-    result = Array<Scalar>(context, graph.rows);
-  });
-  int* coupled = coupled_rows.data();
-  mark_coupled_rows(matrix.local, nullptr, diagonal, coupled);
-  if (matrix.coupling)
-    mark_coupled_rows(*matrix.coupling, matrix.pattern.coupling->device_rows.data(), diagonal, coupled);
-  const double gap = find_gap(context, graph.rows, diagonal, coupled, sizes.least);
-  const auto measure = KOLA_LAMBDA(Offset row, Largest & size) {
-    if (coupled[row] != 0 && magnitude(diagonal[row]) < gap) size.add(magnitude(diagonal[row]));
-  };
-  const double largest =
-      reduce_over_ranks<Largest>(context, "kola::SparseMatrix::measure_ordinary_rows", graph.rows, measure).value;
-  const double ordinary_size = largest > 0 ? largest : sizes.least * over_other_rows;
+  if (sizes.most <= over_ordinary_rows * sizes.least) return {};
+  const double largest = largest_ordinary_entry(matrix, diagonal, sizes.least);
+  const double ordinary_size = largest > 0 ? largest : sizes.least * over_ordinary_rows;
+  if (sizes.most <= over_ordinary_rows * ordinary_size) return {};
 
+  const Context& context = matrix.context();
+  const Index count = matrix.range.locally_owned_size();
+  result = made_collectively(context.communicator(), [&] { return Array<Scalar>(context, count); });
   Scalar* penalties = result.data();
-  const auto select = KOLA_LAMBDA(Offset row, Flags & found) {
-    const bool is_penalty = magnitude(diagonal[row]) > over_other_rows * ordinary_size;
-    penalties[row] = is_penalty ? diagonal[row] : Scalar(0);
-    if (is_penalty) found.bits = 1;
-  };
-  if (reduce_over_ranks<Flags>(context, "kola::SparseMatrix::find_penalty_rows", graph.rows, select).bits != 0)
-    return {penalties, ordinary_size};
-  result = {};
-  return {};
+  for_each(
+      context, "kola::SparseMatrix::find_penalty_rows", count, KOLA_LAMBDA(Index row) {
+        penalties[row] = magnitude(diagonal[row]) > over_ordinary_rows * ordinary_size ? diagonal[row] : Scalar(0);
+      });
+  return {penalties, ordinary_size};
 }
 
 #define KOLA_MAKE(Scalar)                                                                                   \

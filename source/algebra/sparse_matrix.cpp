@@ -161,7 +161,7 @@ SparseMatrix<Scalar> SparseMatrix<Scalar>::transpose() const {
 
 template <class Scalar>
 Scalar SparseMatrix<Scalar>::matrix_scalar_product(const Vector<Scalar>& u, const Vector<Scalar>& v) const {
-  WorkVector<Scalar> product(this->range());
+  auto product = WorkVector<Scalar>::on_all_ranks(this->range());
   this->vmult(product, v);
   return product.dot(u);
 }

@@ -72,8 +72,13 @@ Vector<Scalar>::Vector(const Vector& other) : Vector(0, other.context()) {
 }
 
 template <class Scalar>
-Vector<Scalar>::Vector(Vector&& other) noexcept : Vector(0, other.context()) {
-  swap(other);
+Vector<Scalar>::Vector(Vector&& other) noexcept
+    : partition_(other.partition_),
+      memory_(std::move(other.memory_)),
+      view_(std::exchange(other.view_, {})),
+      wraps_(std::exchange(other.wraps_, false)),
+      ghosts_(std::move(other.ghosts_)) {
+  other.partition_.clear();
 }
 
 template <class Scalar>
@@ -122,8 +127,9 @@ void Vector<Scalar>::reinit(const Vector& model, bool omit_zeroing_entries) {
 template <class Scalar>
 void Vector<Scalar>::reinit(const Partition& partition, bool omit_zeroing_entries) {
   const auto size = static_cast<std::size_t>(partition.locally_owned_size());
-  if (wraps_ && size != view_.size())
-    throw UsageError("a vector that wraps a View of ", view_.size(), " entries cannot be resized to ", size, ".");
+  if (wraps_ && partition != partition_)
+    throw UsageError("a vector that wraps a View of ", partition_.size(), " entries cannot be resized to ",
+                     partition.size(), ", nor shared in another way.");
   follow(partition.context(), context());
   if (!wraps_) {
     if (size > memory_.capacity()) memory_ = Buffer<Scalar>(size, partition.context(), "kola::Vector");

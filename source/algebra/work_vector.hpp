@@ -2,6 +2,7 @@
 
 #include <kola/algebra/vector.hpp>
 
+#include "base/messages.hpp"
 #include "device/array.hpp"
 
 namespace kola::detail {
@@ -26,6 +27,11 @@ class WorkVector : private Array<Scalar>, public Vector<Scalar> {
   explicit WorkVector(const Partition& partition)
       : Array<Scalar>(partition.context(), partition.locally_owned_size()),
         Vector<Scalar>(vector_at(partition, Array<Scalar>::data())) {}
+
+  /// Collective, so that all ranks hear if memory runs out on one.
+  static WorkVector on_all_ranks(const Partition& partition) {
+    return made_collectively(partition.communicator(), [&] { return WorkVector(partition); });
+  }
 
   using Vector<Scalar>::data;
   using Vector<Scalar>::size;

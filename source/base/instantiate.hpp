@@ -15,8 +15,6 @@
 #define KOLA_IF_COMPLEX(...)
 #endif
 
-// NOLINTBEGIN(bugprone-macro-parentheses): the arguments name templates and types.
-
 /// Expands `macro(Scalar)` for each scalar of this build.
 #define KOLA_FOR_EACH_SCALAR(macro) macro(double) KOLA_IF_FLOAT(macro(float)) KOLA_IF_COMPLEX(macro(::kola::Complex))
 
@@ -26,17 +24,15 @@
   KOLA_IF_COMPLEX(template class Class<::kola::Complex>;) template class Class<double>
 
 /// Instantiates a class template for each type that a preconditioner can store.
-#define KOLA_INSTANTIATE_STORED(Class)                                                                \
+#define KOLA_INSTANTIATE_STORED(Class)                                                                  \
   KOLA_IF_COMPLEX(template class Class<::kola::Complex>; template class Class<Kokkos::complex<float>>;) \
-  template class Class<float>;                                                                        \
+  template class Class<float>;                                                                          \
   template class Class<double>
 
 /// Instantiates `Class<Scalar, Stored>` for each scalar and each type that it can be stored as.
-#define KOLA_INSTANTIATE_MIXED(Class)                                                \
-  KOLA_IF_FLOAT(template class Class<float, float>;)                                 \
-  KOLA_IF_COMPLEX(template class Class<::kola::Complex, ::kola::Complex>;            \
-                  template class Class<::kola::Complex, Kokkos::complex<float>>;)    \
-  template class Class<double, float>;                                               \
+#define KOLA_INSTANTIATE_MIXED(Class)                                             \
+  KOLA_IF_FLOAT(template class Class<float, float>;)                              \
+  KOLA_IF_COMPLEX(template class Class<::kola::Complex, ::kola::Complex>;         \
+                  template class Class<::kola::Complex, Kokkos::complex<float>>;) \
+  template class Class<double, float>;                                            \
   template class Class<double, double>
-
-// NOLINTEND(bugprone-macro-parentheses)

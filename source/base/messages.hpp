@@ -7,6 +7,8 @@
 #include <kola/base/communicator.hpp>
 #include <kola/base/index.hpp>
 #include <map>
+#include <optional>
+#include <utility>
 #include <vector>
 
 namespace kola::detail {
@@ -51,6 +53,14 @@ bool mpi_reads_device_memory();
 /// Calls `work`, which must not communicate. If it throws on any rank, every rank throws: each its own
 /// exception if it has one, and otherwise one of the same class as the lowest failing rank's.
 void collectively(const Communicator& ranks, const std::function<void()>& work);
+
+/// collectively(), for work that returns something.
+template <class Make>
+auto made_collectively(const Communicator& ranks, const Make& make) {
+  std::optional<decltype(make())> made;
+  collectively(ranks, [&] { made.emplace(make()); });
+  return std::move(*made);
+}
 
 /// `Result` is plain data with a member join(other).
 template <class Result>

@@ -181,7 +181,7 @@ Report Iteration<Scalar>::solve(Action<Scalar>& matrix, Vector<Scalar>& x, const
     throw UsageError("the matrix and the preconditioner belong to different contexts. Make both with the same one.");
   require_partition(x, partition, "the solution");
   require_partition(b, partition, "the right-hand side");
-  require_apart(x, b, "the solution and the right-hand side");
+  collectively(partition.communicator(), [&] { require_apart(x, b, "the solution and the right-hand side"); });
 
   const InOrder order(context, x.context(), b.context());
   const Stopwatch stopwatch;

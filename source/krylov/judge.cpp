@@ -80,12 +80,18 @@ Measurement Judge<Scalar>::measure_first(Vector<Scalar>& x, Vector<Scalar>& r) {
     matrix_.apply_and_add(r, b_, -1, x);
     reference_ = take_norms(matrix_.range(), penalties_.diagonal, r.data(), x.data());
   }
-  if (reference_.interior == 0) {
-    // Only boundary values drive the interior, so the reference is the load that they put on it.
-    WorkVector<Scalar> lifting(matrix_.range());
+  if (penalties_) {
+    // Where boundary values alone drive the interior, its reference is the load that they put on it.
+    auto lifting = WorkVector<Scalar>::on_all_ranks(matrix_.range());
     lifting = Scalar(0);
     const double load = measure(lifting, r).interior;
-    reference_.interior = load > 0 ? load : reference_.whole;
+    if (load == 0) {  // nothing drives it, so the lifting solves it
+      x = lifting;
+      reference_.interior = reference_.whole;
+    } else if (reference_.interior == 0 ||
+               rtol_ * reference_.interior < 1000 * epsilon<Scalar> * (load - reference_.interior)) {
+      reference_.interior = load;
+    }
   }
   const Measurement first = measure(x, r);
   if (kind_ == Reference::initial_residual && !penalties_) reference_ = first;

@@ -48,6 +48,12 @@ Partition Partition::with_ghosts(InputIndices ghosts) const {
   return ghosted;
 }
 
+void Partition::clear() noexcept {
+  size_ = first_ = owned_ = 0;
+  starts_.reset();
+  ghosts_.reset();
+}
+
 int Partition::owner(GlobalIndex index) const {
   if (index < 0 || index >= size_)
     throw UsageError("index ", Position{index}, " lies outside a partition of ", size_, ".");

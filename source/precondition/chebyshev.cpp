@@ -25,9 +25,9 @@ class Chebyshev final : public Action<Scalar> {
         matrix_(matrix),
         inner_(inner),
         options_(checked(options)),
-        residual_(matrix.range()),
-        smoothed_(matrix.range()),
-        direction_(matrix.range()),
+        residual_(WorkVector<Scalar>::on_all_ranks(matrix.range())),
+        smoothed_(WorkVector<Scalar>::on_all_ranks(matrix.range())),
+        direction_(WorkVector<Scalar>::on_all_ranks(matrix.range())),
         transposed_(*this) {
     if (inner.context() != matrix.context())
       throw UsageError("the matrix and Chebyshev's inner preconditioner belong to different contexts.");

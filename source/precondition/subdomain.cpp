@@ -45,16 +45,13 @@ class HostRows {
 };
 
 template <class Scalar>
-Array<Scalar> find_weights(const Partition& rows, Exchange<Scalar>& halo) {
+void find_weights(const Partition& rows, Exchange<Scalar>& halo, Scalar* weights) {
   const Index owned = rows.locally_owned_size();
-  Array<Scalar> counts(rows.context(), owned + rows.n_ghosts());
-  Scalar* weights = counts.data();
   fill<Scalar>(rows.context(), weights, owned + rows.n_ghosts(), 1);
   halo.add_back(weights + owned, weights);
   for_each(
       rows.context(), "kola::Subdomain::weigh", owned,
       KOLA_LAMBDA(Offset i) { weights[i] = static_cast<RealOf<Scalar>>(1 / std::sqrt(real_part(weights[i]))); });
-  return counts;
 }
 
 }  // namespace
@@ -115,13 +112,15 @@ Overlap Overlap::grow(const Partition& range, const RankPattern& pattern, int la
 template <class Scalar>
 Subdomain<Scalar>::Subdomain(const RankMatrix<Scalar>& matrix, int layers)
     : overlap_(Overlap::grow(matrix.range, matrix.pattern, layers)),
-      matrix_(overlap_.block),
+      matrix_(made_collectively(matrix.range.communicator(), [&] { return LocalMatrix<Scalar>(overlap_.block); })),
       halo_(overlap_.rows.ghosts()->route),
-      shipment_(overlap_.shipment),
-      diagonal_(matrix.context(), overlap_.block->rows()),
-      weights_(find_weights(overlap_.rows, halo_)),
-      argument_(matrix.context(), diagonal_.size()),
-      result_(matrix.context(), diagonal_.size()) {}
+      shipment_(overlap_.shipment) {
+  collectively(matrix.range.communicator(), [&] {
+    for (Array<Scalar>* array : {&diagonal_, &weights_, &argument_, &result_})
+      *array = Array<Scalar>(matrix.context(), overlap_.block->rows());
+  });
+  find_weights(overlap_.rows, halo_, weights_.data());
+}
 
 template <class Scalar>
 void Subdomain<Scalar>::update(const RankMatrix<Scalar>& matrix, const Scalar* own_diagonal) {

@@ -57,7 +57,8 @@ class AutomaticSolver final : public Inverse<Scalar> {
     const Stopwatch stopwatch;
     // A tolerance that refers to the initial residual holds only if every attempt starts from the same guess.
     std::optional<WorkVector<Scalar>> guess;
-    if (options.control.reference == Reference::initial_residual) guess.emplace(x.partition()) = x;
+    if (options.control.reference == Reference::initial_residual)
+      guess.emplace(WorkVector<Scalar>::on_all_ranks(x.partition())) = x;
 
     Report report;
     for (std::size_t i = 0;; ++i) {

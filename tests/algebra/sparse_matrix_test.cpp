@@ -136,7 +136,7 @@ TEST(MatrixLifetime, AssignmentCopiesDeeplyAndOperatorsKeepTheOldMatrix) {
   auto other = device_matrix(diagonal_matrix({5}));
   matrix = other;
   other *= 2;
-  EXPECT_EQ(vmult(matrix, {1}), Numbers({5}));
+  EXPECT_EQ(vmult(matrix, {1}), Numbers{Number(5)});
   EXPECT_EQ(vmult(shared, {1, -1}), Numbers({2, -3}));
 }
 

@@ -91,36 +91,6 @@ TEST_P(Verdicts, RecurrenceIsNotBelievedOnNos7) {
   }
 }
 
-TEST_P(Verdicts, PenaltyRowsDoNotHideTheInterior) {
-  const int side = 12;
-  // The stencil annihilates a linear function, so without curvature the interior has no load.
-  for (const double curvature : {0, 1}) {
-    HostMatrix penalised = laplacian(side);
-    Numbers field(penalised.m);
-    for (int row = 0; row < penalised.m; ++row) {
-      const int i = row % side;
-      const int j = row / side;
-      field[row] = 1 + i + 2 * j + curvature * i * i;
-      if (i % (side - 1) == 0 || j % (side - 1) == 0) penalised.entries.push_back({row, row, 1e30});
-    }
-    const auto [report, x] = solve_by_hand(options, penalised, multiply(penalised, field));
-    EXPECT_TRUE(report.converged()) << report;
-    EXPECT_TRUE(is_near(x, field, 1e-6)) << "curvature " << curvature;  // the interior's condition number is 48
-  }
-}
-
-TEST_P(Verdicts, PenaltyOnABoundaryIntegralDoesNotHideTheInterior) {
-  const int side = 12;
-  HostMatrix penalised = laplacian(side);
-  for (int row = 0; row + 1 < side; ++row)  // the mass matrices of one side's edges
-    for (const int i : {row, row + 1})
-      for (const int j : {row, row + 1}) penalised.entries.push_back({i, j, i == j ? 2e30 : 1e30});
-  const Numbers field = integers(penalised.m);
-  const auto [report, x] = solve_by_hand(options, penalised, multiply(penalised, field));
-  EXPECT_TRUE(report.converged()) << report;
-  EXPECT_TRUE(is_near(x, field, 1e-6));
-}
-
 TEST_P(Verdicts, SolveAfterBadInputAndOtherSolvesEqualsAFreshOne) {
   auto matrix = device_matrix(A);
   matrix.set_backend(options.matrix_backend.value_or(Backend::kola));

@@ -189,6 +189,21 @@ TYPED_TEST(SharedVectors, AddEveryRanksGhostValuesToTheirOwners) {
   });
 }
 
+TYPED_TEST(SharedVectors, FromALocalNumberingAddGhostValuesToTheirOwners) {
+  const Numbers whole = integers(n_unknowns, field_of<TypeParam>);
+  for_each_sharing([&](const Sharing& sharing) {
+    Numbers sum = whole;
+    for (int rank = 0; rank < rank_count(); ++rank)
+      for (const int ghost : shuffled_ghosts(sharing, rank)) sum[ghost] += whole[ghost];
+    const Partition partition = ghosted_partitions(sharing)[1];
+    Numbers local = own_part(partition, whole);
+    for (const Number& value : at_ghosts(sharing, whole)) local.push_back(value);
+    EXPECT_EQ(gathered(Vector<TypeParam>::from_local_numbering(partition, scalars<TypeParam>(local))), sum);
+    if (own_rank() == 0) local.emplace_back(1);
+    EXPECT_THROW(Vector<TypeParam>::from_local_numbering(partition, scalars<TypeParam>(local)), UsageError);
+  });
+}
+
 TYPED_TEST(SharedVectors, WrapAViewThatHasNoRoomForGhosts) {
   const Numbers whole = integers(n_unknowns, field_of<TypeParam>);
   for_each_sharing([&](const Sharing& sharing) {

@@ -125,7 +125,7 @@ class SparseMatrix : public LinearOperator<Scalar> {
   /// aᵢᵢ, for i < min(m, n).
   Vector<Scalar> diagonal() const;
 
-  /// Aᵀ, not conjugated.
+  /// Aᵀ, not conjugated. Its update_values takes the order of its values(); on several ranks, it is a UsageError.
   SparseMatrix transpose() const;
 
   Scalar matrix_scalar_product(const Vector<Scalar>& u, const Vector<Scalar>& v) const;  ///< uᴴ A v

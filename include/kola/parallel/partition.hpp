@@ -34,6 +34,9 @@ class Partition {
   /// @throws InputError if one is out of range, owned by this rank, or listed twice.
   Partition with_ghosts(InputIndices ghosts) const;
 
+  /// Becomes a partition of no numbers, on the same context.
+  void clear() noexcept;
+
   GlobalIndex size() const { return size_; }
   Index locally_owned_size() const { return owned_; }
   GlobalIndex first_owned() const { return first_; }
