@@ -33,8 +33,8 @@ void sort_by_key(const Context& context, std::uint64_t* keys, Offset* payload, s
   cub::DoubleBuffer<std::uint64_t> both_keys(keys, other_keys.data());
   cub::DoubleBuffer<Offset> both_payloads(payload, other_payload.data());
   run_cub(context, "sorting", [&](void* scratch, std::size_t& bytes) {
-    return cub::DeviceRadixSort::SortPairs(scratch, bytes, both_keys, both_payloads, static_cast<Offset>(count), 0, bits,
-                                           stream_of(context));
+    return cub::DeviceRadixSort::SortPairs(scratch, bytes, both_keys, both_payloads, static_cast<Offset>(count), 0,
+                                           bits, stream_of(context));
   });
   if (both_keys.Current() == keys) return;
   copy_bytes(context, keys, both_keys.Current(), count * sizeof(std::uint64_t));

@@ -37,7 +37,8 @@ void* Arena::borrow(std::size_t bytes) {
     if (bytes_where(false) > most_lent_) release_unused();
     View<char> memory;
     allocate_or_throw(bytes, [&] {
-      memory = View<char>(Kokkos::view_alloc(Kokkos::WithoutInitializing, std::string("kola::Context::scratch")), bytes);
+      memory =
+          View<char>(Kokkos::view_alloc(Kokkos::WithoutInitializing, std::string("kola::Context::scratch")), bytes);
     });
     best = &blocks_.emplace_back(Block{memory, false});
     ledger_.add(bytes);
