@@ -73,7 +73,7 @@ Vector<Scalar>::Vector(const Vector& other) : Vector(0, other.context()) {
 
 template <class Scalar>
 Vector<Scalar>::Vector(Vector&& other) noexcept
-    : partition_(other.partition_),
+    : partition_(std::move(other.partition_)),
       memory_(std::move(other.memory_)),
       view_(std::exchange(other.view_, {})),
       wraps_(std::exchange(other.wraps_, false)),
