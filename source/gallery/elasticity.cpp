@@ -1,4 +1,4 @@
-// Trilinear elasticity on n³ unit cubes, clamped at x = 0 and loaded in −z. Clamped nodes are eliminated.
+// Trilinear elasticity on a block of bricks, clamped at x = 0 and loaded in −z. Clamped nodes are eliminated.
 #include <cmath>
 
 #include "gallery/families.hpp"
@@ -14,40 +14,53 @@ using Gradient = std::array<double, 3>;
 /// Rows and columns are 3 × corner + direction.
 using ElementMatrix = std::array<std::array<double, 24>, 24>;
 
+/// n × n × `layers` bricks, each 1 × 1 × `thickness`.
+struct Solid {
+  int n;
+  int layers;
+  double thickness;
+  double poisson_ratio;
+};
+
 /// Of one corner's shape function, at the Gauss point nearest to another corner.
-Gradient shape_gradient(GridPoint own, GridPoint gauss) {
+Gradient shape_gradient(GridPoint own, GridPoint gauss, double thickness) {
   Gradient gradient{};
   for (int d = 0; d < 3; ++d) {
     gradient[d] = own[d] == 1 ? 1 : -1;
     for (int e = 0; e < 3; ++e)
       if (e != d) gradient[d] *= 0.5 + (own[e] == gauss[e] ? 0.5 : -0.5) / std::sqrt(3.0);
   }
+  gradient[2] /= thickness;
   return gradient;
 }
 
-/// ∫ λ (∇·u)(∇·v) + 2μ ε(u):ε(v) over a unit cube, for a Young's modulus of 1.
-ElementMatrix unit_stiffness() {
-  constexpr double poisson_ratio = 0.3;
-  constexpr double lambda = poisson_ratio / ((1 + poisson_ratio) * (1 - 2 * poisson_ratio));
-  constexpr double mu = 0.5 / (1 + poisson_ratio);
+/// ∫ λ (∇·u)(∇·v) + 2μ ε(u):ε(v) over one brick, for a Young's modulus of 1.
+ElementMatrix unit_stiffness(const Solid& solid) {
+  const double nu = solid.poisson_ratio;
+  const double lambda = nu / ((1 + nu) * (1 - 2 * nu));
+  const double mu = 0.5 / (1 + nu);
+  const double gauss_weight = solid.thickness / 8;
 
   ElementMatrix stiffness{};
   for (int gauss = 0; gauss < 8; ++gauss)
     for (int r = 0; r < 24; ++r)
       for (int c = 0; c < 24; ++c) {
-        const Gradient g = shape_gradient(corner(r / 3), corner(gauss));
-        const Gradient h = shape_gradient(corner(c / 3), corner(gauss));
+        const Gradient g = shape_gradient(corner(r / 3), corner(gauss), solid.thickness);
+        const Gradient h = shape_gradient(corner(c / 3), corner(gauss), solid.thickness);
         const int i = r % 3;
         const int j = c % 3;
         const double laplace = i == j ? g[0] * h[0] + g[1] * h[1] + g[2] * h[2] : 0;
-        stiffness[r][c] += (lambda * g[i] * h[j] + mu * (g[j] * h[i] + laplace)) / 8;
+        stiffness[r][c] += (lambda * g[i] * h[j] + mu * (g[j] * h[i] + laplace)) * gauss_weight;
       }
   return stiffness;
 }
 
 class Block {
  public:
-  explicit Block(int n) : cells_({0, 0, 0}, {n - 1, n - 1, n - 1}), free_nodes_({1, 0, 0}, {n, n, n}) {}
+  explicit Block(const Solid& solid)
+      : cells_({0, 0, 0}, {solid.n - 1, solid.n - 1, solid.layers - 1}),
+        free_nodes_({1, 0, 0}, {solid.n, solid.n, solid.layers}),
+        stiffness_(unit_stiffness(solid)) {}
 
   GridPoint node_of(Index row) const { return free_nodes_.point(row / 3); }
 
@@ -84,27 +97,35 @@ class Block {
 
   Box cells_;
   Box free_nodes_;
-  ElementMatrix stiffness_ = unit_stiffness();
+  ElementMatrix stiffness_;
 };
 
-}  // namespace
+Problem clamped(const Solid& solid, Part part) {
+  const double side = solid.n;
+  const double layers = solid.layers;
+  const double node_pairs = (3 * side - 2) * (3 * side + 1) * (3 * layers + 1);
+  Problem problem = share_rows({side * (side + 1) * (layers + 1), 9 * node_pairs, 3}, part);
 
-Problem elasticity(int n, Part part) {
-  const double side = n;
-  const double node_pairs = (3 * side - 2) * (3 * side + 1) * (3 * side + 1);
-  Problem problem = share_rows({side * (side + 1) * (side + 1), 9 * node_pairs, 3}, part);
-
-  const Block block(n);
+  const Block block(solid);
   fill_rows(
       problem, [&](Index i) { return block.row_length(i); }, [&](Index i, Row& row) { block.append_row(i, row); });
 
   problem.coordinates.resize(problem.rhs.size());
   for (std::size_t i = 0; i < problem.rhs.size(); ++i) {
     const std::size_t direction = i % 3;
-    problem.coordinates[i] = block.node_of(static_cast<Index>(problem.first_row + i))[direction];
+    const double spacing = direction == 2 ? solid.thickness : 1;
+    problem.coordinates[i] = spacing * block.node_of(static_cast<Index>(problem.first_row + i))[direction];
     problem.rhs[i] = direction == 2 ? -1 : 0;
   }
   return problem;
 }
+
+}  // namespace
+
+Problem elasticity(int n, Part part) { return clamped({n, n, 1, 0.3}, part); }
+
+Problem plate(int n, Part part) { return clamped({n, 2, 0.25, 0.3}, part); }
+
+Problem rubber(int n, Part part) { return clamped({n, n, 1, 0.49}, part); }
 
 }  // namespace kola::gallery

@@ -9,5 +9,11 @@ Problem poisson(int n, Part part);
 Problem convection(int n, Part part);
 Problem tets(int n, Part part);
 Problem elasticity(int n, Part part);
+Problem anisotropy(int n, Part part);
+Problem jumps(int n, Part part);
+Problem neumann(int n, Part part);
+Problem quadratic(int n, Part part);
+Problem plate(int n, Part part);
+Problem rubber(int n, Part part);
 
 }  // namespace kola::gallery

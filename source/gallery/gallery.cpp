@@ -13,8 +13,16 @@ struct Family {
   Problem (*generate)(int n, Part part);
 };
 
-constexpr std::array<Family, 4> families = {
-    {{"poisson", poisson}, {"convection", convection}, {"tets", tets}, {"elasticity", elasticity}}};
+constexpr std::array<Family, 10> families = {{{"poisson", poisson},
+                                              {"convection", convection},
+                                              {"tets", tets},
+                                              {"elasticity", elasticity},
+                                              {"anisotropy", anisotropy},
+                                              {"jumps", jumps},
+                                              {"neumann", neumann},
+                                              {"quadratic", quadratic},
+                                              {"plate", plate},
+                                              {"rubber", rubber}}};
 
 const Family& find_family(std::string_view name) {
   std::string known;

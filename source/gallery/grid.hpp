@@ -19,6 +19,8 @@ class Box {
  public:
   Box(GridPoint first, GridPoint last) : first_(first), extent_(last - first + GridPoint(1, 1, 1)) {}
 
+  int size() const { return extent_[0] * extent_[1] * extent_[2]; }
+
   bool contains(GridPoint point) const {
     for (int d = 0; d < 3; ++d)
       if (point[d] < first_[d] || point[d] >= first_[d] + extent_[d]) return false;

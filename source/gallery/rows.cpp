@@ -85,4 +85,9 @@ void fill_rows(Problem& problem, const std::function<int(Index)>& length,
   });
 }
 
+void fill_rhs(Problem& problem, const std::function<double(Index)>& value) {
+  auto row = static_cast<Index>(problem.first_row);
+  for (double& entry : problem.rhs) entry = value(row++);
+}
+
 }  // namespace kola::gallery

@@ -26,4 +26,7 @@ using Row = std::vector<std::pair<Index, double>>;
 void fill_rows(Problem& problem, const std::function<int(Index)>& length,
                const std::function<void(Index, Row&)>& append);
 
+/// Replaces b by `value` of each global row.
+void fill_rhs(Problem& problem, const std::function<double(Index)>& value);
+
 }  // namespace kola::gallery

@@ -68,9 +68,26 @@ class Shuffle {
   std::vector<Index> row_;
 };
 
+/// k in one of `cells`³ cells.
+using Conductivity = double (*)(GridPoint cell, int cells);
+
+/// In how many directions the cell lies in an odd one of `bands` equal bands.
+int odd_bands(GridPoint cell, int cells, int bands) {
+  int count = 0;
+  for (const int place : cell) count += bands * place / cells % 2;
+  return count;
+}
+
+/// 4×4×4 fields.
+double checkerboard(GridPoint cell, int cells) { return odd_bands(cell, cells, 4) % 2 == 1 ? 100 : 1; }
+
+/// 2×2×2 cubes. From five cells a side on, they touch neither one another nor the boundary.
+double inclusions(GridPoint cell, int cells) { return odd_bands(cell, cells, 5) == 3 ? 1e6 : 1; }
+
 class Mesh {
  public:
-  explicit Mesh(int n) : n_(n), interior_({1, 1, 1}, {n, n, n}), all_({0, 0, 0}, {n + 1, n + 1, n + 1}) {}
+  Mesh(int n, Conductivity conductivity)
+      : n_(n), conductivity_(conductivity), interior_({1, 1, 1}, {n, n, n}), all_({0, 0, 0}, {n + 1, n + 1, n + 1}) {}
 
   const Box& interior() const { return interior_; }
 
@@ -98,7 +115,7 @@ class Mesh {
         const auto slot = [&](int s) { return near.number(cell + corner(corners[s])); };
         const std::array<double, 4> row =
             stiffness_row({positions[slot(0)], positions[slot(1)], positions[slot(2)], positions[slot(3)]}, vertex,
-                          conductivity(cell));
+                          conductivity_(cell, n_ + 1));
         for (int s = 0; s < 4; ++s) sums[slot(s)] += row[s];
       }
     }
@@ -112,25 +129,18 @@ class Mesh {
     return jittered;
   }
 
-  /// A 4×4×4 checkerboard.
-  double conductivity(GridPoint cell) const {
-    const int parity = 4 * cell[0] / (n_ + 1) + 4 * cell[1] / (n_ + 1) + 4 * cell[2] / (n_ + 1);
-    return parity % 2 == 1 ? 100 : 1;
-  }
-
   int n_;
+  Conductivity conductivity_;
   Box interior_;
   Box all_;
 };
 
-}  // namespace
-
-Problem tets(int n, Part part) {
+Problem diffusion_on_tets(int n, Conductivity conductivity, Part part) {
   const double side = n;
   const double edges = std::pow(2 * side - 1, 3) - std::pow(side, 3);
   Problem problem = share_rows({side * side * side, side * side * side + 2 * edges}, part);
 
-  const Mesh mesh(n);
+  const Mesh mesh(n, conductivity);
   const GlobalIndex reach = n * n + n + 1 + Shuffle::run;
   const auto end_row = problem.first_row + static_cast<GlobalIndex>(problem.rhs.size());
   const Shuffle shuffle(problem.first_row - reach, end_row + reach, problem.rows);
@@ -149,5 +159,11 @@ Problem tets(int n, Part part) {
   });
   return problem;
 }
+
+}  // namespace
+
+Problem tets(int n, Part part) { return diffusion_on_tets(n, checkerboard, part); }
+
+Problem jumps(int n, Part part) { return diffusion_on_tets(n, inclusions, part); }
 
 }  // namespace kola::gallery
