@@ -6,6 +6,8 @@
 #include <cstdint>
 #include <kola/base/scalar.hpp>
 
+#include "base/scramble.hpp"
+
 namespace kola::detail {
 
 /// What sums of a scalar are accumulated in.
@@ -76,14 +78,6 @@ KOKKOS_INLINE_FUNCTION T larger(T a, T b) {
 KOKKOS_INLINE_FUNCTION double normalizer(double size) {
   if (!(size > 0 && is_finite(size))) return 1;
   return std::ldexp(1.0, -larger(-1022, smaller(std::ilogb(size), 1022)));
-}
-
-/// SplitMix64's finaliser, which stands in for random numbers.
-KOKKOS_INLINE_FUNCTION std::uint64_t scramble(std::uint64_t key) {
-  key = (key + 1) * 0x9E3779B97F4A7C15ULL;
-  key = (key ^ (key >> 30)) * 0xBF58476D1CE4E5B9ULL;
-  key = (key ^ (key >> 27)) * 0x94D049BB133111EBULL;
-  return key ^ (key >> 31);
 }
 
 }  // namespace kola::detail
