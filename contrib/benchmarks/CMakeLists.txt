@@ -8,7 +8,7 @@ add_library(kola_benchmark_host OBJECT ${PROJECT_SOURCE_DIR}/source/cli/launch.c
 kola_target(kola_benchmark_host HOST_ONLY)
 target_link_libraries(kola_benchmark_host PRIVATE kola::host)
 
-add_executable(kola_benchmark kokkos_kernels.cpp main.cpp profile.cpp)
+add_executable(kola_benchmark comparison.cpp kokkos_kernels.cpp kola.cpp main.cpp measure.cpp profile.cpp system.cpp)
 kola_target(kola_benchmark)
 target_link_libraries(kola_benchmark PRIVATE kola_benchmark_host kola::kola kola_kokkos_kernels)
 if(KOLA_WITH_MPI)
@@ -22,13 +22,37 @@ if(KOLA_WITH_CUSPARSE)
   target_link_libraries(kola_benchmark PRIVATE CUDA::cusparse CUDA::cublas)
 endif()
 
+set(kola_with_hypre OFF)
+if(KOLA_WITH_MPI AND NOT KOLA_WITH_CUDA)
+  find_path(KOLA_HYPRE_INCLUDE_DIR HYPRE_parcsr_ls.h PATH_SUFFIXES hypre)
+  find_library(KOLA_HYPRE_LIBRARY HYPRE)
+  if(KOLA_HYPRE_INCLUDE_DIR AND KOLA_HYPRE_LIBRARY)
+    set(kola_with_hypre ON)
+    target_sources(kola_benchmark PRIVATE hypre.cpp hypre_system.cpp)
+    target_compile_definitions(kola_benchmark PRIVATE KOLA_BENCHMARK_HYPRE)
+    target_include_directories(kola_benchmark SYSTEM PRIVATE ${KOLA_HYPRE_INCLUDE_DIR})
+    target_link_libraries(kola_benchmark PRIVATE ${KOLA_HYPRE_LIBRARY} MPI::MPI_CXX)
+  else()
+    message(STATUS "Kola: no hypre, so the benchmark runs without it")
+  endif()
+endif()
+
 if(KOLA_BUILD_TESTS)
   add_test(NAME benchmark.runs COMMAND kola_benchmark --profile poisson:8 convection:8)
-  set_tests_properties(benchmark.runs PROPERTIES LABELS "${kola_device_label}")
+  set_tests_properties(benchmark.runs PROPERTIES LABELS "${kola_device_label}" FAIL_REGULAR_EXPRESSION "NOT CONVERGED")
 endif()
 
 if(KOLA_BUILD_TESTS AND KOLA_WITH_MPI)
-  kola_add_mpi_test(benchmark.scales kola_benchmark 2 poisson:12)
+  kola_add_mpi_test(benchmark.compares kola_benchmark 2 convection:8 elasticity:4)
+  set(last_contestant "Kola Jacobi")
+  if(kola_with_hypre)
+    set(last_contestant "hypre BoomerAMG")
+  endif()
+  set_tests_properties(benchmark.compares PROPERTIES
+                       PASS_REGULAR_EXPRESSION "elasticity:4: 300 rows.*Kola refresh.*Kola IC.*${last_contestant}"
+                       FAIL_REGULAR_EXPRESSION "kola_benchmark: ;NOT CONVERGED")
+
+  kola_add_mpi_test(benchmark.scales kola_benchmark 2 --scaling poisson:12)
   # Each rank sends the other one plane of 12 x 12 doubles.
   set_tests_properties(benchmark.scales PROPERTIES
                        PASS_REGULAR_EXPRESSION "single-reduction CG, Jacobi +1\\.0 +1152 +1\\.0\n.*overlap 1"

@@ -1,14 +1,18 @@
 // What the contestants of the benchmark share.
 #pragma once
 
-#include <array>
 #include <functional>
 #include <kola/gallery/gallery.hpp>
 #include <kola/kola.hpp>
 #include <string>
 #include <vector>
 
+#include "measure.hpp"
+
 namespace kola::benchmark {
+
+/// The relative residual at which a solve has converged.
+inline constexpr double tolerance = 1e-8;
 
 template <class T>
 View<T> upload(const std::string& label, const std::vector<T>& items) {
@@ -18,18 +22,25 @@ View<T> upload(const std::string& label, const std::vector<T>& items) {
   return view;
 }
 
-/// A problem as CSR arrays on the device, which is where every clock starts.
+/// One rank's rows as CSR arrays on the device, which is where every clock starts. Its functions are collective.
 struct System {
-  explicit System(const gallery::Problem& problem);
+  System(const std::string& name, const Communicator& ranks);
 
-  SparseMatrix<double> wrap(const Context& context = {}) const {
-    return SparseMatrix<double>::wrap(rows, rows, offsets, columns, values, Triangle::general, context);
-  }
+  /// `shares` equals `partition`, and may be on another context.
+  SparseMatrix<double> wrap(const Partition& shares) const;
+  SparseMatrix<double> wrap() const { return wrap(partition); }
 
+  /// ‖b − A x‖ / ‖b‖ by a plain loop on the host, over a whole copy of x. It shares no code with any contestant.
+  double relative_residual(const Vector<double>& x, const Vector<double>& b) const;
+
+  Communicator team;
+  gallery::Problem part;
   Index rows;
   bool symmetric;
+  double all_entries;  ///< Of all ranks together.
+  Partition partition;
   View<Offset> offsets;
-  View<Index> columns;
+  View<Index> columns;  ///< Global numbers.
   View<double> values;
   Vector<double> rhs;
 };
@@ -44,30 +55,46 @@ struct Outcome {
   double setup_seconds = 0;
   double solve_seconds = 0;
   int iterations = 0;
-  std::size_t peak_bytes = 0;  ///< Beside the System's arrays and x.
+  std::size_t peak_bytes = 0;  ///< Beside the System's arrays and x. Zero if unknown.
+
+  double seconds() const { return setup_seconds + solve_seconds; }
 };
 
-/// Sets up, and solves from x = 0 to a relative residual of 1e-8.
+/// Sets up, and solves from x = 0 to `tolerance`. Collective. The System that it was made for must outlive it.
 struct Contestant {
   std::string name;
-  std::function<Outcome(const System&, Vector<double>& x)> solve;
+  std::function<Outcome(Vector<double>& x)> solve;
 };
 
-/// Waits for the device before and after `work`.
-double seconds_of(const std::function<void()>& work);
+struct Settings {
+  bool peers = true;
+  bool profile = false;
+  bool scaling = false;
+  Options options;
+  std::vector<std::string> problems;
+};
 
-/// ‖b − A x‖² and ‖b‖² over the problem's rows, by a plain loop on the host that shares no code with any contestant.
-std::array<double, 2> squared_norms(const gallery::Problem& problem, const std::vector<double>& x,
-                                    const std::vector<double>& b);
+Multiplier kola_multiplier();
+Contestant kola_contestant(const std::string& name, const System& system, const Options& options);
 
+/// Sets up now. Each run then announces new values and refreshes, in place of a setup.
+Contestant kola_refresh_contestant(const System& system, const Options& options);
+
+/// For one rank.
 Multiplier kokkos_kernels_multiplier();
 
-/// Only in builds with cuSPARSE.
+/// Only in builds with cuSPARSE, for one rank.
 Multiplier cusparse_multiplier();
-std::vector<Contestant> cusparse_contestants();
+std::vector<Contestant> cusparse_contestants(const System& system);
+
+/// One for each setting of BoomerAMG. Only in builds with hypre, for a System on all ranks.
+std::vector<Contestant> hypre_contestants(const System& system);
 
 /// Runs `work`, then prints the time under each kernel label. Every kernel is fenced, so short ones read long.
 void profile(const std::function<void()>& work);
+
+/// Prints the times of Kola and its peers on all ranks. Collective.
+void compare(const Communicator& world, const std::string& problem, const Settings& settings);
 
 /// Prints speed-ups on 1, 2, 4, … of all ranks, then what an iteration sends. Collective. Only in builds with MPI.
 void measure_scaling(const Communicator& world, const std::string& problem, const Options& options);

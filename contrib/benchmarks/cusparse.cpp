@@ -176,15 +176,17 @@ Apply incomplete_factors(const Libraries& libraries, const Krylov& krylov) {
   };
 }
 
-Contestant contestant(const char* name, Apply (*make_preconditioner)(const Libraries&, const Krylov&)) {
-  return {name,
-          [make_preconditioner, libraries = std::make_shared<Libraries>()](const System& system, Vector<double>& x) {
+Contestant contestant(const char* name, const System& system,
+                      Apply (*make_preconditioner)(const Libraries&, const Krylov&)) {
+  return {name, [make_preconditioner, libraries = std::make_shared<Libraries>(), &system](Vector<double>& x) {
             std::optional<Krylov> krylov;
             Apply precondition;
             Outcome outcome;
-            outcome.setup_seconds =
-                seconds_of([&] { precondition = make_preconditioner(*libraries, krylov.emplace(*libraries, system)); });
-            outcome.solve_seconds = seconds_of([&] { outcome.iterations = krylov->solve(precondition, x.data()); });
+            outcome.setup_seconds = seconds_of(system.team, [&] {
+              precondition = make_preconditioner(*libraries, krylov.emplace(*libraries, system));
+            });
+            outcome.solve_seconds =
+                seconds_of(system.team, [&] { outcome.iterations = krylov->solve(precondition, x.data()); });
             outcome.peak_bytes = libraries->context.peak_bytes();
             return outcome;
           }};
@@ -202,8 +204,8 @@ Multiplier cusparse_multiplier() {
           }};
 }
 
-std::vector<Contestant> cusparse_contestants() {
-  return {contestant("cuSPARSE IC/ILU", incomplete_factors), contestant("cuSPARSE Jacobi", jacobi)};
+std::vector<Contestant> cusparse_contestants(const System& system) {
+  return {contestant("cuSPARSE IC/ILU", system, incomplete_factors), contestant("cuSPARSE Jacobi", system, jacobi)};
 }
 
 }  // namespace kola::benchmark

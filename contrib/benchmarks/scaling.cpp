@@ -1,93 +1,17 @@
 // Strong scaling: one problem on 1, 2, 4, … ranks, beside a triad that shows what the memory system allows.
 #include <algorithm>
 #include <array>
-#include <cmath>
 #include <cstdio>
 
-#include "base/messages.hpp"
 #include "benchmark.hpp"
 #include "teams.hpp"
 
 namespace kola::benchmark {
 namespace {
 
-struct Largest {
-  double value = 0;
-  void join(const Largest& other) { value = std::max(value, other.value); }
-};
-
-double largest_on(const Communicator& team, double value) { return detail::join_across(team, Largest{value}).value; }
-
-gallery::Problem generate_share(const std::string& name, const Communicator& team) {
-  gallery::Problem part;
-  detail::collectively(team, [&] { part = gallery::make(name, {team.rank(), team.size()}); });
-  if (!part.symmetric)
-    throw InputError("scaling is measured with CG, and ", name, " is not symmetric. Try poisson:128.");
-  return part;
-}
-
-/// One rank's rows as CSR arrays on the device, with global columns.
-struct Share {
-  Share(const std::string& name, const Communicator& ranks)
-      : team(ranks),
-        part(generate_share(name, team)),
-        partition(Partition::from_owned_size(static_cast<GlobalIndex>(part.rhs.size()), Context(team))),
-        offsets(upload("offsets", part.offsets)),
-        columns(upload("columns", part.columns)),
-        values(upload("values", part.values)),
-        rhs(partition, part.rhs) {}
-
-  SparseMatrix<double> new_matrix() const {
-    if (team.size() > 1) return {partition, partition, offsets, columns, values};
-    return SparseMatrix<double>::wrap(part.rows, part.rows, offsets, columns, values, Triangle::general, rhs.context());
-  }
-
-  /// The matrix, and the six vectors of Jacobi-CG.
-  double working_bytes() const {
-    return 12.0 * static_cast<double>(part.values.size()) + 52.0 * static_cast<double>(part.rhs.size());
-  }
-
-  Communicator team;
-  gallery::Problem part;
-  Partition partition;
-  View<Offset> offsets;
-  View<Index> columns;
-  View<double> values;
-  Vector<double> rhs;
-};
-
-/// From a barrier until the slowest rank is done.
-double team_seconds(const Communicator& team, const std::function<void()>& work) {
-  detail::collectively(team, [] { Kokkos::fence(); });
-  return largest_on(team, seconds_of(work));
-}
-
-/// The median of five batches, after one call to warm up.
-double median_seconds(const Communicator& team, int repeats, const std::function<void()>& work) {
-  work();
-  std::array<double, 5> batches{};
-  for (double& seconds : batches)
-    seconds = team_seconds(team, [&] {
-      for (int i = 0; i < repeats; ++i) work();
-    });
-  std::sort(batches.begin(), batches.end());
-  return batches[2] / repeats;
-}
-
-/// ‖b − A x‖ / ‖b‖ by a plain loop on the host, over a whole copy of x, so that no halo exchange takes part.
-double recomputed_residual(const Share& share, const Vector<double>& x) {
-  const std::vector<double> own = x.to_host();
-  const detail::Mail<char> letter = detail::reinterpret_mail<char>(detail::Mail<double>{{0, own}});
-  std::vector<double> whole;
-  for (int rank = 0; rank < share.team.size(); ++rank) {
-    detail::Mail<char> bytes = letter;
-    detail::broadcast(share.team, rank, bytes[0]);
-    const std::vector<double> entries = detail::reinterpret_mail<double>(bytes)[0];
-    whole.insert(whole.end(), entries.begin(), entries.end());
-  }
-  std::array<double, 2> squares = squared_norms(share.part, whole, share.part.rhs);
-  detail::sum_numbers(share.team, squares.data(), 2);
-  return std::sqrt(squares[0] / squares[1]);
+/// The matrix, and the six vectors of Jacobi-CG.
+double working_bytes(const System& share) {
+  return 12.0 * static_cast<double>(share.values.size()) + 52.0 * share.rows;
 }
 
 struct Measurement {
@@ -96,8 +20,8 @@ struct Measurement {
   double residual = 0;
 };
 
-Measurement time_triad(const Share& share, int repeats) {
-  const auto size = static_cast<std::ptrdiff_t>(share.working_bytes() / 24);
+Measurement time_triad(const System& share, int repeats) {
+  const auto size = static_cast<std::ptrdiff_t>(working_bytes(share) / 24);
   Vector<double> a(size);
   Vector<double> b(size);
   Vector<double> c(size);
@@ -118,32 +42,32 @@ Measurement time_triad(const Share& share, int repeats) {
   })};
 }
 
-Measurement time_spmv(const Share& share, int repeats) {
-  const SparseMatrix<double> A = share.new_matrix();
+Measurement time_spmv(const System& share, int repeats) {
+  const SparseMatrix<double> A = share.wrap();
   Vector<double> y(share.partition);
   return {median_seconds(share.team, repeats, [&] { A.vmult(y, share.rhs); })};
 }
 
 /// A fixed number of iterations, after which every team should have the same residual.
-Measurement time_jacobi_cg(const Share& share) {
+Measurement time_jacobi_cg(const System& share) {
   Options options;
   options.set("solver", "cg").set("preconditioner", "jacobi").set("rtol", "0").set("max_iterations", "20");
-  Solver<double> solver(share.new_matrix(), options);
+  Solver<double> solver(share.wrap(), options);
   Vector<double> x(share.partition);
   int iterations = 0;
   const double seconds = median_seconds(share.team, 1, [&] {
     x = 0;
     iterations = solver.solve(x, share.rhs).iterations;
   });
-  return {seconds / std::max(iterations, 1), iterations, recomputed_residual(share, x)};
+  return {seconds / std::max(iterations, 1), iterations, share.relative_residual(x, share.rhs)};
 }
 
-Measurement time_whole_solve(const Share& share, const Options& options) {
+Measurement time_whole_solve(const System& share, const Options& options) {
   Vector<double> x(share.partition);
   int iterations = 0;
   const double seconds =
-      team_seconds(share.team, [&] { iterations = solve(share.new_matrix(), x, share.rhs, options).iterations; });
-  return {seconds, iterations, recomputed_residual(share, x)};
+      seconds_of(share.team, [&] { iterations = solve(share.wrap(), x, share.rhs, options).iterations; });
+  return {seconds, iterations, share.relative_residual(x, share.rhs)};
 }
 
 constexpr std::array<const char*, 4> measured = {"triad", "SpMV", "Jacobi-CG iteration", "setup + solve"};
@@ -161,7 +85,7 @@ void print_speed_ups(int ranks, const Measurements& team, const Measurements& on
 }
 
 /// Two solves that differ only in their limits, so that what a solve sends at its start and end cancels.
-void print_traffic(const Share& share, const SparseMatrix<double>& A, const char* name, Options options) {
+void print_traffic(const System& share, const SparseMatrix<double>& A, const char* name, Options options) {
   options.control.rtol = 0;
   Solver<double> solver(A, options);
   const auto solve_up_to = [&](int limit) {
@@ -188,10 +112,10 @@ void print_traffic(const Share& share, const SparseMatrix<double>& A, const char
   if (share.team.rank() == 0) std::printf("  %-36s %9.1f %11.0f %11.1f\n", name, messages, bytes, reductions);
 }
 
-void print_traffic_table(const Share& share) {
+void print_traffic_table(const System& share) {
   if (share.team.rank() == 0)
     std::printf("  %-36s %9s %11s %11s\n", "an iteration, on the busiest rank", "messages", "bytes", "reductions");
-  const SparseMatrix<double> A = share.new_matrix();
+  const SparseMatrix<double> A = share.wrap();
   const auto method = [](const char* solver, const char* preconditioner) {
     return Options().set("solver", solver).set("preconditioner", preconditioner);
   };
@@ -210,14 +134,16 @@ void measure_scaling(const Communicator& world, const std::string& problem, cons
   Measurements one_rank;
   for (int size = 1; size < 2 * world.size(); size *= 2) {
     with_team(world, std::min(size, world.size()), [&](const Communicator& team) {
-      const Share share(problem, team);
+      const System share(problem, team);
+      if (!share.symmetric)
+        throw InputError("scaling is measured with CG, and ", problem, " is not symmetric. Try poisson:128.");
       const int repeats = 4 * team.size();  // so that a batch takes about as long on every team
       const Measurements found = {time_triad(share, repeats), time_spmv(share, repeats), time_jacobi_cg(share),
                                   time_whole_solve(share, options)};
       if (team.size() == 1) {
         one_rank = found;
         std::printf("%s on %s: %zu rows, %zu entries, a working set of %.0f MB\n", problem.c_str(), Context::backend(),
-                    share.part.rhs.size(), share.part.values.size(), share.working_bytes() / 1e6);
+                    share.part.rhs.size(), share.part.values.size(), working_bytes(share) / 1e6);
         std::printf("  %5s  %-20s %10s %9s %9s %11s %10s\n", "ranks", "", "ms", "speed-up", "of triad", "iterations",
                     "residual");
       }

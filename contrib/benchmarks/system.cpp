@@ -1,0 +1,59 @@
+#include <cmath>
+
+#include "base/messages.hpp"
+#include "benchmark.hpp"
+
+namespace kola::benchmark {
+namespace {
+
+gallery::Problem generate_share(const std::string& name, const Communicator& team) {
+  return detail::made_collectively(team, [&] { return gallery::make(name, {team.rank(), team.size()}); });
+}
+
+std::vector<double> whole_copy(const Communicator& team, const std::vector<double>& own) {
+  const detail::Mail<char> letter = detail::reinterpret_mail<char>(detail::Mail<double>{{0, own}});
+  std::vector<double> whole;
+  for (int rank = 0; rank < team.size(); ++rank) {
+    detail::Mail<char> bytes = letter;
+    detail::broadcast(team, rank, bytes[0]);
+    const std::vector<double> entries = detail::reinterpret_mail<double>(bytes)[0];
+    whole.insert(whole.end(), entries.begin(), entries.end());
+  }
+  return whole;
+}
+
+}  // namespace
+
+System::System(const std::string& name, const Communicator& ranks)
+    : team(ranks),
+      part(generate_share(name, team)),
+      rows(static_cast<Index>(part.rhs.size())),
+      symmetric(part.symmetric),
+      all_entries(sum_on(team, static_cast<double>(part.values.size()))),
+      partition(Partition::from_owned_size(rows, Context(team))),
+      offsets(upload("offsets", part.offsets)),
+      columns(upload("columns", part.columns)),
+      values(upload("values", part.values)),
+      rhs(partition, part.rhs) {}
+
+SparseMatrix<double> System::wrap(const Partition& shares) const {
+  return SparseMatrix<double>::wrap(shares, shares, offsets, columns, values);
+}
+
+double System::relative_residual(const Vector<double>& x, const Vector<double>& b) const {
+  const std::vector<double> whole_x = whole_copy(team, x.to_host());
+  const std::vector<double> own_b = b.to_host();
+  double residual = 0;
+  double reference = 0;
+  for (Index row = 0; row < rows; ++row) {
+    double difference = own_b[row];
+    for (Offset k = part.offsets[row]; k < part.offsets[row + 1]; ++k)
+      difference -= part.values[k] * whole_x[part.columns[k]];
+    residual += difference * difference;
+    reference += own_b[row] * own_b[row];
+  }
+  residual = sum_on(team, residual);
+  return std::sqrt(residual / sum_on(team, reference));
+}
+
+}  // namespace kola::benchmark
