@@ -26,7 +26,7 @@ View<T> upload(const std::string& label, const std::vector<T>& items) {
 struct System {
   System(const std::string& name, const Communicator& ranks);
 
-  /// `shares` equals `partition`, and may be on another context.
+  /// `shares` equals `partition`, and may be on another context. The matrix gets the coordinates, if there are any.
   SparseMatrix<double> wrap(const Partition& shares) const;
   SparseMatrix<double> wrap() const { return wrap(partition); }
 
@@ -37,11 +37,13 @@ struct System {
   gallery::Problem part;
   Index rows;
   bool symmetric;
-  double all_entries;  ///< Of all ranks together.
+  double all_entries;    ///< Of all ranks together.
+  bool has_coordinates;  ///< On any rank, since one may own no rows.
   Partition partition;
   View<Offset> offsets;
   View<Index> columns;  ///< Global numbers.
   View<double> values;
+  View<double> coordinates;  ///< Empty if the problem has none.
   Vector<double> rhs;
 };
 

@@ -30,14 +30,18 @@ System::System(const std::string& name, const Communicator& ranks)
       rows(static_cast<Index>(part.rhs.size())),
       symmetric(part.symmetric),
       all_entries(sum_on(team, static_cast<double>(part.values.size()))),
+      has_coordinates(largest_on(team, static_cast<double>(part.coordinates.size())) > 0),
       partition(Partition::from_owned_size(rows, Context(team))),
       offsets(upload("offsets", part.offsets)),
       columns(upload("columns", part.columns)),
       values(upload("values", part.values)),
+      coordinates(upload("coordinates", part.coordinates)),
       rhs(partition, part.rhs) {}
 
 SparseMatrix<double> System::wrap(const Partition& shares) const {
-  return SparseMatrix<double>::wrap(shares, shares, offsets, columns, values);
+  SparseMatrix<double> matrix = SparseMatrix<double>::wrap(shares, shares, offsets, columns, values);
+  if (has_coordinates) matrix.set_coordinates(coordinates);
+  return matrix;
 }
 
 double System::relative_residual(const Vector<double>& x, const Vector<double>& b) const {
