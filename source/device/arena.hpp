@@ -19,9 +19,12 @@ struct Ledger {
   }
 };
 
-/// A context's scratch memory: Views that are lent out, and kept when they come back, since allocating
-/// and freeing both stall the device. A block can be lent again at once because all who use it queue
+/// A context's scratch memory: Views whose stretches are lent out, and which are kept when those come back, since
+/// allocating and freeing both stall the device. A stretch can be lent again at once because all who use it queue
 /// their work on the one context.
+///
+/// A request takes the first gap that fits, in the order in which the Views were made. So work that is repeated
+/// finds its memory where it did the first time, and allocates nothing.
 class Arena {
  public:
   explicit Arena(Ledger& ledger) : ledger_(ledger) {}
@@ -31,19 +34,28 @@ class Arena {
   void give_back(const void* memory) noexcept;
   void release_unused();
 
-  /// Calls `allocate`; if that fails, frees the idle blocks and calls it again. @throws OutOfMemory
+  /// Calls `allocate`; if that fails, frees the idle Views and calls it again. @throws OutOfMemory
   void allocate_or_throw(std::size_t bytes, const std::function<void()>& allocate);
 
  private:
-  struct Block {
-    View<char> memory;
-    bool lent;
+  struct Loan {
+    char* begin;
+    char* end;
   };
 
-  std::size_t bytes_where(bool lent) const;
+  struct Slab {
+    View<char> memory;
+    std::vector<Loan> loans;  ///< By address.
+
+    /// Null if no gap fits.
+    char* lend(std::size_t bytes);
+  };
+
+  std::size_t idle_bytes() const;
 
   Ledger& ledger_;
-  std::vector<Block> blocks_;
+  std::vector<Slab> slabs_;
+  std::size_t lent_ = 0;
   std::size_t most_lent_ = 0;
 };
 
