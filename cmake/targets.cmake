@@ -36,6 +36,8 @@ function(kola_target target)
   set_target_properties(${target} PROPERTIES UNITY_BUILD_BATCH_SIZE 12)
   target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/source)
   target_compile_options(${target} PRIVATE -Wall -Wextra -Wshadow)
+  # To GCC, every source of a unity build is a header, whose unnamed namespaces no lambda may then capture from.
+  target_compile_options(${target} PRIVATE -Wno-subobject-linkage -Wno-unknown-warning-option)
   if(host_only AND kola_compiler_name STREQUAL "nvcc_wrapper")
     target_compile_options(${target} PRIVATE --host-only)
   endif()

@@ -82,6 +82,9 @@ Contestant kola_contestant(const std::string& name, const System& system, const 
 /// Sets up now. Each run then announces new values and refreshes, in place of a setup.
 Contestant kola_refresh_contestant(const System& system, const Options& options);
 
+/// If these options give one.
+void print_hierarchy(const System& system, const Options& options);
+
 /// For one rank.
 Multiplier kokkos_kernels_multiplier();
 

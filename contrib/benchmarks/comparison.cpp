@@ -112,6 +112,7 @@ void compare(const Communicator& world, const std::string& problem, const Settin
   if (settings.peers) time_peer_solves(system, settings.options);
 
   if (!settings.profile) return;
+  print_hierarchy(system, settings.options);
   Vector<double> x(system.partition);
   if (world.rank() == 0) {
     profile([&] { chosen.solve(x); });

@@ -1,5 +1,6 @@
 // Kola as a contestant. Each has a new context, so its second run finds its scratch memory warm and the peak is its
 // own.
+#include <iostream>
 #include <memory>
 #include <optional>
 
@@ -32,6 +33,13 @@ Contestant kola_contestant(const std::string& name, const System& system, const 
             const double setup = seconds_of(system.team, [&] { solver.emplace(system.wrap(shares), options); });
             return solve_after(setup, *solver, system, x);
           }};
+}
+
+void print_hierarchy(const System& system, const Options& options) {
+  const SparseMatrix<double> matrix = system.wrap(shares_on_new_context(system));
+  { const Solver<double> warm_up(matrix, options); }
+  const Solver<double> solver(matrix, options);
+  if (solver.hierarchy() != nullptr && system.team.rank() == 0) std::cout << *solver.hierarchy() << std::flush;
 }
 
 Contestant kola_refresh_contestant(const System& system, const Options& options) {

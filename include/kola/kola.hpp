@@ -13,5 +13,6 @@
 #include <kola/gallery/gallery.hpp>
 #include <kola/io/matrix_market.hpp>
 #include <kola/krylov/solvers.hpp>
+#include <kola/multigrid/amg.hpp>
 #include <kola/precondition/preconditioners.hpp>
 #include <kola/solver/solver.hpp>

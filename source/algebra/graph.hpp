@@ -6,20 +6,6 @@
 
 namespace kola::detail {
 
-/// The first position from `low` up to `high` where the sorted `items` reach `value`, or `high`.
-template <class T, class Position>
-KOKKOS_INLINE_FUNCTION Position first_at_least(const T* items, Position low, Position high, T value) {
-  while (low < high) {
-    const Position middle = low + (high - low) / 2;
-    if (items[middle] < value) {
-      low = middle + 1;
-    } else {
-      high = middle;
-    }
-  }
-  return low;
-}
-
 /// Compressed rows without values, as kernels see them. It owns nothing.
 struct Graph {
   static constexpr int entries_per_mark = 32;

@@ -4,6 +4,7 @@
 //   load<B>(blocks)             takes the values blocks(node, entry, a, b)
 //   load_csr<B>(values)         takes values in CSR's order, which must outlive it
 //   start_product<B>(x, stage)  queues what must precede rows<B>(x), for one stage or for all
+//   bytes()                     the memory that it holds
 //   has_long_rows()             whether start_product does anything
 //   rows<B>(x)                  a functor (thread, store) for nodes × threads_per_node threads
 #pragma once

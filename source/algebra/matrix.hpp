@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "algebra/inspection.hpp"
+#include "algebra/near_nullspace.hpp"
 
 namespace kola::detail {
 
@@ -33,6 +34,12 @@ class Matrix final : public Action<Scalar> {
   void values_changed();
 
   void set_backend(Backend backend);
+
+  /// Null if there is none.
+  const std::shared_ptr<const Modes<Wide<Scalar>>>& near_nullspace() const { return near_nullspace_; }
+  void set_near_nullspace(Modes<Wide<Scalar>> modes) {
+    near_nullspace_ = modes.count > 0 ? std::make_shared<const Modes<Wide<Scalar>>>(std::move(modes)) : nullptr;
+  }
 
   const RankMatrix<Scalar>& part() const { return *part_; }
   const LocalMatrix<Scalar>& local() const { return part_->local; }
@@ -67,6 +74,7 @@ class Matrix final : public Action<Scalar> {
   std::optional<Inspection<Scalar>> inspection_;
   std::optional<GlobalIndex> entries_;
   std::optional<Triangle> triangle_;
+  std::shared_ptr<const Modes<Wide<Scalar>>> near_nullspace_;
   std::shared_ptr<Matrix> transposed_;
   bool transposed_is_current_ = false;
 };

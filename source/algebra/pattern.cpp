@@ -3,8 +3,6 @@
 namespace kola::detail {
 namespace {
 
-constexpr int largest_block = 8;
-
 Array<Index> mark_rows(const Context& context, const Graph& graph) {
   if (!on_gpu || graph.entries == 0) return {};
   Array<Index> marks(context, graph.entries / Graph::entries_per_mark + 2);
@@ -89,7 +87,7 @@ int Pattern::block_size() const {
 }
 
 int Pattern::node_size() const {
-  int size = 4;
+  int size = largest_node;
   while (block_size() % size != 0) --size;
   return size;
 }

@@ -9,6 +9,9 @@
 
 namespace kola::detail {
 
+/// The largest node block that the kernels of a Layout work in.
+inline constexpr int largest_node = 4;
+
 /// Where each entry of a tidy matrix comes from in the caller's array of values.
 struct InputMap {
   Offset size = 0;        ///< Of the caller's array.

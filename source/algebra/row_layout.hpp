@@ -61,6 +61,7 @@ class RowLayout {
         });
   }
 
+  std::size_t bytes() const { return own_columns_.size() * sizeof(Index) + own_values_.size() * sizeof(Value); }
   bool has_long_rows() const { return false; }
 
   template <int B>

@@ -119,6 +119,7 @@ class SlicedLayout {
         });
   }
 
+  std::size_t bytes() const { return pattern_.bytes() + (values_.size() + long_values_.size()) * sizeof(Value); }
   bool has_long_rows() const { return pattern_.pieces() > 0; }
 
   template <int B>

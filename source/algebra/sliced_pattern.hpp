@@ -58,6 +58,12 @@ class SlicedPattern {
   std::size_t long_entries() const { return long_columns_.size(); }
   Offset pieces() const { return static_cast<Offset>(pieces_.size()); }
 
+  std::size_t bytes() const {
+    return headers_.size() + (low_bits_.size() + high_bits_.size()) * sizeof(std::uint16_t) +
+           (nodes_.size() + bases_.size() + long_columns_.size()) * sizeof(Index) +
+           (first_tiers_.size() + first_pieces_.size()) * sizeof(Offset);
+  }
+
   /// The first piece of a stage, if there are any pieces.
   Offset first_piece_of(int stage) const { return stage_pieces_[stage]; }
 

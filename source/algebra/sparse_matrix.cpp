@@ -101,6 +101,17 @@ SparseMatrix<Scalar>& SparseMatrix<Scalar>::operator/=(Scalar divisor) {
 }
 
 template <class Scalar>
+void SparseMatrix<Scalar>::set_coordinates(InputValues<double> coordinates, int dimension) {
+  const Partition& rows = square_partition(*this, "set_coordinates");
+  storage()->set_near_nullspace(NearNullspace<Scalar>::rigid_body_modes(rows, coordinates, dimension, block_size()));
+}
+
+template <class Scalar>
+void SparseMatrix<Scalar>::set_near_nullspace(const std::vector<Vector<Scalar>>& vectors) {
+  storage()->set_near_nullspace(NearNullspace<Scalar>::copy(square_partition(*this, "set_near_nullspace"), vectors));
+}
+
+template <class Scalar>
 void SparseMatrix<Scalar>::set_backend(Backend backend) {
   storage()->set_backend(backend);
 }

@@ -117,6 +117,23 @@ Array<Index> expand_rows(const Context& context, const Graph& graph) {
   return expanded;
 }
 
+SharedPattern symmetrize(const Context& context, const Graph& graph) {
+  const auto test = KOLA_LAMBDA(Index row, Offset k, First & unpaired) {
+    const Index column = graph.columns[k];
+    if (column >= graph.rows || (column != row && graph.find(column, row) < 0)) unpaired.add(k);
+  };
+  if (!reduce_entries<First>(context, "kola::Pattern::test_symmetry", graph, test).found()) return nullptr;
+  const CoordinateArrays entries(context, graph.entries, {});
+  Index* rows = entries.rows.data();
+  Index* columns = entries.columns.data();
+  for_each_entry(
+      context, "kola::Pattern::list_inside", graph, KOLA_LAMBDA(Index row, Offset k) {
+        rows[k] = row;
+        columns[k] = graph.columns[k] < graph.rows ? graph.columns[k] : row;
+      });
+  return tidy_pattern(context, {graph.rows, graph.rows, graph.entries, rows, columns}, true);
+}
+
 SharedPattern transposed_pattern(const Pattern& pattern) {
   const Graph graph = pattern.graph();
   const Array<Index> rows = expand_rows(pattern.context(), graph);

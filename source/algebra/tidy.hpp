@@ -60,6 +60,9 @@ SharedPattern tidy_pattern(const Context& context, const Coordinates& entries, b
 /// The row of each entry.
 Array<Index> expand_rows(const Context& context, const Graph& graph);
 
+/// The graph joined with its transpose, less any columns past its rows; or null if that is the graph itself.
+SharedPattern symmetrize(const Context& context, const Graph& graph);
+
 /// The pattern of the transpose, whose input is the original's values.
 SharedPattern transposed_pattern(const Pattern& pattern);
 

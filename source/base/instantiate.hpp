@@ -18,6 +18,10 @@
 /// Expands `macro(Scalar)` for each scalar of this build.
 #define KOLA_FOR_EACH_SCALAR(macro) macro(double) KOLA_IF_FLOAT(macro(float)) KOLA_IF_COMPLEX(macro(::kola::Complex))
 
+/// Expands `macro(Value)` for each type that a preconditioner can store.
+#define KOLA_FOR_EACH_STORED(macro) \
+  macro(double) macro(float) KOLA_IF_COMPLEX(macro(::kola::Complex) macro(Kokkos::complex<float>))
+
 /// Instantiates a class template for each scalar of this build.
 #define KOLA_INSTANTIATE(Class)               \
   KOLA_IF_FLOAT(template class Class<float>;) \

@@ -26,6 +26,7 @@ KOKKOS_INLINE_FUNCTION Wide<Scalar> widen(const Scalar& a) {
   return Wide<Scalar>(a);
 }
 
+KOKKOS_INLINE_FUNCTION int conjugate(int a) { return a; }
 KOKKOS_INLINE_FUNCTION float conjugate(float a) { return a; }
 KOKKOS_INLINE_FUNCTION double conjugate(double a) { return a; }
 KOKKOS_INLINE_FUNCTION double real_part(double a) { return a; }
@@ -64,6 +65,12 @@ KOKKOS_INLINE_FUNCTION Wide<Scalar> inner(const Scalar& a, const Scalar& b) {
   return conjugate(widen(a)) * widen(b);
 }
 
+/// a / |a|, or 1 for zero.
+template <class Scalar>
+KOKKOS_INLINE_FUNCTION Scalar phase(const Scalar& a) {
+  return a == Scalar(0) ? Scalar(1) : a / static_cast<RealOf<Scalar>>(magnitude(a));
+}
+
 template <class T>
 KOKKOS_INLINE_FUNCTION T smaller(T a, T b) {
   return b < a ? b : a;
@@ -72,6 +79,20 @@ KOKKOS_INLINE_FUNCTION T smaller(T a, T b) {
 template <class T>
 KOKKOS_INLINE_FUNCTION T larger(T a, T b) {
   return a < b ? b : a;
+}
+
+/// The first position from `low` up to `high` where the sorted `items` reach `value`, or `high`.
+template <class T, class Position>
+KOKKOS_INLINE_FUNCTION Position first_at_least(const T* items, Position low, Position high, T value) {
+  while (low < high) {
+    const Position middle = low + (high - low) / 2;
+    if (items[middle] < value) {
+      low = middle + 1;
+    } else {
+      high = middle;
+    }
+  }
+  return low;
 }
 
 /// The power of two that brings `size` near 1, so that scaling by it rounds nothing.

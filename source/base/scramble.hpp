@@ -19,4 +19,7 @@ KOLA_HOST_DEVICE inline std::uint64_t scramble(std::uint64_t key) {
   return key ^ (key >> 31);
 }
 
+/// A number from 0 up to 1 that looks random. Unlike a generator's draws, it depends on no order of calls.
+KOLA_HOST_DEVICE inline double uniform(std::uint64_t key) { return static_cast<double>(scramble(key) >> 11) * 0x1p-53; }
+
 }  // namespace kola::detail

@@ -14,6 +14,9 @@
 // each file apart. One that two files instantiate from a header can call a null pointer.
 #define KOLA_LAMBDA [=] __device__
 
+// For a function that only kernels call, as one that uses a Team must be.
+#define KOLA_DEVICE __device__ __forceinline__
+
 #ifdef __CUDA_ARCH__
 #define KOLA_UNROLL _Pragma("unroll")
 #define KOLA_NO_UNROLL _Pragma("unroll 1")
@@ -28,13 +31,19 @@ inline constexpr int warp_threads = 32;
 inline constexpr int block_threads = 256;
 inline constexpr int reduction_threads = 512;
 
+struct LaunchShape {
+  std::int64_t blocks;
+  int threads;
+  std::size_t shared_bytes = 0;  ///< Of each block.
+};
+
 /// Queues `kernel`, and tells Kokkos Tools of it.
-void launch_kernel(const Context& context, const char* label, const void* kernel, std::int64_t blocks, int threads,
+void launch_kernel(const Context& context, const char* label, const void* kernel, const LaunchShape& shape,
                    void** arguments);
 
-/// Leaves most of each multiprocessor's memory to the L1 cache for this kernel. Kokkos 3 sets the whole device
-/// to favour shared memory, which starves the gathers of a sparse product.
-void prefer_cache(const void* kernel);
+/// Leaves to the L1 cache all of each multiprocessor's memory that this kernel can spare. Kokkos 3 sets the whole
+/// device to favour shared memory, which starves the gathers of a sparse product.
+void prefer_cache(const void* kernel, bool uses_scratch);
 
 /// How many blocks of `kernel` the device runs at once.
 int resident_blocks(const void* kernel, int threads);
@@ -45,12 +54,13 @@ struct Exactly {
 };
 
 template <class... Arguments>
-void launch(const Context& context, const char* label, void (*kernel)(const int*, Arguments...), std::int64_t blocks,
-            int threads, typename Exactly<Arguments>::type... arguments) {
+void launch(const Context& context, const char* label, void (*kernel)(const int*, Arguments...),
+            const LaunchShape& shape, typename Exactly<Arguments>::type... arguments) {
   // No two kernels have the same argument types, so this is once a kernel.
-  [[maybe_unused]] static const bool configured = (prefer_cache(reinterpret_cast<const void*>(kernel)), true);
+  [[maybe_unused]] static const bool configured =
+      (prefer_cache(reinterpret_cast<const void*>(kernel), shape.shared_bytes > 0), true);
   void* addresses[] = {&context.state().halt, &arguments...};
-  launch_kernel(context, label, reinterpret_cast<const void*>(kernel), blocks, threads, addresses);
+  launch_kernel(context, label, reinterpret_cast<const void*>(kernel), shape, addresses);
 }
 
 inline std::int64_t blocks_for(std::int64_t threads, int per_block) { return (threads + per_block - 1) / per_block; }
@@ -162,7 +172,7 @@ __global__ void __launch_bounds__(block_threads)
 
 template <class Body>
 void for_each(const Context& context, const char* label, Offset count, const Body& body) {
-  launch(context, label, each_kernel<Body>, blocks_for(count, block_threads), block_threads, count, body);
+  launch(context, label, each_kernel<Body>, {blocks_for(count, block_threads), block_threads}, count, body);
 }
 
 template <class Result, class Term, class Finish>
@@ -171,15 +181,15 @@ void reduce(const Context& context, const char* label, Offset count, const Term&
   const auto kernel = reduce_kernel<Result, Term, Finish>;
   static const int most =
       std::min(resident_blocks(reinterpret_cast<const void*>(kernel), reduction_threads), most_partials);
-  launch(context, label, kernel, std::clamp<std::int64_t>(blocks_for(count, reduction_threads), 1, most),
-         reduction_threads, count, term, finish, static_cast<Result*>(context.state().partials),
-         context.state().finished_blocks);
+  launch(context, label, kernel,
+         {std::clamp<std::int64_t>(blocks_for(count, reduction_threads), 1, most), reduction_threads}, count, term,
+         finish, static_cast<Result*>(context.state().partials), context.state().finished_blocks);
 }
 
 template <class T, class Term, class Finish>
 void sum_in_groups(const Context& context, const char* label, Offset groups, const Term& term, const Finish& finish) {
-  launch(context, label, group_kernel<T, Term, Finish>, blocks_for(groups, block_threads / warp_threads), block_threads,
-         groups, term, finish);
+  launch(context, label, group_kernel<T, Term, Finish>,
+         {blocks_for(groups, block_threads / warp_threads), block_threads}, groups, term, finish);
 }
 
 template <class Body>
@@ -191,7 +201,7 @@ void run_wave(const Context& context, const char* label, const Schedule& schedul
   const Index begin = schedule.bounds()[stage];
   const Index end = schedule.bounds()[stage + 1];
   const std::int64_t threads = std::int64_t{end - begin + begin % warp_threads} * threads_per_item;
-  launch(context, label, wave_kernel<Body>, stages > 1 ? 1 : blocks_for(threads, block_threads), block_threads, begin,
+  launch(context, label, wave_kernel<Body>, {stages > 1 ? 1 : blocks_for(threads, block_threads), block_threads}, begin,
          end, schedule.device_bounds() + stage, stages, forward ? 1 : -1, threads_per_item, body);
 }
 

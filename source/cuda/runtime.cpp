@@ -111,8 +111,8 @@ void copy_bytes(const Context& context, void* to, const void* from, std::size_t 
   if (bytes > 0) check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, stream_of(context)), "copying memory");
 }
 
-void prefer_cache(const void* kernel) {
-  constexpr int percent_shared = 7;  // enough for the kilobyte that each resident block reserves
+void prefer_cache(const void* kernel, bool uses_scratch) {
+  const int percent_shared = uses_scratch ? 70 : 7;  // the latter for the kilobyte that each resident block reserves
   check(cudaFuncSetAttribute(kernel, cudaFuncAttributePreferredSharedMemoryCarveout, percent_shared),
         "configuring a kernel");
 }
@@ -123,15 +123,19 @@ int resident_blocks(const void* kernel, int threads) {
   return per_multiprocessor * device_attribute(cudaDevAttrMultiProcessorCount);
 }
 
-void launch_kernel(const Context& context, const char* label, const void* kernel, std::int64_t blocks, int threads,
+void launch_kernel(const Context& context, const char* label, const void* kernel, const LaunchShape& shape,
                    void** arguments) {
-  if (blocks == 0) return;
+  if (shape.blocks == 0) return;
   static const bool can_overlap = kernels_can_overlap();
   cudaLaunchAttribute overlap{};
   overlap.id = cudaLaunchAttributeProgrammaticStreamSerialization;
   overlap.val.programmaticStreamSerializationAllowed = 1;
-  const cudaLaunchConfig_t configuration{
-      dim3(static_cast<unsigned>(blocks)), dim3(threads), 0, stream_of(context), &overlap, can_overlap ? 1U : 0U};
+  const cudaLaunchConfig_t configuration{dim3(static_cast<unsigned>(shape.blocks)),
+                                         dim3(shape.threads),
+                                         shape.shared_bytes,
+                                         stream_of(context),
+                                         &overlap,
+                                         can_overlap ? 1U : 0U};
 
   const bool observed = Kokkos::Profiling::profileLibraryLoaded();
   std::uint64_t id = 0;

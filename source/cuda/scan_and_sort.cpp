@@ -2,7 +2,7 @@
 #include <cub/device/device_scan.cuh>
 
 #include "cuda/check.hpp"
-#include "device/array.hpp"
+#include "device/launch.hpp"
 
 namespace kola::detail {
 namespace {
@@ -16,6 +16,22 @@ void run_cub(const Context& context, const char* action, const Algorithm& algori
   check(algorithm(scratch.data(), bytes), action);
 }
 
+template <class Key, class Payload>
+void sort_pairs(const Context& context, Key* keys, Payload* payload, std::size_t count, int bits) {
+  if (count == 0 || bits == 0) return;
+  const Array<Key> other_keys(context, count);
+  const Array<Payload> other_payload(context, count);
+  cub::DoubleBuffer<Key> both_keys(keys, other_keys.data());
+  cub::DoubleBuffer<Payload> both_payloads(payload, other_payload.data());
+  run_cub(context, "sorting", [&](void* scratch, std::size_t& bytes) {
+    return cub::DeviceRadixSort::SortPairs(scratch, bytes, both_keys, both_payloads, static_cast<Offset>(count), 0,
+                                           bits, stream_of(context));
+  });
+  if (both_keys.Current() == keys) return;
+  copy_bytes(context, keys, both_keys.Current(), count * sizeof(Key));
+  copy_bytes(context, payload, both_payloads.Current(), count * sizeof(Payload));
+}
+
 }  // namespace
 
 void exclusive_scan(const Context& context, Offset* numbers, std::size_t count) {
@@ -27,18 +43,14 @@ void exclusive_scan(const Context& context, Offset* numbers, std::size_t count) 
 }
 
 void sort_by_key(const Context& context, std::uint64_t* keys, Offset* payload, std::size_t count, int bits) {
-  if (count == 0 || bits == 0) return;
-  const Array<std::uint64_t> other_keys(context, count);
-  const Array<Offset> other_payload(context, count);
-  cub::DoubleBuffer<std::uint64_t> both_keys(keys, other_keys.data());
-  cub::DoubleBuffer<Offset> both_payloads(payload, other_payload.data());
-  run_cub(context, "sorting", [&](void* scratch, std::size_t& bytes) {
-    return cub::DeviceRadixSort::SortPairs(scratch, bytes, both_keys, both_payloads, static_cast<Offset>(count), 0,
-                                           bits, stream_of(context));
-  });
-  if (both_keys.Current() == keys) return;
-  copy_bytes(context, keys, both_keys.Current(), count * sizeof(std::uint64_t));
-  copy_bytes(context, payload, both_payloads.Current(), count * sizeof(Offset));
+  sort_pairs(context, keys, payload, count, bits);
+}
+
+void group_by_key(const Context& context, Index* keys, Index* items, Offset count, Index groups, Offset* offsets) {
+  sort_pairs(context, reinterpret_cast<unsigned*>(keys), items, count, bits_for(groups + 1));
+  for_each(
+      context, "kola::group_by_key", groups + 1,
+      KOLA_LAMBDA(Index group) { offsets[group] = first_at_least(keys, Offset{0}, count, group); });
 }
 
 }  // namespace kola::detail

@@ -92,5 +92,6 @@ T load_once(const T* place) {
 }  // namespace kola::detail
 
 #define KOLA_LAMBDA [=]
+#define KOLA_DEVICE inline
 #define KOLA_UNROLL _Pragma("GCC unroll 8")
 #define KOLA_NO_UNROLL

@@ -84,5 +84,14 @@ void sort_by_key(const Context& /*context*/, std::uint64_t* keys, Offset* payloa
   }
 }
 
+void group_by_key(const Context& context, Index* keys, Index* items, Offset count, Index groups, Offset* offsets) {
+  std::fill_n(offsets, groups + 1, 0);
+  for (Offset i = 0; i < count; ++i) ++offsets[keys[i]];
+  std::partial_sum(offsets, offsets + groups + 1, offsets);
+  const Array<Index> grouped(context, count);
+  for (Offset i = count; i-- > 0;) grouped.data()[--offsets[keys[i]]] = items[i];
+  copy_bytes(context, items, grouped.data(), count * sizeof(Index));
+}
+
 }  // namespace detail
 }  // namespace kola

@@ -42,6 +42,10 @@ inline int bits_for(Index count) {
 /// Sorts `keys`, which fit in their lowest `bits` bits, and `payload` with them. Equal keys keep their order.
 void sort_by_key(const Context& context, std::uint64_t* keys, Offset* payload, std::size_t count, int bits);
 
+/// Orders `items` by their `keys`, which run from 0 to `groups` and are spoilt. Equal keys keep their order.
+/// offsets[g] becomes the place of the first item with key g, for each of those keys.
+void group_by_key(const Context& context, Index* keys, Index* items, Offset count, Index groups, Offset* offsets);
+
 /// Repeats a fixed sequence of launches as a CUDA graph, which saves the gaps between them.
 class Replay {
  public:

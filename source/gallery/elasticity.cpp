@@ -1,10 +1,10 @@
 // Trilinear elasticity on a block of bricks, clamped at x = 0 and loaded in −z. Clamped nodes are eliminated.
 #include <cmath>
 
+#include "base/scramble.hpp"
 #include "gallery/families.hpp"
 #include "gallery/grid.hpp"
 #include "gallery/rows.hpp"
-#include "gallery/uniform.hpp"
 
 namespace kola::gallery {
 namespace {
@@ -77,7 +77,7 @@ class Block {
     for (int a = 0; a < 8; ++a) {
       const GridPoint cell = node - corner(a);
       if (!cells_.contains(cell)) continue;
-      const double youngs_modulus = 1 + uniform(cells_.number(cell));
+      const double youngs_modulus = 1 + detail::uniform(cells_.number(cell));
       for (int b = 0; b < 8; ++b)
         for (int d = 0; d < 3; ++d)
           sums[near.number(cell + corner(b))][d] += youngs_modulus * stiffness_[3 * a + i % 3][3 * b + d];

@@ -3,10 +3,10 @@
 #include <cmath>
 #include <numeric>
 
+#include "base/scramble.hpp"
 #include "gallery/families.hpp"
 #include "gallery/grid.hpp"
 #include "gallery/rows.hpp"
-#include "gallery/uniform.hpp"
 
 namespace kola::gallery {
 namespace {
@@ -55,7 +55,7 @@ class Shuffle {
     const auto count = static_cast<Index>(node_.size());
     std::iota(node_.begin(), node_.end(), first_);
     for (Index i = 0; i < count; ++i)
-      std::swap(node_[i], node_[i / run * run + static_cast<Index>(uniform(first_ + i) * (i % run + 1))]);
+      std::swap(node_[i], node_[i / run * run + static_cast<Index>(detail::uniform(first_ + i) * (i % run + 1))]);
     for (Index i = 0; i < count; ++i) row_[node_[i] - first_] = first_ + i;
   }
 
@@ -125,7 +125,7 @@ class Mesh {
  private:
   Point position(GridPoint node) const {
     Point jittered{};
-    for (int d = 0; d < 3; ++d) jittered[d] = node[d] + 0.3 * (uniform(3 * all_.number(node) + d) - 0.5);
+    for (int d = 0; d < 3; ++d) jittered[d] = node[d] + 0.3 * (detail::uniform(3 * all_.number(node) + d) - 0.5);
     return jittered;
   }
 

@@ -7,12 +7,16 @@ namespace kola::detail {
 namespace {
 
 template <class Scalar>
-Scalar* pack(const Context& context, const Array<Offset>& positions, const Scalar* from, MessageBuffer& buffer) {
+Scalar* pack(const Context& context, const Array<Offset>& positions, int width, const Scalar* from,
+             MessageBuffer& buffer) {
   const Offset* position = positions.data();
   auto* packed = static_cast<Scalar*>(buffer.data());
   for_each(
-      context, "kola::Exchange::pack", static_cast<Offset>(positions.size()),
-      KOLA_LAMBDA(Offset i) { packed[i] = position[i] >= 0 ? from[position[i]] : conjugate(from[~position[i]]); });
+      context, "kola::Exchange::pack", static_cast<Offset>(positions.size()), KOLA_LAMBDA(Offset i) {
+        const bool as_it_is = position[i] >= 0;
+        const Scalar* item = from + static_cast<std::size_t>(as_it_is ? position[i] : ~position[i]) * width;
+        for (int c = 0; c < width; ++c) packed[i * width + c] = as_it_is ? item[c] : conjugate(item[c]);
+      });
   return packed;
 }
 
@@ -31,39 +35,45 @@ MessageBuffer::MessageBuffer(const Context& context, std::size_t bytes)
 template <class Scalar>
 void Exchange<Scalar>::forward(const Scalar* from, Scalar* to, const std::function<void()>& meanwhile) {
   const Context& context = route_.context;
-  const Scalar* sent = pack(context, route_.picks, from, picked_);
+  const int width = width_;
+  const Scalar* sent = pack(context, route_.picks, width, from, picked_);
   auto* received = static_cast<Scalar*>(placed_.data());
   packed_.record(context);
   // A GPU takes its work at once and runs it later. A CPU does it when called, so the messages must leave first.
   if (on_gpu) meanwhile();
   packed_.synchronize();
-  send_and_receive(context.communicator(), route_.targets, sent, route_.sources, received, sizeof(Scalar), [&] {
+  send_and_receive(context.communicator(), route_.targets, sent, route_.sources, received, width * sizeof(Scalar), [&] {
     if (!on_gpu) meanwhile();
   });
   const Offset* places = route_.places.data();
   for_each(
-      context, "kola::Exchange::unpack", static_cast<Offset>(route_.places.size()),
-      KOLA_LAMBDA(Offset i) { to[places[i]] = received[i]; });
+      context, "kola::Exchange::unpack", static_cast<Offset>(route_.places.size()), KOLA_LAMBDA(Offset i) {
+        for (int c = 0; c < width; ++c) to[static_cast<std::size_t>(places[i]) * width + c] = received[i * width + c];
+      });
 }
 
 template <class Scalar>
 void Exchange<Scalar>::add_back(const Scalar* from, Scalar* to) {
   const Context& context = route_.context;
-  const Scalar* sent = pack(context, route_.places, from, placed_);
+  const int width = width_;
+  const Scalar* sent = pack(context, route_.places, width, from, placed_);
   auto* received = static_cast<Scalar*>(picked_.data());
   packed_.record(context);
   packed_.synchronize();
-  send_and_receive(context.communicator(), route_.sources, sent, route_.targets, received, sizeof(Scalar), [] {});
+  send_and_receive(context.communicator(), route_.sources, sent, route_.targets, received, width * sizeof(Scalar),
+                   [] {});
   // One rank's picks are distinct, so a launch for each needs no atomics.
   for (const Stretch& stretch : route_.targets) {
     const Offset* picks = route_.picks.data() + stretch.first;
-    const Scalar* terms = received + stretch.first;
+    const Scalar* terms = received + stretch.first * width;
     for_each(
-        context, "kola::Exchange::add", static_cast<Offset>(stretch.count),
-        KOLA_LAMBDA(Offset i) { to[picks[i]] += terms[i]; });
+        context, "kola::Exchange::add", static_cast<Offset>(stretch.count), KOLA_LAMBDA(Offset i) {
+          for (int c = 0; c < width; ++c) to[static_cast<std::size_t>(picks[i]) * width + c] += terms[i * width + c];
+        });
   }
 }
 
-KOLA_INSTANTIATE(Exchange);
+KOLA_INSTANTIATE_STORED(Exchange);
+template class Exchange<Index>;
 
 }  // namespace kola::detail

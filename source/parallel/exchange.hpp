@@ -19,14 +19,15 @@ class MessageBuffer {
   Buffer<char, PinnedSpace> pinned_;
 };
 
-/// Moves values along a Route, which must outlive it. Both moves are collective.
+/// Moves items of `width` values each along a Route, which must outlive it. Both moves are collective.
 template <class Scalar>
 class Exchange {
  public:
-  explicit Exchange(const Route& route)
+  explicit Exchange(const Route& route, int width = 1)
       : route_(route),
-        picked_(route.context, route.picks.size() * sizeof(Scalar)),
-        placed_(route.context, route.places.size() * sizeof(Scalar)) {}
+        width_(width),
+        picked_(route.context, route.picks.size() * width * sizeof(Scalar)),
+        placed_(route.context, route.places.size() * width * sizeof(Scalar)) {}
 
   /// Sends picks of `from` to places of `to`. What `meanwhile` queues overlaps with the messages: the host
   /// waits for the packing alone.
@@ -38,6 +39,7 @@ class Exchange {
 
  private:
   const Route& route_;
+  int width_;
   MessageBuffer picked_;
   MessageBuffer placed_;
   Event packed_;

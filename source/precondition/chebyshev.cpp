@@ -1,10 +1,11 @@
-// Chebyshev iteration from a zero guess (Saad, Iterative Methods for Sparse Linear Systems, section 12.3).
+// Chebyshev iteration from a zero guess.
 #include <kola/precondition/preconditioners.hpp>
 
 #include "algebra/action.hpp"
 #include "algebra/fused_dots.hpp"
 #include "algebra/work_vector.hpp"
 #include "base/instantiate.hpp"
+#include "precondition/chebyshev_steps.hpp"
 #include "precondition/options.hpp"
 
 namespace kola {
@@ -59,20 +60,11 @@ class Chebyshev final : public Action<Scalar> {
 
   void iterate(Action<Scalar>& matrix, Action<Scalar>& inner, Vector<Scalar>& z, const Vector<Scalar>& r,
                const Dots<Scalar>& dots) {
-    const double smallest = largest_ / options_.smoothing_range;
-    const double centre = (largest_ + smallest) / 2;
-    const double radius = (largest_ - smallest) / 2;
-    const auto dots_of = [&](int step) { return step == options_.degree ? dots : Dots<Scalar>(); };
-
-    inner.apply_to_any(smoothed_, r);
-    advance(z.data(), true, 0, 1 / centre, dots_of(1));  // z = d = M⁻¹r / centre
-    double rho = radius / centre;
-    for (int step = 2; step <= options_.degree; ++step) {
-      const double weight = 2 / (2 * centre - rho * radius);
-      const double last_rho = std::exchange(rho, weight * radius / 2);
-      matrix.apply_and_add(residual_, r, -1, z);
-      inner.apply_to_any(smoothed_, residual_);
-      advance(z.data(), false, rho * last_rho, weight, dots_of(step));  // d = ρρ' d + weight M⁻¹(r − Az), z += d
+    for (const PolynomialStep& step : steps_) {
+      const bool first = &step == &steps_.front();
+      if (!first) matrix.apply_and_add(residual_, r, -1, z);
+      inner.apply_to_any(smoothed_, first ? r : residual_);
+      advance(z.data(), first, step.momentum, step.weight, &step == &steps_.back() ? dots : Dots<Scalar>());
     }
   }
 
@@ -91,14 +83,16 @@ class Chebyshev final : public Action<Scalar> {
 
   void bound_eigenvalues() {
     prepare();
-    largest_ = options_.max_eigenvalue;
-    if (largest_ > 0) return;
+    largest_ = options_.max_eigenvalue > 0 ? options_.max_eigenvalue : margin * estimate_largest();
+    steps_ = chebyshev_steps(largest_, options_.smoothing_range, options_.degree);
+  }
+
+  double estimate_largest() {
     Scalar* start = direction_.data();
     const GlobalIndex first = this->range().first_owned();
     for_each(
-        this->context(), "kola::Chebyshev::start", direction_.locally_owned_size(), KOLA_LAMBDA(Offset i) {
-          start[i] = static_cast<Real>(static_cast<double>(scramble(first + i) >> 11) * 0x1p-53 - 0.5);
-        });
+        this->context(), "kola::Chebyshev::start", direction_.locally_owned_size(),
+        KOLA_LAMBDA(Offset i) { start[i] = static_cast<Real>(uniform(first + i) - 0.5); });
     double growth = direction_.size() > 0 ? direction_.l2_norm() : 1;
     for (int step = 0; step < power_steps && direction_.size() > 0; ++step) {
       direction_ /= static_cast<Real>(growth);
@@ -109,7 +103,7 @@ class Chebyshev final : public Action<Scalar> {
         throw SetupError("Chebyshev could not estimate the largest eigenvalue: it came out as ", growth,
                          ". Check the operators, or set chebyshev.max_eigenvalue.");
     }
-    largest_ = margin * growth;
+    return growth;
   }
 
  private:
@@ -139,6 +133,7 @@ class Chebyshev final : public Action<Scalar> {
   WorkVector<Scalar> residual_, smoothed_, direction_;
   Transposed transposed_;
   double largest_ = 0;
+  std::vector<PolynomialStep> steps_;
 };
 
 }  // namespace

@@ -5,16 +5,6 @@
 namespace kola::detail {
 namespace {
 
-/// The graph joined with its transpose, or null if that is the graph itself.
-SharedPattern symmetrize(const Context& context, const Graph& graph) {
-  const auto test = KOLA_LAMBDA(Index row, Offset k, First & unpaired) {
-    if (graph.columns[k] != row && graph.find(graph.columns[k], row) < 0) unpaired.add(k);
-  };
-  if (!reduce_entries<First>(context, "kola::FactorPattern::test_symmetry", graph, test).found()) return nullptr;
-  const Array<Index> rows = expand_rows(context, graph);
-  return tidy_pattern(context, {graph.rows, graph.rows, graph.entries, rows.data(), graph.columns}, true);
-}
-
 void split(const Context& context, const Graph& graph, FactorPattern& pattern) {
   pattern.lower.offsets = Array<Offset>(context, static_cast<std::size_t>(graph.rows) + 1);
   pattern.upper.offsets = Array<Offset>(context, static_cast<std::size_t>(graph.rows) + 1);

@@ -1,12 +1,11 @@
 // IC(0) and ILU(0): what they demand of a matrix, and the shift that takes them past a failed pivot
 // (Manteuffel, Math. Comp. 34, 1980). The arithmetic is in elimination.hpp.
-#include "precondition/incomplete.hpp"
-
 #include <kola/precondition/preconditioners.hpp>
 
 #include "algebra/vendor.hpp"
 #include "base/instantiate.hpp"
 #include "precondition/factors.hpp"
+#include "precondition/narrowing.hpp"
 #include "precondition/options.hpp"
 #include "precondition/subdomain.hpp"
 

@@ -116,7 +116,7 @@ class Jacobi final : public Action<Scalar> {
     const First failure = reduce_to_host<First>(
         this->context(), "kola::Jacobi::invert_blocks", graph.rows / size, KOLA_LAMBDA(Offset node, First & place) {
           const Index first = node * size;
-          Scalar block[largest_jacobi_block * largest_jacobi_block];
+          Scalar block[largest_block * largest_block];
           for (int i = 0; i < size * size; ++i) {
             const Offset entry = graph.find(first + i / size, first + i % size);
             block[i] = entry < 0 ? Scalar(0) : values[entry];

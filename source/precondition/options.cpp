@@ -16,7 +16,7 @@ Domain<Precision> detail::precisions() {
 }
 
 OptionList list_options(JacobiOptions& options) {
-  return {{"jacobi.block_size", options.block_size, integers(0, largest_jacobi_block),
+  return {{"jacobi.block_size", options.block_size, integers(0, largest_block),
            "Size of the inverted diagonal blocks; 0 takes the matrix's node blocks"}};
 }
 

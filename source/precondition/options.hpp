@@ -9,9 +9,6 @@ namespace kola {
 
 namespace detail {
 
-/// The largest node block that Kola detects or inverts.
-inline constexpr int largest_jacobi_block = 8;
-
 Domain<Backend> backends();
 Domain<Precision> precisions();
 

@@ -1,9 +1,11 @@
 #pragma once
 
 #include <kola/krylov/solvers.hpp>
+#include <kola/multigrid/amg.hpp>
 #include <kola/precondition/preconditioners.hpp>
 
-#include "precondition/incomplete.hpp"
+#include "multigrid/amg.hpp"
+#include "precondition/narrowing.hpp"
 #include "solver/plan.hpp"
 
 namespace kola::detail {
@@ -14,11 +16,15 @@ struct Attempt {
   /// @throws SetupError
   Attempt(const SparseMatrix<Scalar>& matrix, const Options& options, Plan chosen)
       : plan(std::move(chosen)),
-        factorization(factorization_options(options, plan)),
+        factorization(
+            with_precision(plan.preconditioner == PreconditionerKind::ic ? options.ic : options.ilu, options)),
         preconditioner(make_preconditioner(matrix, options)),
         solver(make_solver(options)) {}
 
+  const HierarchySummary* hierarchy() const { return summary_of(preconditioner.action()); }
+
   bool is_narrowed(Matrix<Scalar>& matrix) const {
+    if (hierarchy() != nullptr) return hierarchy()->single_precision && !std::is_same_v<Scalar, float>;
     return (plan.preconditioner == PreconditionerKind::ic || plan.preconditioner == PreconditionerKind::ilu) &&
            narrows(factorization, matrix);
   }
@@ -29,10 +35,10 @@ struct Attempt {
   KrylovSolver<Scalar> solver;
 
  private:
-  static FactorizationOptions factorization_options(const Options& options, const Plan& chosen) {
-    FactorizationOptions settings = chosen.preconditioner == PreconditionerKind::ic ? options.ic : options.ilu;
+  template <class Settings>
+  Settings with_precision(Settings settings, const Options& options) const {
     if (settings.precision == Precision::automatic) settings.precision = options.precision;
-    if (chosen.full_precision) settings.precision = Precision::full;
+    if (plan.full_precision) settings.precision = Precision::full;
     return settings;
   }
 
@@ -47,6 +53,8 @@ struct Attempt {
         return PreconditionIC<Scalar>(matrix, factorization);
       case PreconditionerKind::ilu:
         return PreconditionILU<Scalar>(matrix, factorization);
+      case PreconditionerKind::amg:
+        return PreconditionAMG<Scalar>(matrix, with_precision(options.amg, options));
       default:
         return LinearOperator<Scalar>::identity(matrix.range());
     }

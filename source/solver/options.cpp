@@ -1,6 +1,7 @@
 #include "solver/options.hpp"
 
 #include "krylov/options.hpp"
+#include "multigrid/options.hpp"
 #include "precondition/options.hpp"
 
 namespace kola {
@@ -18,17 +19,19 @@ OptionList list_options(Options& options) {
                                                             {"jacobi", PreconditionerKind::jacobi},
                                                             {"chebyshev", PreconditionerKind::chebyshev},
                                                             {"ic", PreconditionerKind::ic},
-                                                            {"ilu", PreconditionerKind::ilu}});
+                                                            {"ilu", PreconditionerKind::ilu},
+                                                            {"amg", PreconditionerKind::amg}});
   OptionList all = {
       {"solver", options.solver, solvers, "The Krylov method"},
       {"preconditioner", options.preconditioner, preconditioners, "The preconditioner"},
-      {"precision", options.precision, precisions(), "What factors are stored in; auto is float from 100,000 entries"},
+      {"precision", options.precision, precisions(), "What preconditioners store; auto is float from 100,000 entries"},
       {"matrix.backend", options.matrix_backend, or_auto(backends()),
        "Who multiplies; auto leaves the matrix as it is"},
   };
-  for (const OptionList& part : {list_options(options.control), list_options(options.cg), list_options(options.gmres),
-                                 list_options(options.jacobi), list_options(options.chebyshev),
-                                 list_options(options.ic, "ic"), list_options(options.ilu, "ilu")})
+  for (const OptionList& part :
+       {list_options(options.control), list_options(options.cg), list_options(options.gmres),
+        list_options(options.jacobi), list_options(options.chebyshev), list_options(options.ic, "ic"),
+        list_options(options.ilu, "ilu"), list_options(options.amg)})
     all.insert(all.end(), part.begin(), part.end());
   return all;
 }

@@ -79,6 +79,8 @@ class AutomaticSolver final : public Inverse<Scalar> {
     return report;
   }
 
+  const HierarchySummary* hierarchy() const { return attempts_.empty() ? nullptr : attempts_[0].hierarchy(); }
+
   Options options;
 
  private:
@@ -161,6 +163,11 @@ Report Solver<Scalar>::solve(Vector<Scalar>& x, const Vector<Scalar>& b) {
 template <class Scalar>
 Control& Solver<Scalar>::control() {
   return detail::implementation(*this).options.control;
+}
+
+template <class Scalar>
+const HierarchySummary* Solver<Scalar>::hierarchy() const {
+  return detail::implementation(*this).hierarchy();
 }
 
 KOLA_INSTANTIATE(Solver);

@@ -2,6 +2,13 @@
 
 namespace kola {
 
+namespace detail {
+
+/// The most unknowns at a node that Kola detects or takes.
+inline constexpr int largest_block = 8;
+
+}  // namespace detail
+
 /// The part of a matrix that the input holds. The other triangle is the conjugate transpose.
 enum class Triangle { general, upper, lower };
 

@@ -4,6 +4,7 @@
 #include <kola/algebra/linear_operator.hpp>
 #include <kola/algebra/matrix_options.hpp>
 #include <kola/device/input_array.hpp>
+#include <vector>
 
 namespace kola {
 
@@ -100,6 +101,17 @@ class SparseMatrix : public LinearOperator<Scalar> {
 
   /// @throws UsageError if `divisor` is zero.
   SparseMatrix& operator/=(Scalar divisor);
+
+  /// Gives multigrid the positions of the mesh's nodes: `dimension` numbers for each of this rank's nodes, in the order
+  /// of their rows, or for each row. Nodes with at least that many unknowns start with their displacements, and get the
+  /// rigid-body modes as their near-nullspace. Six unknowns in three dimensions are displacements and rotations.
+  /// @throws InputError if the numbers do not fit the rows, or are not finite.
+  void set_coordinates(InputValues<double> coordinates, int dimension = 3);
+
+  /// Gives multigrid up to 12 vectors that the matrix nearly annihilates but for its boundary conditions. They may
+  /// depend on one another. Like coordinates, which they replace, they last until reinit, and an empty list clears
+  /// them. @throws UsageError if there are more, or their sizes do not fit; InputError if an entry is not finite.
+  void set_near_nullspace(const std::vector<Vector<Scalar>>& vectors);
 
   /// Chooses whose kernels multiply. @throws OptionError if this build lacks them.
   void set_backend(Backend backend);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <kola/krylov/control.hpp>
+#include <kola/multigrid/options.hpp>
 #include <kola/precondition/options.hpp>
 #include <optional>
 #include <string>
@@ -10,7 +11,7 @@
 namespace kola {
 
 enum class SolverKind { automatic, cg, gmres, fgmres, bicgstab };
-enum class PreconditionerKind { automatic, none, jacobi, chebyshev, ic, ilu };
+enum class PreconditionerKind { automatic, none, jacobi, chebyshev, ic, ilu, amg };
 
 /// All that Solver can be told. Set members directly, or by the keys of option_table().
 struct Options {
@@ -27,6 +28,7 @@ struct Options {
   ChebyshevOptions chebyshev;
   FactorizationOptions ic;
   FactorizationOptions ilu;
+  AMGOptions amg;
 
   /// If set, Solver passes it to the matrix's set_backend.
   std::optional<Backend> matrix_backend;

@@ -2,6 +2,7 @@
 
 #include <kola/algebra/sparse_matrix.hpp>
 #include <kola/krylov/report.hpp>
+#include <kola/multigrid/summary.hpp>
 #include <kola/solver/options.hpp>
 
 namespace kola {
@@ -32,6 +33,9 @@ class Solver : public LinearOperator<Scalar> {
 
   /// May change between solves.
   Control& control();
+
+  /// The levels of the preconditioner that solves start with, or null unless that is multigrid.
+  const HierarchySummary* hierarchy() const;
 };
 
 /// Sets up and solves once.

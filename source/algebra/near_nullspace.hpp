@@ -1,0 +1,38 @@
+#pragma once
+
+#include <kola/algebra/vector.hpp>
+#include <vector>
+
+#include "base/scalar_math.hpp"
+#include "device/array.hpp"
+
+namespace kola::detail {
+
+inline constexpr int most_modes = 12;
+
+/// Vectors that a matrix nearly annihilates, and that the coarse levels of multigrid must therefore represent.
+template <class Number>
+struct Modes {
+  Array<Number> values;  ///< By row, then vector.
+  int count = 0;
+  int node_size = 0;     ///< Unknowns at a node, or zero if the vectors do not tell.
+  int translations = 0;  ///< How many of the first are constant in one component, or zero if that is unknown.
+};
+
+/// All members are collective, wait for the context, and throw as the members of SparseMatrix that call them.
+template <class Scalar>
+class NearNullspace {
+ public:
+  using Vectors = Modes<Wide<Scalar>>;
+
+  static Vectors copy(const Partition& rows, const std::vector<Vector<Scalar>>& vectors);
+
+  /// `block_size` is that of the matrix's pattern.
+  static Vectors rigid_body_modes(const Partition& rows, InputValues<double> coordinates, int dimension,
+                                  int block_size);
+
+  /// A constant for each component.
+  static Vectors translations(const Partition& rows, int node_size);
+};
+
+}  // namespace kola::detail

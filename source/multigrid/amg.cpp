@@ -1,0 +1,176 @@
+// Multigrid as a preconditioner: what it demands of a matrix, its precision, and the way into and out of a cycle.
+#include <kola/multigrid/amg.hpp>
+
+#include "algebra/fused_dots.hpp"
+#include "algebra/structure.hpp"
+#include "base/instantiate.hpp"
+#include "multigrid/amg.hpp"
+#include "multigrid/finest.hpp"
+#include "multigrid/hierarchy.hpp"
+#include "multigrid/options.hpp"
+#include "parallel/reductions.hpp"
+#include "precondition/narrowing.hpp"
+
+namespace kola {
+namespace detail {
+namespace {
+
+/// The hierarchy is only scaled as a whole, so half of this range must leave room in a `float`.
+constexpr double widest_narrow_diagonal = 1e44;
+
+/// z = factor × cycle(r), with r multiplied by `*normalization` on the way, if that is given.
+template <class Scalar, class Value>
+void run_cycle(const Partition& rows, MultigridCycle<Value> cycle, double factor, const double* normalization,
+               Scalar* z, const Scalar* r, const Dots<Scalar>& dots) {
+  const StoreProduct<Value> enter = cycle.entrance();
+  for_each(
+      rows.context(), "kola::AMG::enter", rows.locally_owned_size(), KOLA_LAMBDA(Offset row) {
+        enter(row, normalization != nullptr ? Value(widen(r[row]) * *normalization) : Value(r[row]));
+      });
+  const Value* x = cycle.run();
+  const auto result = KOLA_LAMBDA(Offset row)->Scalar {
+    return Scalar(widen(x[row]) * (normalization != nullptr ? factor / *normalization : factor));
+  };
+  compute_rows(rows.context(), "kola::AMG::leave", rows.locally_owned_size(), each_row(result), z, dots);
+}
+
+template <class Scalar>
+class Multigrid final : public Action<Scalar> {
+ public:
+  Multigrid(const SparseMatrix<Scalar>& matrix, const AMGOptions& options)
+      : Action<Scalar>(square_partition(matrix, "multigrid"), matrix.range()),
+        matrix_(matrix),
+        options_(checked(options)),
+        normalization_(made_collectively(this->ranks(), [&] { return Array<double>(this->context(), 1); })) {
+    refresh(Reuse::nothing);
+  }
+
+  std::string name() const override { return "amg"; }
+  void refresh() override { refresh(options_.reuse); }
+
+  void refresh(Reuse reuse) {
+    Matrix<Scalar>& matrix = matrix_.get();
+    const DiagonalFacts& diagonal = matrix.inspection().diagonal_facts();
+    if (diagonal.first_zero.found())
+      throw SetupError("multigrid cannot smooth row ", Position{diagonal.first_zero.index},
+                       " (the matrix has a zero, or no entry, on its diagonal there). Try preconditioner auto.");
+    if (!std::exchange(is_complete_, false) || modes_ != matrix.near_nullspace()) reuse = Reuse::nothing;
+    modes_ = matrix.near_nullspace();
+    factor_ = normalizer(std::sqrt(diagonal.sizes.least) * std::sqrt(diagonal.sizes.most));
+    if (reuse == Reuse::nothing) block_size_ = find_block_size(matrix);
+
+    const bool may_narrow = narrows(options_.precision, matrix, widest_narrow_diagonal);
+    if (reuse == Reuse::nothing) full_.reset();
+    if (may_narrow && !full_) update(narrow_, matrix, reuse);
+    if (!may_narrow || (narrow_ && loses_to_rounding(matrix))) narrow_.reset();
+    if (!narrow_) update(full_, matrix, reuse);
+    is_complete_ = true;
+  }
+
+  void prepare() override {
+    if (!is_complete_) throw UsageError("the last refresh of this multigrid failed. Refresh it again before use.");
+  }
+
+  void apply(Vector<Scalar>& dst, const Vector<Scalar>& src, const Dots<Scalar>& dots) override {
+    solve(dst.data(), src.data(), dots, nullptr);
+  }
+
+  void apply_to_any(Vector<Scalar>& dst, const Vector<Scalar>& src) override {
+    const Scalar* r = src.data();
+    double* normalization = normalization_.data();
+    reduce_over_ranks<Largest>(
+        this->context(), "kola::AMG::measure", src.locally_owned_size(),
+        KOLA_LAMBDA(Offset i, Largest & size) { size.add(magnitude(r[i])); },
+        KOLA_LAMBDA(const Largest& size) { *normalization = normalizer(size.value); });
+    solve(dst.data(), r, {}, normalization);
+  }
+
+  bool can_replay() const override { return this->ranks().size() == 1; }
+
+  Action<Scalar>& transposed() override {
+    if (is_complex<Scalar> || matrix_.get().inspection().asymmetric_entry().found())
+      throw UsageError("multigrid has a Tvmult only for a real symmetric matrix. Set one up for the transpose.");
+    return *this;
+  }
+
+  const HierarchySummary& summary() {
+    prepare();
+    return narrow_ ? narrow_->summary() : full_->summary();
+  }
+
+ private:
+  void solve(Scalar* z, const Scalar* r, const Dots<Scalar>& dots, const double* normalization) {
+    if (narrow_) return run_cycle(this->range(), narrow_->cycle(), factor_, normalization, z, r, dots);
+    run_cycle(this->range(), full_->cycle(), factor_, normalization, z, r, dots);
+  }
+
+  int find_block_size(const Matrix<Scalar>& matrix) const {
+    if (options_.coarsening == Coarsening::classical) return 1;
+    if (options_.block_size == 0 && modes_ && modes_->node_size > 1) return modes_->node_size;
+    if (options_.block_size == 0) return common_block_size(this->range(), matrix.part().pattern);
+    collectively(this->ranks(), [&] {
+      if (this->range().locally_owned_size() % options_.block_size != 0)
+        throw OptionError("amg.block_size is ", options_.block_size, ", which does not divide the ",
+                          this->range().locally_owned_size(), " rows", this->ranks().size() > 1 ? " of a rank." : ".");
+    });
+    return options_.block_size;
+  }
+
+  template <class Value>
+  void update(std::optional<Hierarchy<Value>>& hierarchy, const Matrix<Scalar>& matrix, Reuse reuse) {
+    const auto copy = [&](BlockMatrix<Value>& finest) {
+      Finest<Scalar, Value>::copy(finest, matrix.part(), block_size_, factor_);
+    };
+    if (hierarchy && reuse != Reuse::nothing) return hierarchy->refresh(copy, reuse == Reuse::interpolation);
+    hierarchy.emplace(this->context(), copy, modes_.get(), options_);
+  }
+
+  /// A direction that vanishes in `float` may be a true null vector, or one that the solution needs. Only rows that
+  /// all sum to zero vouch for the former.
+  bool loses_to_rounding(Matrix<Scalar>& matrix) const {
+    if (options_.precision != Precision::automatic || narrow_->null_vectors() == 0) return false;
+    return narrow_->null_vectors() > block_size_ || matrix.inspection().row_sums().vanishing < this->range().size();
+  }
+
+  BoundMatrix<Scalar> matrix_;
+  AMGOptions options_;
+  Array<double> normalization_;
+  std::shared_ptr<const Modes<Wide<Scalar>>> modes_;
+  int block_size_ = 1;
+  double factor_ = 1;  ///< A power of two, by which the hierarchy's matrices are the user's.
+  std::optional<Hierarchy<Narrow<Scalar>>> narrow_;
+  std::optional<Hierarchy<Scalar>> full_;
+  bool is_complete_ = false;
+};
+
+}  // namespace
+
+template <class Scalar>
+const HierarchySummary* summary_of(Action<Scalar>& action) {
+  auto* multigrid = dynamic_cast<Multigrid<Scalar>*>(&action);
+  return multigrid != nullptr ? &multigrid->summary() : nullptr;
+}
+
+#define KOLA_MAKE(Scalar) template const HierarchySummary* summary_of(Action<Scalar>&);
+KOLA_FOR_EACH_SCALAR(KOLA_MAKE)
+#undef KOLA_MAKE
+
+}  // namespace detail
+
+template <class Scalar>
+PreconditionAMG<Scalar>::PreconditionAMG(const SparseMatrix<Scalar>& A, const AMGOptions& options)
+    : Preconditioner<Scalar>(std::make_shared<detail::Multigrid<Scalar>>(A, options)) {}
+
+template <class Scalar>
+void PreconditionAMG<Scalar>::refresh(Reuse reuse) {
+  static_cast<detail::Multigrid<Scalar>&>(this->action()).refresh(reuse);
+}
+
+template <class Scalar>
+const HierarchySummary& PreconditionAMG<Scalar>::summary() const {
+  return *detail::summary_of(this->action());
+}
+
+KOLA_INSTANTIATE(PreconditionAMG);
+
+}  // namespace kola

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <kola/multigrid/summary.hpp>
+
+#include "algebra/action.hpp"
+
+namespace kola::detail {
+
+/// Null unless the action is a PreconditionAMG's.
+template <class Scalar>
+const HierarchySummary* summary_of(Action<Scalar>& action);
+
+}  // namespace kola::detail

@@ -1,0 +1,82 @@
+// Products of a hierarchy's matrices with vectors, fused with what the cycle does next to each row.
+#pragma once
+
+#include "algebra/layout.hpp"
+#include "multigrid/block_matrix.hpp"
+
+namespace kola::detail {
+
+/// The first step of smoothing from zero, x = weight × scales × b, which is left to whoever writes b.
+template <class Value>
+struct FirstStep {
+  Value* x = nullptr;  ///< Null if there is no such step.
+  const Value* scales = nullptr;
+  RealOf<Value> weight = 0;
+
+  KOKKOS_INLINE_FUNCTION void operator()(Offset row, const Value& b) const {
+    if (x != nullptr) x[row] = weight * scales[row] * b;
+  }
+};
+
+/// result = addend + sign × product.
+template <class Value>
+struct StoreProduct {
+  Value* result;
+  const Value* addend;  ///< Null for none.
+  RealOf<Value> sign;
+  FirstStep<Value> first_step = {};
+
+  KOKKOS_INLINE_FUNCTION void operator()(Offset row, const Value& product) const {
+    const Value value = addend != nullptr ? addend[row] + sign * product : sign * product;
+    result[row] = value;
+    first_step(row, value);
+  }
+};
+
+/// next = x + momentum × (x − last) + weight × scales × (b − A x).
+template <class Value>
+struct Relax {
+  Value* next;
+  const Value* x;
+  const Value* last;  ///< Null for zero. May be `next`.
+  const Value* b;
+  const Value* scales;
+  RealOf<Value> momentum;
+  RealOf<Value> weight;
+
+  KOKKOS_INLINE_FUNCTION void operator()(Offset row, const Value& product) const {
+    const Value moved = last != nullptr ? x[row] - last[row] : x[row];
+    next[row] = x[row] + (momentum * moved + weight * scales[row] * (b[row] - product));
+  }
+};
+
+/// Multiplies by a BlockMatrix, which must outlive it. Each `x` has room for the matrix's ghosts, and gets their
+/// values. All members are collective.
+template <class Value>
+class BlockProduct {
+ public:
+  /// With `own_layout`, square blocks of up to 4 rows are multiplied as those of a SparseMatrix are.
+  BlockProduct(const BlockMatrix<Value>& matrix, const char* label, bool own_layout = false);
+
+  /// Must follow each change of the matrix's values.
+  void load();
+
+  /// Whether it holds a copy of the values, and so does not read the matrix's.
+  bool has_copy() const { return layout_ && KOLA_SLICED_LAYOUT != 0; }
+  std::size_t bytes() const { return layout_ ? layout_->bytes() : 0; }
+
+  void update_ghosts(Value* x);
+  void apply(Value* x, const StoreProduct<Value>& store);
+  void apply(Value* x, const Relax<Value>& relax);
+
+ private:
+  template <class Store>
+  void multiply(Value* x, const Store& store);
+
+  const BlockMatrix<Value>& matrix_;
+  const char* label_;
+  std::optional<Layout<Value>> layout_;
+  std::optional<Exchange<Value>> halo_;
+};
+
+}  // namespace kola::detail

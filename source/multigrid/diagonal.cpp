@@ -1,0 +1,110 @@
+#include "multigrid/diagonal.hpp"
+
+#include "base/instantiate.hpp"
+#include "parallel/reductions.hpp"
+
+namespace kola::detail {
+namespace {
+
+struct RowFindings {
+  Largest bound;
+  Largest vanished;
+
+  KOKKOS_INLINE_FUNCTION void join(const RowFindings& other) {
+    bound.join(other.bound);
+    vanished.join(other.vanished);
+  }
+};
+
+}  // namespace
+
+template <class Value>
+Diagonal<Value> Diagonal<Value>::of(const BlockMatrix<Value>& matrix, const double* masses) {
+  using Real = RealOf<Value>;
+  const Context& context = matrix.context();
+  const BlockRows<Value> rows = matrix.rows();
+  const Index count = rows.rows * rows.height;
+  Diagonal diagonal = made_collectively(matrix.ranks(), [&] {
+    return Diagonal{Array<Value>(context, count), Array<Real>(context, count)};
+  });
+  Value* entries = diagonal.entries.data();
+  Real* norms = diagonal.row_norms.data();
+  for_each_team(
+      context, "kola::AMG::measure_diagonal", count, lanes_for(matrix.mean_length() * rows.width / 8),
+      KOLA_LAMBDA(const Team& team, Index row) {
+        const Index node = row / rows.height;
+        const int a = row % rows.height;
+        const Value* values = rows.row(node, a);
+        Real norm = 0;
+        for (Offset k = team.lane; k < rows.length(node) * rows.width; k += team.size)
+          norm += static_cast<Real>(magnitude(values[k]));
+        norm = team.sum(norm);
+        if (team.lane != 0) return;
+        const Offset entry = rows.find(node, node);
+        entries[row] = entry < 0 ? Value(0) : values[(entry - rows.begin(node)) * rows.width + a];
+        norms[row] = norm;
+      });
+
+  const auto judge = KOLA_LAMBDA(Index row, RowFindings & found) {
+    const double size = magnitude(entries[row]);
+    const double mass = masses != nullptr ? masses[row] : 0;
+    if (size > vanishing_energy<Value> * mass) return found.bound.add(norms[row] / size);
+    entries[row] = 0;
+    found.vanished.add(mass);
+  };
+  const auto found = reduce_over_ranks<RowFindings>(context, "kola::AMG::judge_diagonal", count, judge);
+  diagonal.eigenvalue_bound = larger(found.bound.value, 1.0);
+  diagonal.has_vanished = found.vanished.value > 0;
+  return diagonal;
+}
+
+template <class Value>
+Array<double> Diagonal<Value>::magnitudes(const Context& context) const {
+  auto result = made_collectively(context.communicator(), [&] { return Array<double>(context, entries.size()); });
+  const Value* values = entries.data();
+  double* sizes = result.data();
+  for_each(
+      context, "kola::AMG::masses", static_cast<Offset>(entries.size()),
+      KOLA_LAMBDA(Offset row) { sizes[row] = magnitude(values[row]); });
+  return result;
+}
+
+template <class Value>
+bool is_nearly_hermitian(const BlockMatrix<Value>& matrix, const Diagonal<Value>& diagonal) {
+  using Squares = Sums<double, 2>;
+  constexpr Index most_samples = 1 << 14;
+  constexpr double tolerance = 1e-4;
+  const BlockRows<Value> rows = matrix.rows();
+  const Value* entries = diagonal.entries.data();
+  const RealOf<Value>* norms = diagonal.row_norms.data();
+  const int size = rows.height;
+  const Index count = rows.rows * size;
+  const auto compare = KOLA_LAMBDA(Index sample, Squares & squares) {
+    const auto is_coupled = [&](Index i) { return norms[i] > (1 + negligible_coupling) * magnitude(entries[i]); };
+    const Index i = count <= most_samples ? sample : static_cast<Index>(scramble(sample) % count);
+    const Index node = i / size;
+    for (Offset k = 0; k < rows.length(node) * size && is_coupled(i); ++k) {
+      const Index other = rows.columns[rows.begin(node) + k / size];
+      const Index j = other * size + k % size;
+      if (other >= rows.rows || j == i || !is_coupled(j)) continue;
+      const Offset mirror = rows.find(other, node);
+      const Value entry = rows.row(node, i % size)[k];
+      const Value image =
+          mirror < 0 ? Value(0) : rows.row(other, j % size)[(mirror - rows.begin(other)) * size + i % size];
+      const double scale = 1 / (magnitude(entries[i]) * magnitude(entries[j]));
+      squares[0] += squared_magnitude(entry - conjugate(image)) * scale;
+      squares[1] += squared_magnitude(entry) * scale;
+    }
+  };
+  const auto squares =
+      reduce_over_ranks<Squares>(matrix.context(), "kola::AMG::sample_symmetry", smaller(count, most_samples), compare);
+  return squares[0] <= tolerance * tolerance * squares[1];
+}
+
+#define KOLA_MAKE(Value)           \
+  template struct Diagonal<Value>; \
+  template bool is_nearly_hermitian(const BlockMatrix<Value>&, const Diagonal<Value>&);
+KOLA_FOR_EACH_STORED(KOLA_MAKE)
+#undef KOLA_MAKE
+
+}  // namespace kola::detail

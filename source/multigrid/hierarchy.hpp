@@ -1,0 +1,58 @@
+#pragma once
+
+#include <functional>
+#include <kola/multigrid/summary.hpp>
+
+#include "multigrid/cycle.hpp"
+
+namespace kola::detail {
+
+/// The levels of multigrid, stored as `Value`. All members but the accessors are collective.
+template <class Value>
+class Hierarchy {
+ public:
+  using Vectors = Modes<Wide<Value>>;
+
+  /// Writes the user's matrix to the finest level, as Finest::copy does.
+  using CopyFinest = std::function<void(BlockMatrix<Value>&)>;
+
+  /// Without `modes`, it takes a constant for each component.
+  Hierarchy(const Context& context, const CopyFinest& copy_finest, const Vectors* modes, const AMGOptions& options);
+
+  /// For new values of the same matrix.
+  void refresh(const CopyFinest& copy_finest, bool keep_interpolation);
+
+  /// In how many directions, at least, a coarse matrix is no larger than its rounding errors.
+  int null_vectors() const { return null_vectors_; }
+
+  MultigridCycle<Value> cycle() { return {levels_, options_.cycle}; }
+  const HierarchySummary& summary() const { return summary_; }
+
+ private:
+  /// What a level's current values imply.
+  struct Findings {
+    Diagonal<Value> diagonal;
+    double largest = 0;  ///< A bound on the eigenvalues of D⁻¹A, if one is needed.
+  };
+
+  void start(const CopyFinest& copy_finest, Findings& findings);
+  void settle_options(const Diagonal<Value>& diagonal, bool has_modes);
+  void plan(Level<Value>& level, const Diagonal<Value>& diagonal, const Vectors& modes);
+  OwnedTransfer<Value> coarsen(const Level<Value>& level, const Diagonal<Value>& diagonal, const Vectors& modes);
+  void load(Level<Value>& level, Findings& findings);
+  void descend(Level<Value>& level, Level<Value>& next, Findings& findings, bool keep_interpolation);
+  void allocate_vectors();
+  void finish();
+
+  /// Calls `work`, waits for it, and adds its time to `seconds`.
+  void timed(double& seconds, const std::function<void()>& work) const;
+
+  Context context_;
+  AMGOptions options_;
+  Levels<Value> levels_;
+  Array<double> masses_;  ///< Of the level that is being set up.
+  int null_vectors_ = 0;
+  HierarchySummary summary_;
+};
+
+}  // namespace kola::detail

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <deque>
+
+#include "multigrid/coarsest.hpp"
+#include "multigrid/smoothing.hpp"
+#include "multigrid/transfer.hpp"
+
+namespace kola::detail {
+
+/// One level of a hierarchy. It has a smoother unless it is solved exactly or only gathers, and a transfer unless it is
+/// the last.
+template <class Value>
+struct Level {
+  explicit Level(const Context& context)
+      : matrix(context), interpolation(context), restriction(context), half_product(context) {}
+
+  GlobalIndex rows() const { return matrix.range.size() * matrix.height; }
+  bool only_gathers() const { return transfer && !smoothing; }
+
+  BlockMatrix<Value> matrix;
+  int ranks = 1;  ///< Those that own rows.
+
+  OwnedTransfer<Value> transfer;
+  BlockMatrix<Value> interpolation;
+  BlockMatrix<Value> restriction;
+  BlockMatrix<Value> half_product;  ///< AP. Between uses, only its counts.
+
+  std::optional<BlockProduct<Value>> by_matrix, by_interpolation, by_restriction;
+  std::unique_ptr<Smoothing<Value>> smoothing;
+  std::optional<CoarsestSolver<Value>> coarsest;
+  Array<Value> b, x, spare;
+};
+
+/// The finest first. Levels refer to their own members, so they must not move.
+template <class Value>
+using Levels = std::deque<Level<Value>>;
+
+}  // namespace kola::detail

@@ -1,0 +1,41 @@
+#include "multigrid/options.hpp"
+
+#include "precondition/options.hpp"
+
+namespace kola {
+
+using namespace detail;
+
+OptionList list_options(AMGOptions& options) {
+  const auto coarsenings = choices<Coarsening>({{"auto", Coarsening::automatic},
+                                                {"aggregation", Coarsening::aggregation},
+                                                {"classical", Coarsening::classical}});
+  const auto smoothers = choices<Smoother>({{"auto", Smoother::automatic},
+                                            {"chebyshev", Smoother::chebyshev},
+                                            {"l1_jacobi", Smoother::l1_jacobi},
+                                            {"gauss_seidel", Smoother::gauss_seidel}});
+  const auto reuses = choices<Reuse>(
+      {{"nothing", Reuse::nothing}, {"patterns", Reuse::patterns}, {"interpolation", Reuse::interpolation}});
+  return {
+      {"amg.coarsening", options.coarsening, coarsenings, "auto is classical for unsymmetric scalar matrices only"},
+      {"amg.smoother", options.smoother, smoothers, "auto is chebyshev if the matrix is symmetric, else l1_jacobi"},
+      {"amg.sweeps", options.sweeps, integers(0, 20), "Or Chebyshev's degree, before and after; 0 suits the smoother"},
+      {"amg.cycle", options.cycle, choices<CycleKind>({{"v", CycleKind::v}, {"w", CycleKind::w}}),
+       "w visits each coarse level twice"},
+      {"amg.strength", options.strength, or_auto(numbers(0, 1)),
+       "Share of a row's strongest connection that is strong"},
+      {"amg.interpolation_entries", options.interpolation_entries, integers(1, 100),
+       "Most weights in a row of classical interpolation"},
+      {"amg.block_size", options.block_size, integers(0, largest_block),
+       "Unknowns at a node; 0 takes the coordinates' or the pattern's"},
+      {"amg.coarse_size", options.coarse_size, integers(1, 2000), "Most rows of a level that is solved exactly"},
+      {"amg.max_levels", options.max_levels, integers(1, 100),
+       "Most levels; a last one that is large is only smoothed"},
+      {"amg.gather_size", options.gather_size, integers(0, 100000000),
+       "Rows a rank below which a level moves to fewer ranks"},
+      {"amg.precision", options.precision, precisions(), "As precision, for this method alone"},
+      {"amg.reuse", options.reuse, reuses, "What a refresh keeps"},
+  };
+}
+
+}  // namespace kola

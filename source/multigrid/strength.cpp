@@ -1,0 +1,158 @@
+#include "multigrid/strength.hpp"
+
+#include "base/instantiate.hpp"
+#include "multigrid/tune.hpp"
+
+namespace kola::detail {
+namespace {
+
+/// A row is too long to coarsen if it passes both of these.
+constexpr double long_row_entries = 1000;
+constexpr double long_row_over_mean = 20;
+
+template <class Value>
+Array<RealOf<Value>> find_weights(const BlockMatrix<Value>& matrix, const Diagonal<Value>& diagonal, bool scaled) {
+  using Real = RealOf<Value>;
+  const BlockRows<Value> rows = matrix.rows();
+  const Index count = rows.rows * rows.height;
+  const Value* entries = diagonal.entries.data();
+  const Real* norms = diagonal.row_norms.data();
+  const Array<Real> root_array = for_all_columns<Real>(matrix, rows.width);
+  Real* roots = root_array.data();
+  for_each(
+      matrix.context(), "kola::AMG::root_diagonal", count, KOLA_LAMBDA(Index row) {
+        const auto size = static_cast<Real>(magnitude(entries[row]));
+        roots[row] = size > 0 ? 1 / std::sqrt(size) : 0;
+      });
+  update_ghosts(matrix, roots, rows.width);
+
+  // The diagonal must dominate with and without scaling: bad units fake the one, and stiff neighbours the other.
+  Array<Real> result = for_all_columns<Real>(matrix, rows.width);
+  Real* weights = result.data();
+  const double longest = larger(long_row_entries, long_row_over_mean * matrix.mean_length());
+  for_each(
+      matrix.context(), "kola::AMG::settle", count, KOLA_LAMBDA(Index row) {
+        const Index node = row / rows.height;
+        bool is_settled = roots[row] == 0 || static_cast<double>(rows.length(node)) > longest;
+        if (!is_settled && norms[row] <= (1 + negligible_coupling) * magnitude(entries[row])) {
+          const Value* values = rows.row(node, row % rows.height);
+          double sum = 0;
+          for (Offset k = 0; k < rows.length(node) * rows.width; ++k)
+            sum += magnitude(values[k]) *
+                   roots[rows.columns[rows.begin(node) + k / rows.width] * rows.width + k % rows.width];
+          is_settled = sum * roots[row] <= 1 + negligible_coupling;
+        }
+        weights[row] = is_settled ? 0 : scaled ? roots[row] : 1;
+      });
+  update_ghosts(matrix, weights, rows.width);
+  return result;
+}
+
+template <class Real>
+struct Connection {
+  Real pull = 0;  ///< Signed.
+  Real size = 0;
+
+  KOKKOS_INLINE_FUNCTION void join(const Connection& other) {
+    pull = larger(pull, other.pull);
+    size = larger(size, other.size);
+  }
+};
+
+template <class Value, bool is_scalar>
+struct MarkRow {
+  using Real = RealOf<Value>;
+
+  BlockRows<Value> rows;
+  const Value* diagonal;
+  const Real* weights;
+  int components;
+  Real threshold;
+  Real filter;
+  std::uint8_t* marks;
+  Offset* counts;
+
+  KOLA_DEVICE Connection<Real> connection(Index node, Offset k) const {
+    const int size = is_scalar ? 1 : rows.height;
+    const Index other = rows.columns[rows.begin(node) + k];
+    Connection<Real> found;
+    for (int a = 0; a < (is_scalar ? 1 : components) && other != node; ++a) {
+      const Value entry = rows.row(node, a)[k * size + a] * weights[node * size + a] * weights[other * size + a];
+      found.pull -= static_cast<Real>(real_part(conjugate(phase(diagonal[node * size + a])) * entry));
+      found.size += static_cast<Real>(magnitude(entry));
+    }
+    return found;
+  }
+
+  KOLA_DEVICE void operator()(const Team& team, Index node) const {
+    constexpr Real pull_to_speak_of = 0.1;
+    Connection<Real> best;
+    for (Offset k = team.lane; k < rows.length(node); k += team.size) best.join(connection(node, k));
+    best = team.join(best);
+    const bool by_sign = best.pull >= pull_to_speak_of * best.size;
+
+    int count = 0;
+    for (Offset k = team.lane; k < rows.length(node); k += team.size) {
+      const Index other = rows.columns[rows.begin(node) + k];
+      const Connection<Real> found = connection(node, k);
+      const Real value = by_sign ? found.pull : found.size;
+      unsigned mark = 0;
+      if (value > 0 && value >= threshold * (by_sign ? best.pull : best.size)) mark = Mark::strong | Mark::smoothing;
+      if (other == node || (is_scalar ? value : found.size) > filter * (is_scalar && by_sign ? best.pull : best.size))
+        mark |= Mark::smoothing;
+      if (is_scalar && weights[other] == 0) mark |= Mark::settled;
+      marks[rows.begin(node) + k] = mark;
+      count += (mark & Mark::strong) != 0 ? 1 : 0;
+    }
+    count = team.sum(count);
+    if (team.lane == 0) counts[node] = count;
+  }
+};
+
+void list_strong(const BlockPattern& matrix, const std::uint8_t* marks, GraphArrays& strong) {
+  const Graph graph = matrix.graph;
+  Offset* offsets = strong.offsets.data();
+  strong.columns = Array<Index>(matrix.context(), counts_to_offsets(matrix.context(), offsets, graph.rows));
+  Index* columns = strong.columns.data();
+  for_each_team(
+      matrix.context(), "kola::AMG::list_strong", graph.rows, matrix.lanes(),
+      KOLA_LAMBDA(const Team& team, Index node) {
+        Offset filled = offsets[node];
+        for (Offset first = graph.begin(node); first < graph.end(node); first += team.size) {
+          const Offset k = first + team.lane;
+          const bool is_strong = k < graph.end(node) && (marks[k] & Mark::strong) != 0;
+          const Tally taken = team.tally(is_strong);
+          if (is_strong) columns[filled + taken.before] = graph.columns[k];
+          filled += taken.total;
+        }
+      });
+}
+
+}  // namespace
+
+template <class Value>
+Strength<Value> Strength<Value>::of(const BlockMatrix<Value>& matrix, const Diagonal<Value>& diagonal,
+                                    const StrengthRule& rule) {
+  const Context& context = matrix.context();
+  Strength strength{find_weights(matrix, diagonal, rule.scaled), {}, {}};
+  collectively(matrix.ranks(), [&] {
+    strength.marks = Array<std::uint8_t>(context, matrix.graph.entries);
+    strength.graph.offsets = Array<Offset>(context, static_cast<std::size_t>(matrix.graph.rows) + 1);
+    const auto mark = [&](auto is_scalar) {
+      for_each_team(context, "kola::AMG::mark_strong", matrix.graph.rows, matrix.lanes(),
+                    MarkRow<Value, decltype(is_scalar)::value>{
+                        matrix.rows(), diagonal.entries.data(), strength.weights.data(), rule.components,
+                        static_cast<RealOf<Value>>(rule.threshold), static_cast<RealOf<Value>>(tune("FILTER", 0.1)),
+                        strength.marks.data(), strength.graph.offsets.data()});
+    };
+    matrix.height == 1 ? mark(std::true_type()) : mark(std::false_type());
+    list_strong(matrix, strength.marks.data(), strength.graph);
+  });
+  return strength;
+}
+
+#define KOLA_MAKE(Value) template struct Strength<Value>;
+KOLA_FOR_EACH_STORED(KOLA_MAKE)
+#undef KOLA_MAKE
+
+}  // namespace kola::detail

@@ -1,0 +1,39 @@
+#include "multigrid/transfer.hpp"
+
+#include "base/instantiate.hpp"
+
+namespace kola::detail {
+namespace {
+
+template <class Value>
+void add_up_masses(const BlockMatrix<Value>& restriction, const double* fine, double* coarse) {
+  const BlockRows<Value> rows = restriction.rows();
+  for_each_team(
+      restriction.context(), "kola::AMG::restrict_masses", rows.rows * rows.height, restriction.lanes(),
+      KOLA_LAMBDA(const Team& team, Index row) {
+        const Index node = row / rows.height;
+        const Value* values = rows.row(node, row % rows.height);
+        double sum = 0;
+        for (Offset k = team.lane; k < rows.length(node); k += team.size)
+          for (int b = 0; b < rows.width; ++b)
+            sum += magnitude(values[k * rows.width + b]) * fine[rows.columns[rows.begin(node) + k] * rows.width + b];
+        sum = team.sum(sum);
+        if (team.lane == 0) coarse[row] = sum;
+      });
+}
+
+}  // namespace
+
+template <class Value>
+Array<double> Transfer<Value>::coarsen_masses(const BlockMatrix<Value>& restriction, const double* masses) const {
+  const Array<double> fine = with_ghost_values(restriction, masses, restriction.width);
+  return made_collectively(restriction.ranks(), [&] {
+    Array<double> coarse(restriction.context(), restriction.graph.rows * restriction.height);
+    add_up_masses(restriction, fine.data(), coarse.data());
+    return coarse;
+  });
+}
+
+KOLA_INSTANTIATE_STORED(Transfer);
+
+}  // namespace kola::detail

@@ -1,0 +1,68 @@
+#pragma once
+
+#include <memory>
+
+#include "algebra/near_nullspace.hpp"
+#include "multigrid/diagonal.hpp"
+
+namespace kola::detail {
+
+/// A choice of the next level's unknowns, which is made once and then gives an interpolation for any values of the
+/// matrix. All that makes or uses one is collective.
+template <class Value>
+class Transfer {
+ public:
+  using Vectors = Modes<Wide<Value>>;
+
+  explicit Transfer(const Context& context) : coarse_nodes(0, context) {}
+  virtual ~Transfer() = default;
+
+  /// Makes `interpolation`, or renews its values. `largest` bounds the eigenvalues of D⁻¹A.
+  virtual void interpolate(BlockMatrix<Value>& interpolation, const BlockMatrix<Value>& matrix,
+                           const Diagonal<Value>& diagonal, double largest) = 0;
+
+  /// The masses of the next level. By default, |R| times those of this one.
+  virtual Array<double> coarsen_masses(const BlockMatrix<Value>& restriction, const double* masses) const;
+
+  virtual std::size_t bytes() const { return 0; }
+
+  Partition coarse_nodes;
+  Vectors coarse_modes;  ///< Empty if there are no modes.
+};
+
+template <class Value>
+using OwnedTransfer = std::unique_ptr<Transfer<Value>>;
+
+template <class Value>
+OwnedTransfer<Value> make_smoothed_aggregation(const BlockMatrix<Value>& matrix, const Diagonal<Value>& diagonal,
+                                               const Modes<Wide<Value>>& modes, double strength);
+
+/// For a scalar matrix.
+template <class Value>
+OwnedTransfer<Value> make_classical_transfer(const BlockMatrix<Value>& matrix, const Diagonal<Value>& diagonal,
+                                             double strength, int most_entries);
+
+/// The identity, onto the same nodes on at most this many ranks. Its `interpolate` needs no diagonal.
+template <class Value>
+OwnedTransfer<Value> make_gathering(const BlockMatrix<Value>& matrix, const Modes<Wide<Value>>& modes, int ranks);
+
+/// Counts `matrix` as one block for each node that has a column in `columns`, and none for a node that has `none`
+/// there. Its values are not yet set.
+template <class Value>
+void make_injection(BlockMatrix<Value>& matrix, const Index* columns, Index none) {
+  const Index nodes = matrix.range.locally_owned_size();
+  matrix.offsets = Array<Offset>(matrix.context(), static_cast<std::size_t>(nodes) + 1);
+  Offset* offsets = matrix.offsets.data();
+  for_each(
+      matrix.context(), "kola::AMG::count_injection", nodes,
+      KOLA_LAMBDA(Index node) { offsets[node] = columns[node] != none ? 1 : 0; });
+  matrix.take_counts();
+  matrix.allocate_entries();
+  Index* listed = matrix.columns.data();
+  for_each(
+      matrix.context(), "kola::AMG::list_injection", nodes, KOLA_LAMBDA(Index node) {
+        if (columns[node] != none) listed[offsets[node]] = columns[node];
+      });
+}
+
+}  // namespace kola::detail
