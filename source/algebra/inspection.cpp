@@ -58,23 +58,6 @@ DiagonalFacts survey(const Partition& range, const Array<Scalar>& entries) {
                                           static_cast<Offset>(entries.size()), add);
 }
 
-template <class Scalar>
-RowSumFacts survey_row_sums(const RankMatrix<Scalar>& matrix, const Scalar* diagonal) {
-  const WholeRows<Scalar> rows = matrix.whole_rows();
-  const auto add = KOLA_LAMBDA(Index row, RowSumFacts & facts) {
-    Wide<Scalar> sum = 0;
-    double norm = 0;
-    rows.for_each_value(row, [&](const Scalar& value) {
-      sum += widen(value);
-      norm += magnitude(value);
-    });
-    facts.vanishing += magnitude(sum) <= 100 * epsilon<Scalar> * norm ? 1 : 0;
-    facts.anchored += magnitude(sum) >= 0.02 * magnitude(diagonal[row]) ? 1 : 0;
-    facts.unruly += norm > 8 * magnitude(diagonal[row]) ? 1 : 0;
-  };
-  return reduce_over_ranks<RowSumFacts>(matrix.context(), "kola::SparseMatrix::survey_row_sums", rows.local.rows, add);
-}
-
 }  // namespace
 
 template <class Scalar>
@@ -93,12 +76,6 @@ template <class Scalar>
 PenaltyRows<Scalar> Inspection<Scalar>::penalty_rows() {
   if (!penalty_rows_) penalty_rows_ = find_penalty_rows(matrix_, diagonal_.data(), facts_.sizes, penalty_diagonal_);
   return *penalty_rows_;
-}
-
-template <class Scalar>
-const RowSumFacts& Inspection<Scalar>::row_sums() {
-  if (!row_sums_) row_sums_ = survey_row_sums(matrix_, diagonal_.data());
-  return *row_sums_;
 }
 
 KOLA_INSTANTIATE(Inspection);

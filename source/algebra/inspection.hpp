@@ -24,19 +24,6 @@ struct DiagonalFacts {
   bool has_one_sign() const { return !first_zero.found() && !(first_positive.found() && first_negative.found()); }
 };
 
-/// How many rows of all ranks have each property.
-struct RowSumFacts {
-  GlobalIndex vanishing = 0;  ///< Their entries sum to zero, up to rounding.
-  GlobalIndex anchored = 0;   ///< Their sum is a fair share of the diagonal, as under a large mass term.
-  GlobalIndex unruly = 0;     ///< Their other entries outweigh the diagonal several times.
-
-  KOKKOS_INLINE_FUNCTION void join(const RowSumFacts& other) {
-    vanishing += other.vanishing;
-    anchored += other.anchored;
-    unruly += other.unruly;
-  }
-};
-
 /// Facts about a matrix's current values, each found when first asked for. Finding one is collective, and
 /// waits for the context.
 template <class Scalar>
@@ -53,9 +40,6 @@ class Inspection {
 
   PenaltyRows<Scalar> penalty_rows();
 
-  /// For a square matrix.
-  const RowSumFacts& row_sums();
-
  private:
   const RankMatrix<Scalar>& matrix_;
   Array<Scalar> diagonal_;
@@ -63,7 +47,6 @@ class Inspection {
   std::optional<FirstEntry> asymmetric_entry_;
   std::optional<PenaltyRows<Scalar>> penalty_rows_;
   Array<Scalar> penalty_diagonal_;
-  std::optional<RowSumFacts> row_sums_;
 };
 
 }  // namespace kola::detail

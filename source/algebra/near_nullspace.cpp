@@ -55,13 +55,44 @@ Sums<double, 4> find_centre(const Context& context, const Points& points, Global
   return centre;
 }
 
-bool coincide_in_runs(const Context& context, const Points& points, int run) {
-  const auto compare = KOLA_LAMBDA(Index point, Flags & differ) {
-    for (int axis = 0; axis < points.dimension; ++axis)
-      if (points(point, axis) != points(point - point % run, axis)) differ.bits = 1;
+/// The largest node size that divides every rank's rows, and that `rules_out(row, size)` on none of them.
+template <class RulesOut>
+int largest_node_size(const Partition& rows, const RulesOut& rules_out) {
+  const Index count = rows.locally_owned_size();
+  const auto test = KOLA_LAMBDA(Index row, Flags & excluded) {
+    for (int size = 2; size <= largest_block; ++size)
+      if ((excluded.bits >> size & 1) == 0 && (count % size != 0 || rules_out(row, size))) excluded.bits |= 1U << size;
   };
-  return reduce_over_ranks<Flags>(context, "kola::SparseMatrix::compare_points", points.count, compare).bits == 0;
+  const Flags excluded = reduce_over_ranks<Flags>(rows.context(), "kola::SparseMatrix::find_node_size", count, test);
+  int size = rows.size() > 0 ? largest_block : 1;
+  while ((excluded.bits >> size & 1) != 0) --size;
+  return size;
 }
+
+/// Where each row has a point, those of a node coincide.
+struct PointsDiffer {
+  Points points;
+
+  KOKKOS_INLINE_FUNCTION bool operator()(Index row, int size) const {
+    for (int axis = 0; axis < points.dimension; ++axis)
+      if (points(row, axis) != points(row - row % size, axis)) return true;
+    return false;
+  }
+};
+
+/// Where the first modes are translations, each lies in one component of the nodes.
+template <class Number>
+struct NoTranslations {
+  const Number* values;
+  int count;
+
+  KOKKOS_INLINE_FUNCTION bool operator()(Index row, int size) const {
+    for (int c = 0; c < size; ++c)
+      if (c == count || (c != row % size && values[static_cast<std::size_t>(row) * count + c] != Number(0)))
+        return true;
+    return false;
+  }
+};
 
 template <class Number>
 Modes<Number> allocate_modes(const Partition& rows, int count, int node_size, int translations) {
@@ -78,7 +109,7 @@ auto NearNullspace<Scalar>::copy(const Partition& rows, const std::vector<Vector
   const auto count = static_cast<int>(vectors.size());
   if (vectors.size() > most_modes)
     throw UsageError("a near-nullspace has ", most_modes, " vectors at most, not ", vectors.size(), ".");
-  Vectors modes = allocate_modes<Wide<Scalar>>(rows, count, 0, 0);
+  Vectors modes = allocate_modes<Wide<Scalar>>(rows, count, 1, 0);
   Wide<Scalar>* values = modes.values.data();
   for (int c = 0; c < count; ++c) {
     const std::string name = join("near-nullspace vector ", c + 1, " of ", count);
@@ -92,13 +123,14 @@ auto NearNullspace<Scalar>::copy(const Partition& rows, const std::vector<Vector
         rows.context(), "kola::SparseMatrix::copy_mode", rows.locally_owned_size(),
         KOLA_LAMBDA(Offset row) { values[static_cast<std::size_t>(row) * count + c] = widen(vector[row]) * scale; });
   }
-  rows.context().fence();
+  modes.node_size = largest_node_size(rows, NoTranslations<Wide<Scalar>>{values, count});
+  modes.translations = modes.node_size > 1 ? modes.node_size : 0;
   return modes;
 }
 
 template <class Scalar>
-auto NearNullspace<Scalar>::rigid_body_modes(const Partition& rows, InputValues<double> coordinates, int dimension,
-                                             int block_size) -> Vectors {
+auto NearNullspace<Scalar>::rigid_body_modes(const Partition& rows, InputValues<double> coordinates, int dimension)
+    -> Vectors {
   const Context& context = rows.context();
   const int given = unknowns_per_point(rows, coordinates.size(), dimension);
   Array<double> staging;
@@ -106,7 +138,7 @@ auto NearNullspace<Scalar>::rigid_body_modes(const Partition& rows, InputValues<
   collectively(rows.communicator(),
                [&] { points.coordinates = on_device(context, coordinates.data(), coordinates.size(), staging); });
   const Sums<double, 4> centre = find_centre(context, points, rows.first_owned() / given);
-  const int size = given == 1 && block_size > 1 && coincide_in_runs(context, points, block_size) ? block_size : given;
+  const int size = given == 1 ? largest_node_size(rows, PointsDiffer{points}) : given;
   if (size < dimension || dimension == 1) return translations(rows, size);
 
   // The modes are the translations, then a constant for each further field, then the rotations.

@@ -15,7 +15,7 @@ template <class Number>
 struct Modes {
   Array<Number> values;  ///< By row, then vector.
   int count = 0;
-  int node_size = 0;     ///< Unknowns at a node, or zero if the vectors do not tell.
+  int node_size = 1;     ///< Unknowns at a node, as far as the vectors tell.
   int translations = 0;  ///< How many of the first are constant in one component, or zero if that is unknown.
 };
 
@@ -27,9 +27,7 @@ class NearNullspace {
 
   static Vectors copy(const Partition& rows, const std::vector<Vector<Scalar>>& vectors);
 
-  /// `block_size` is that of the matrix's pattern.
-  static Vectors rigid_body_modes(const Partition& rows, InputValues<double> coordinates, int dimension,
-                                  int block_size);
+  static Vectors rigid_body_modes(const Partition& rows, InputValues<double> coordinates, int dimension);
 
   /// A constant for each component.
   static Vectors translations(const Partition& rows, int node_size);

@@ -103,7 +103,7 @@ SparseMatrix<Scalar>& SparseMatrix<Scalar>::operator/=(Scalar divisor) {
 template <class Scalar>
 void SparseMatrix<Scalar>::set_coordinates(InputValues<double> coordinates, int dimension) {
   const Partition& rows = square_partition(*this, "set_coordinates");
-  storage()->set_near_nullspace(NearNullspace<Scalar>::rigid_body_modes(rows, coordinates, dimension, block_size()));
+  storage()->set_near_nullspace(NearNullspace<Scalar>::rigid_body_modes(rows, coordinates, dimension));
 }
 
 template <class Scalar>

@@ -52,6 +52,7 @@ void for_each_team(const Context& context, const char* label, Offset count, int 
   for_each_part(context, label, parts, [&](int part) {
     const Body local = body;
     char* own = scratch.data() + part * stride;
+    std::fill_n(own, bytes, 0);
     const Offset last = part_begin(count, part + 1, parts);
     for (Offset i = part_begin(count, part, parts); i < last; ++i) local(Team(), i, own);
   });

@@ -3,8 +3,8 @@
 //   for_each_team(context, label, count, lanes, body)         body(team, i) for each i < count
 //   for_each_team(context, label, count, lanes, bytes, body)  body(team, i, scratch), with `bytes` for each team
 //
-// `lanes` is a power of two up to 32. On a CPU a team is one thread, whatever is asked. Every lane of a team must
-// make the same calls to its members:
+// `lanes` is a power of two up to 32. On a CPU a team is one thread, whatever is asked, and its scratch starts as
+// zeros and lasts from item to item. Every lane of a team must make the same calls to its members:
 //
 //   sync()                 orders the lanes' reads and writes
 //   from(value, lane)      that lane's value

@@ -1,7 +1,6 @@
-// Aggregates grow around the roots of a distance-2 independent set (Bell, Dalton and Olson, SISC 34, 2012). A second
-// set fills the gaps that the first leaves (Kelley and Rajamanickam, IPDPS 2022), and the rest join a neighbour.
+// Aggregates grow around the roots of a distance-2 independent set (Bell, Dalton and Olson, SISC 34, 2012): first the
+// nodes next to a root join it, and then the rest join a neighbour.
 #include "multigrid/aggregates.hpp"
-#include "multigrid/tune.hpp"
 
 namespace kola::detail {
 namespace {
@@ -28,22 +27,18 @@ KOKKOS_INLINE_FUNCTION unsigned highest_around(const Graph& graph, Index node, c
   return highest;
 }
 
-/// Makes aggregates of unassigned nodes, around roots that have at least `least` such neighbours.
-void grow_around_roots(const Context& context, const Graph& graph, Index columns, Index* labels, int least) {
-  constexpr int rounds_between_looks = 3;
+/// Chooses the roots, and labels them and the nodes next to them.
+void grow_around_roots(const Context& context, const Graph& graph, Index columns, Index* labels) {
+  constexpr int rounds_between_looks = 4;
   const Array<unsigned> bid_array(context, columns);
   const Array<unsigned> nearby_array(context, columns);
   unsigned* bids = bid_array.data();
   unsigned* nearby = nearby_array.data();  // the highest bid within one step
   for_each(
       context, "kola::AMG::bid", columns, KOLA_LAMBDA(Index node) {
-        bids[node] = nearby[node] = withdrawn;
-        if (labels[node] != unassigned) return;
-        int free = 0;
-        for (Offset k = graph.begin(node); k < graph.end(node) && free < least; ++k)
-          free += labels[graph.columns[k]] == unassigned ? 1 : 0;
-        nearby[node] = priority_of(node);
-        if (free == least) bids[node] = priority_of(node);
+        const bool takes_part = node < graph.rows && graph.length(node) > 0;
+        labels[node] = takes_part ? unassigned : left_out;
+        bids[node] = nearby[node] = takes_part ? priority_of(node) : withdrawn;
       });
 
   const auto spread = KOLA_LAMBDA(Index node) {
@@ -64,15 +59,18 @@ void grow_around_roots(const Context& context, const Graph& graph, Index columns
     }
   } while (reduce_to_host<Flags>(context, "kola::AMG::find_undecided", graph.rows, look).bits != 0);
 
+  // Where dependence runs one way, a root may get no members. It then stays unassigned, and joins a neighbour too.
   for_each(
       context, "kola::AMG::join_roots", graph.rows, KOLA_LAMBDA(Index node) {
-        if (bids[node] == root) labels[node] = node;
-        for (Offset k = graph.begin(node); k < graph.end(node) && labels[node] == unassigned; ++k)
-          if (bids[graph.columns[k]] == root) labels[node] = graph.columns[k];
+        for (Offset k = graph.begin(node); k < graph.end(node) && bids[node] != root; ++k)
+          if (const Index other = graph.columns[k]; bids[other] == root) {
+            labels[node] = labels[other] = other;
+            return;
+          }
       });
 }
 
-/// Each unassigned node joins the aggregate in which it has the most neighbours.
+/// Each unassigned node joins the aggregate in which it has the most neighbours, or else stays alone.
 Array<Index> join_neighbours(const Context& context, const Graph& graph, const Index* labels) {
   static constexpr int most_candidates = 32;
   Array<Index> result(context, graph.rows);
@@ -81,8 +79,9 @@ Array<Index> join_neighbours(const Context& context, const Graph& graph, const I
       context, "kola::AMG::join_neighbours", graph.rows, KOLA_LAMBDA(Index node) {
         Index label = labels[node];
         int most = label == unassigned ? 0 : INT32_MAX;
-        for (Offset k = graph.begin(node); graph.end(node) - k > most && k - graph.begin(node) < most_candidates; ++k) {
+        for (Offset k = graph.begin(node), tried = 0; graph.end(node) - k > most && tried < most_candidates; ++k) {
           const Index candidate = labels[graph.columns[k]];
+          tried += candidate >= 0 ? 1 : 0;
           int count = 0;
           for (Offset l = k; l < graph.end(node) && candidate >= 0; ++l)
             count += labels[graph.columns[l]] == candidate ? 1 : 0;
@@ -122,15 +121,8 @@ Aggregates number_aggregates(const Context& context, Array<Index> label_array) {
 
 Aggregates aggregate(const Context& context, const Graph& strong, Index columns) {
   const Array<Index> label_array(context, columns);
-  Index* labels = label_array.data();
-  for_each(
-      context, "kola::AMG::label", columns, KOLA_LAMBDA(Index node) {
-        labels[node] = node < strong.rows && strong.length(node) > 0 ? unassigned : left_out;
-      });
-  grow_around_roots(context, strong, columns, labels, 1);
-  const double degree = 1.0 * strong.entries / larger(strong.rows, 1);
-  grow_around_roots(context, strong, columns, labels, larger<int>(tune("LEAST", 2), tune("SHARE", 0.4) * degree + 0.5));
-  return number_aggregates(context, join_neighbours(context, strong, labels));
+  grow_around_roots(context, strong, columns, label_array.data());
+  return number_aggregates(context, join_neighbours(context, strong, label_array.data()));
 }
 
 }  // namespace kola::detail

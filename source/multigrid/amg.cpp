@@ -2,6 +2,7 @@
 #include <kola/multigrid/amg.hpp>
 
 #include "algebra/fused_dots.hpp"
+#include "algebra/row_sums.hpp"
 #include "algebra/structure.hpp"
 #include "base/instantiate.hpp"
 #include "multigrid/amg.hpp"
@@ -106,8 +107,10 @@ class Multigrid final : public Action<Scalar> {
 
   int find_block_size(const Matrix<Scalar>& matrix) const {
     if (options_.coarsening == Coarsening::classical) return 1;
-    if (options_.block_size == 0 && modes_ && modes_->node_size > 1) return modes_->node_size;
-    if (options_.block_size == 0) return common_block_size(this->range(), matrix.part().pattern);
+    if (options_.block_size == 0) {
+      const int of_pattern = common_block_size(this->range(), matrix.part().pattern);
+      return modes_ && of_pattern % modes_->node_size != 0 ? modes_->node_size : of_pattern;
+    }
     collectively(this->ranks(), [&] {
       if (this->range().locally_owned_size() % options_.block_size != 0)
         throw OptionError("amg.block_size is ", options_.block_size, ", which does not divide the ",
@@ -129,7 +132,7 @@ class Multigrid final : public Action<Scalar> {
   /// all sum to zero vouch for the former.
   bool loses_to_rounding(Matrix<Scalar>& matrix) const {
     if (options_.precision != Precision::automatic || narrow_->null_vectors() == 0) return false;
-    return narrow_->null_vectors() > block_size_ || matrix.inspection().row_sums().vanishing < this->range().size();
+    return narrow_->null_vectors() > block_size_ || survey_row_sums(matrix.part()).vanishing < this->range().size();
   }
 
   BoundMatrix<Scalar> matrix_;

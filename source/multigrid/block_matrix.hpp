@@ -74,7 +74,13 @@ struct BlockMatrix : BlockPattern {
   /// Whether the lengths of the rows are known.
   bool is_counted() const { return graph.offsets != nullptr; }
 
-  /// Takes the counts that have been written to `offsets`. Waits for the context.
+  /// Room for the length of each row that this rank owns, or of this many.
+  Offset* start_counting(std::optional<std::size_t> nodes = {}) {
+    offsets = Array<Offset>(context(), nodes.value_or(range.locally_owned_size()) + 1);
+    return offsets.data();
+  }
+
+  /// Takes the lengths that have been written there. Waits for the context.
   /// @throws SetupError if they add up to more than an Offset holds.
   void take_counts();
 

@@ -8,7 +8,6 @@
 #include "base/instantiate.hpp"
 #include "multigrid/coarse_points.hpp"
 #include "multigrid/multiply.hpp"
-#include "multigrid/strength.hpp"
 #include "multigrid/transfer.hpp"
 #include "multigrid/truncate.hpp"
 
@@ -59,14 +58,14 @@ struct WeighNeighbours {
 template <class Value>
 class ClassicalTransfer final : public Transfer<Value> {
  public:
-  ClassicalTransfer(const BlockMatrix<Value>& matrix, const Diagonal<Value>& diagonal, double threshold,
+  ClassicalTransfer(const BlockMatrix<Value>& matrix, const Diagonal<Value>& diagonal, StrengthRule rule,
                     int most_entries)
       : Transfer<Value>(matrix.context()),
         most_entries_(most_entries),
         injection_(matrix.context()),
         direct_(matrix.context()),
         extended_(matrix.context()) {
-    Strength<Value> strength = Strength<Value>::of(matrix, diagonal, {threshold, false, 1});
+    Strength<Value> strength = Strength<Value>::of(matrix, diagonal, rule);
     marks_ = std::move(strength.marks);
     points_ = choose_coarse_points(matrix, strength.graph.graph());
     mark_entries(matrix);
@@ -80,6 +79,7 @@ class ClassicalTransfer final : public Transfer<Value> {
     direct_.release_entries();
     collectively(matrix.ranks(), [&] {
       if (!interpolation.is_counted()) choose_largest(interpolation, extended_, most_entries_);
+      interpolation.allocate_entries();
       keep_row_sums(interpolation, extended_);
     });
     extended_.release_entries();
@@ -155,12 +155,13 @@ class ClassicalTransfer final : public Transfer<Value> {
 
 template <class Value>
 OwnedTransfer<Value> make_classical_transfer(const BlockMatrix<Value>& matrix, const Diagonal<Value>& diagonal,
-                                             double strength, int most_entries) {
-  return std::make_unique<ClassicalTransfer<Value>>(matrix, diagonal, strength, most_entries);
+                                             StrengthRule rule, int most_entries) {
+  return std::make_unique<ClassicalTransfer<Value>>(matrix, diagonal, rule, most_entries);
 }
 
-#define KOLA_MAKE(Value) \
-  template OwnedTransfer<Value> make_classical_transfer(const BlockMatrix<Value>&, const Diagonal<Value>&, double, int);
+#define KOLA_MAKE(Value)                                                                                   \
+  template OwnedTransfer<Value> make_classical_transfer(const BlockMatrix<Value>&, const Diagonal<Value>&, \
+                                                        StrengthRule, int);
 KOLA_FOR_EACH_STORED(KOLA_MAKE)
 #undef KOLA_MAKE
 

@@ -41,8 +41,7 @@ Parcel<Value> pack_rows(const BlockMatrix<Value>& matrix, const Array<Offset>& p
   BlockMatrix<Value> picked(context);
   picked.height = matrix.height;
   picked.width = matrix.width;
-  picked.offsets = Array<Offset>(context, pick_array.size() + 1);
-  Offset* counts = picked.offsets.data();
+  Offset* counts = picked.start_counting(pick_array.size());
   for_each(
       context, "kola::AMG::measure_rows", static_cast<Offset>(pick_array.size()),
       KOLA_LAMBDA(Offset i) { counts[i] = graph.length(static_cast<Index>(picks[i])); });

@@ -4,7 +4,6 @@
 #include "base/stopwatch.hpp"
 #include "multigrid/eigenvalue.hpp"
 #include "multigrid/multiply.hpp"
-#include "multigrid/tune.hpp"
 
 namespace kola::detail {
 namespace {
@@ -59,12 +58,12 @@ Hierarchy<Value>::Hierarchy(const Context& context, const CopyFinest& copy_fines
     descend(level, levels_.emplace_back(context), findings, false);
   }
   findings = {};
-  timed(summary_.seconds.smoothers, [&] { allocate_vectors(); });
   finish();
 }
 
 template <class Value>
 void Hierarchy<Value>::refresh(const CopyFinest& copy_finest, bool keep_interpolation) {
+  for (Level<Value>& level : levels_) level.release_numbers(keep_interpolation);
   Findings findings;
   start(copy_finest, findings);
   for (std::size_t depth = 0; depth < levels_.size(); ++depth) {
@@ -96,7 +95,7 @@ void Hierarchy<Value>::settle_options(const Diagonal<Value>& diagonal, bool has_
     options_.smoother = is_hermitian ? Smoother::chebyshev : Smoother::l1_jacobi;
   const bool is_classical = options_.coarsening == Coarsening::classical;
   if (options_.sweeps == 0) options_.sweeps = is_classical || options_.smoother == Smoother::gauss_seidel ? 1 : 2;
-  if (!options_.strength) options_.strength = is_classical ? 0.25 : 0.3;
+  if (!options_.strength) options_.strength = is_classical ? 0.15 : 0.3;
 }
 
 /// Decides whether the level is solved exactly, gathers, or is smoothed and perhaps coarsened.
@@ -121,9 +120,8 @@ void Hierarchy<Value>::plan(Level<Value>& level, const Diagonal<Value>& diagonal
   if (ranks < level.ranks) {
     level.transfer = make_gathering(matrix, modes, ranks);
   } else if (!is_small) {
-    BlockProduct<Value>& product =
-        level.by_matrix.emplace(matrix, is_finest ? "kola::AMG::finest" : "kola::AMG::coarse",
-                                is_finest || !on_gpu || matrix.graph.entries > tune("SLICE", 1e30));
+    BlockProduct<Value>& product = level.by_matrix.emplace(
+        matrix, is_finest ? "kola::AMG::finest" : "kola::AMG::coarse", is_finest || KOLA_SLICED_LAYOUT == 0);
     level.smoothing = options_.smoother == Smoother::gauss_seidel
                           ? make_gauss_seidel(matrix, product, options_.sweeps)
                           : make_polynomial(matrix, product, options_.smoother, options_.sweeps);
@@ -133,10 +131,10 @@ void Hierarchy<Value>::plan(Level<Value>& level, const Diagonal<Value>& diagonal
 template <class Value>
 OwnedTransfer<Value> Hierarchy<Value>::coarsen(const Level<Value>& level, const Diagonal<Value>& diagonal,
                                                const Vectors& modes) {
+  const StrengthRule rule{*options_.strength, &level == &levels_[0]};
   if (options_.coarsening == Coarsening::classical)
-    return make_classical_transfer(level.matrix, diagonal, *options_.strength, options_.interpolation_entries);
-  return make_smoothed_aggregation(level.matrix, diagonal, modes,
-                                   &level == &levels_[0] ? *options_.strength : tune("DEEP", *options_.strength));
+    return make_classical_transfer(level.matrix, diagonal, rule, options_.interpolation_entries);
+  return make_smoothed_aggregation(level.matrix, diagonal, modes, rule);
 }
 
 /// Gives the level's smoother or exact solver its numbers.
@@ -152,7 +150,6 @@ void Hierarchy<Value>::load(Level<Value>& level, Findings& findings) {
     level.by_matrix->load();
     if (options_.smoother == Smoother::chebyshev || (level.transfer && options_.coarsening == Coarsening::aggregation))
       findings.largest = bound_eigenvalues(level.matrix, *level.by_matrix, findings.diagonal);
-    if (tune("SHOW", 0)) printf("largest %g of %g\n", findings.largest, findings.diagonal.eigenvalue_bound);
     level.smoothing->load(findings.diagonal, findings.largest);
   });
 }
@@ -185,8 +182,8 @@ void Hierarchy<Value>::allocate_vectors() {
     Level<Value>& level = levels_[depth];
     Index nodes = level.matrix.all_columns();
     if (depth > 0) nodes = larger(nodes, levels_[depth - 1].interpolation.all_columns());
-    if (level.transfer) {
-      nodes = larger(nodes, level.restriction.all_columns());
+    nodes = larger(nodes, level.restriction.all_columns());
+    if (level.transfer && !level.by_restriction) {
       level.by_restriction.emplace(level.restriction, "kola::AMG::restrict");
       level.by_interpolation.emplace(level.interpolation, "kola::AMG::interpolate");
     }
@@ -200,6 +197,7 @@ void Hierarchy<Value>::allocate_vectors() {
 template <class Value>
 void Hierarchy<Value>::finish() {
   masses_ = {};
+  timed(summary_.seconds.smoothers, [&] { allocate_vectors(); });
   summary_.coarsening = options_.coarsening;
   summary_.smoother = options_.smoother;
   summary_.sweeps = options_.sweeps;

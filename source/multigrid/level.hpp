@@ -18,6 +18,14 @@ struct Level {
   GlobalIndex rows() const { return matrix.range.size() * matrix.height; }
   bool only_gathers() const { return transfer && !smoothing; }
 
+  /// Frees what a refresh will write anew, so that its temporaries find room there.
+  void release_numbers(bool keep_interpolation) {
+    for (Array<Value>* numbers : {&matrix.values, &b, &x, &spare}) *numbers = {};
+    if (keep_interpolation || only_gathers()) return;
+    interpolation.values = {};
+    restriction.values = {};
+  }
+
   BlockMatrix<Value> matrix;
   int ranks = 1;  ///< Those that own rows.
 

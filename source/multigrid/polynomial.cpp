@@ -1,11 +1,17 @@
 // Smoothers that are polynomials in a diagonally scaled A, at one fused kernel a step.
 #include "base/instantiate.hpp"
 #include "multigrid/smoothing.hpp"
-#include "multigrid/tune.hpp"
 #include "precondition/chebyshev_steps.hpp"
 
 namespace kola::detail {
 namespace {
+
+/// Dividing by the rows' norms brings the eigenvalues within 1 (Baker et al., SISC 33, 2011), so any weight below 2
+/// converges.
+constexpr double l1_weight = 1.6;
+
+/// The largest eigenvalue over the smallest that Chebyshev damps. At a fixed damping, it grows as the degree squared.
+double smoothing_range(int degree) { return 1.2 * degree * (degree + 1); }
 
 template <class Value>
 class Polynomial final : public Smoothing<Value> {
@@ -20,10 +26,8 @@ class Polynomial final : public Smoothing<Value> {
         scales_(context_, matrix.graph.rows * matrix.height) {}
 
   void load(const Diagonal<Value>& diagonal, double largest) override {
-    // The rows' norms bring the eigenvalues within 1 (Baker et al., SISC 33, 2011), so any weight below 2 converges.
-    const double l1_weight = tune("L1", 1.6);
     steps_ = is_l1_ ? std::vector<PolynomialStep>(degree_, {0, l1_weight})
-                    : chebyshev_steps(largest, tune("RANGE", 2.0) * degree_ * (degree_ + 1), degree_);
+                    : chebyshev_steps(largest, smoothing_range(degree_), degree_);
     invert(diagonal);
   }
 

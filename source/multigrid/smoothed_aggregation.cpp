@@ -5,12 +5,13 @@
 // aggregate instead, so that P Bc = (I − ω D⁻¹A) B still holds. For one constant mode, that is lumping.
 #include "base/instantiate.hpp"
 #include "multigrid/multiply.hpp"
-#include "multigrid/strength.hpp"
 #include "multigrid/tentative.hpp"
-#include "multigrid/tune.hpp"
 
 namespace kola::detail {
 namespace {
+
+/// ω times the bound on the eigenvalues: the classical 4/3, and the bound's margin given back.
+constexpr double smoothing_weight = 1.5;
 
 /// Turns one scalar row of the filtered AT into that of P.
 template <class Value>
@@ -65,10 +66,11 @@ class SmoothedAggregation final : public Transfer<Value> {
   using Number = Wide<Value>;
 
   SmoothedAggregation(const BlockMatrix<Value>& matrix, const Diagonal<Value>& diagonal, const Modes<Number>& modes,
-                      double threshold)
+                      StrengthRule rule)
       : Transfer<Value>(matrix.context()), tentative_(matrix.context()) {
-    const int components = smaller(modes.translations > 0 ? modes.translations : modes.count, matrix.height);
-    Strength<Value> strength = Strength<Value>::of(matrix, diagonal, {threshold, true, components});
+    rule.scaled = true;
+    rule.components = smaller(modes.translations > 0 ? modes.translations : modes.count, matrix.height);
+    Strength<Value> strength = Strength<Value>::of(matrix, diagonal, rule);
     marks_ = std::move(strength.marks);
     modes_ = with_ghost_values(matrix, modes.values.data(), matrix.height * modes.count);
     clear_settled_modes(strength.weights, modes.count);
@@ -76,28 +78,30 @@ class SmoothedAggregation final : public Transfer<Value> {
                  [&] { aggregates_ = aggregate(matrix.context(), strength.graph.graph(), matrix.all_columns()); });
     strength = {};
     this->coarse_nodes = Partition::from_owned_size(aggregates_.count, matrix.context());
-    this->coarse_modes = {{}, modes.count, modes.count, components};
+    this->coarse_modes = {{}, modes.count, modes.count, rule.components};
     collectively(matrix.ranks(), [&] { factorize_modes(matrix); });
   }
 
   void interpolate(BlockMatrix<Value>& interpolation, const BlockMatrix<Value>& matrix, const Diagonal<Value>& diagonal,
                    double largest) override {
     multiply<Value>(interpolation, matrix, matrix.values.data(), tentative_, {marks_.data(), Mark::smoothing});
-    const auto omega = static_cast<RealOf<Value>>(tune("OMEGA", 1.4) / largest);
+    const auto omega = static_cast<RealOf<Value>>(smoothing_weight / largest);
     for_each_team(
         matrix.context(), "kola::AMG::smooth_interpolation", matrix.graph.rows * matrix.height, matrix.lanes(),
         FinishSmoothing<Value>{matrix.rows(), tentative_.rows(), interpolation.rows(), marks_.data(),
                                diagonal.entries.data(), modes_.data(), this->coarse_modes.values.data(), omega});
   }
 
-  /// The diagonal of TᴴMT.
-  Array<double> coarsen_masses(const BlockMatrix<Value>& /*restriction*/, const double* masses) const override {
+  /// The diagonal of TᴴMT, which is about the lumped mass. But smoothing can also shrink a function to nearly nothing,
+  /// as beside a Dirichlet boundary, and then the diagonal of PᴴMP bounds it.
+  Array<double> coarsen_masses(const BlockMatrix<Value>& restriction, const double* masses) const override {
+    static constexpr double lumped_over_diagonal = 3;
     const Context& context = tentative_.context();
     const BlockRows<Value> rows = tentative_.rows();
     const Offset* offsets = aggregates_.offsets.data();
     const Index* members = aggregates_.members.data();
     const Index count = aggregates_.count * rows.width;
-    auto result = made_collectively(context.communicator(), [&] { return Array<double>(context, count); });
+    Array<double> result = restrict_masses(restriction, masses, 2);
     double* coarse = result.data();
     for_each_team(
         context, "kola::AMG::aggregate_masses", count, lanes(), KOLA_LAMBDA(const Team& team, Index i) {
@@ -106,7 +110,7 @@ class SmoothedAggregation final : public Transfer<Value> {
             for (int a = 0; a < rows.height; ++a)
               sum += squared_magnitude(rows.row(members[k], a)[i % rows.width]) * masses[members[k] * rows.height + a];
           sum = team.sum(sum);
-          if (team.lane == 0) coarse[i] = sum;
+          if (team.lane == 0) coarse[i] = smaller(sum, lumped_over_diagonal * coarse[i]);
         });
     return result;
   }
@@ -155,13 +159,13 @@ class SmoothedAggregation final : public Transfer<Value> {
 
 template <class Value>
 OwnedTransfer<Value> make_smoothed_aggregation(const BlockMatrix<Value>& matrix, const Diagonal<Value>& diagonal,
-                                               const Modes<Wide<Value>>& modes, double strength) {
-  return std::make_unique<SmoothedAggregation<Value>>(matrix, diagonal, modes, strength);
+                                               const Modes<Wide<Value>>& modes, StrengthRule rule) {
+  return std::make_unique<SmoothedAggregation<Value>>(matrix, diagonal, modes, rule);
 }
 
 #define KOLA_MAKE(Value)                                                                                     \
   template OwnedTransfer<Value> make_smoothed_aggregation(const BlockMatrix<Value>&, const Diagonal<Value>&, \
-                                                          const Modes<Wide<Value>>&, double);
+                                                          const Modes<Wide<Value>>&, StrengthRule);
 KOLA_FOR_EACH_STORED(KOLA_MAKE)
 #undef KOLA_MAKE
 

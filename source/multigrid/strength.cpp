@@ -1,14 +1,20 @@
 #include "multigrid/strength.hpp"
 
 #include "base/instantiate.hpp"
-#include "multigrid/tune.hpp"
 
 namespace kola::detail {
 namespace {
 
 /// A row is too long to coarsen if it passes both of these.
-constexpr double long_row_entries = 1000;
+constexpr double long_row_entries = 200;
 constexpr double long_row_over_mean = 20;
+
+/// Stretched elements couple their weak directions by pulls and pushes that nearly cancel. So on the mesh itself, a
+/// strong pull must also outdo the row's pushes, or else reach this share of the largest pull.
+constexpr double most_to_outdo = 0.55;
+
+/// An entry smooths the interpolation if it passes this share of the largest in its row.
+constexpr double smoothing_share = 0.1;
 
 template <class Value>
 Array<RealOf<Value>> find_weights(const BlockMatrix<Value>& matrix, const Diagonal<Value>& diagonal, bool scaled) {
@@ -48,13 +54,16 @@ Array<RealOf<Value>> find_weights(const BlockMatrix<Value>& matrix, const Diagon
   return result;
 }
 
+/// Of one entry, or the largest of each in a row.
 template <class Real>
 struct Connection {
-  Real pull = 0;  ///< Signed.
+  Real pull = 0;  ///< Against the diagonal's sign.
+  Real push = 0;  ///< With it.
   Real size = 0;
 
   KOKKOS_INLINE_FUNCTION void join(const Connection& other) {
     pull = larger(pull, other.pull);
+    push = larger(push, other.push);
     size = larger(size, other.size);
   }
 };
@@ -68,7 +77,7 @@ struct MarkRow {
   const Real* weights;
   int components;
   Real threshold;
-  Real filter;
+  Real push_limit;
   std::uint8_t* marks;
   Offset* counts;
 
@@ -81,6 +90,7 @@ struct MarkRow {
       found.pull -= static_cast<Real>(real_part(conjugate(phase(diagonal[node * size + a])) * entry));
       found.size += static_cast<Real>(magnitude(entry));
     }
+    found.push = -found.pull;
     return found;
   }
 
@@ -90,16 +100,18 @@ struct MarkRow {
     for (Offset k = team.lane; k < rows.length(node); k += team.size) best.join(connection(node, k));
     best = team.join(best);
     const bool by_sign = best.pull >= pull_to_speak_of * best.size;
+    const Real least =
+        by_sign ? larger(threshold * best.pull, smaller(best.push, push_limit * best.pull)) : threshold * best.size;
 
     int count = 0;
     for (Offset k = team.lane; k < rows.length(node); k += team.size) {
       const Index other = rows.columns[rows.begin(node) + k];
       const Connection<Real> found = connection(node, k);
       const Real value = by_sign ? found.pull : found.size;
-      unsigned mark = 0;
-      if (value > 0 && value >= threshold * (by_sign ? best.pull : best.size)) mark = Mark::strong | Mark::smoothing;
-      if (other == node || (is_scalar ? value : found.size) > filter * (is_scalar && by_sign ? best.pull : best.size))
-        mark |= Mark::smoothing;
+      const bool smooths =
+          is_scalar && by_sign ? found.pull > smoothing_share * best.pull : found.size > smoothing_share * best.size;
+      unsigned mark = smooths || other == node ? Mark::smoothing : 0;
+      if (value > 0 && value >= least) mark = Mark::strong | Mark::smoothing;
       if (is_scalar && weights[other] == 0) mark |= Mark::settled;
       marks[rows.begin(node) + k] = mark;
       count += (mark & Mark::strong) != 0 ? 1 : 0;
@@ -139,11 +151,12 @@ Strength<Value> Strength<Value>::of(const BlockMatrix<Value>& matrix, const Diag
     strength.marks = Array<std::uint8_t>(context, matrix.graph.entries);
     strength.graph.offsets = Array<Offset>(context, static_cast<std::size_t>(matrix.graph.rows) + 1);
     const auto mark = [&](auto is_scalar) {
-      for_each_team(context, "kola::AMG::mark_strong", matrix.graph.rows, matrix.lanes(),
-                    MarkRow<Value, decltype(is_scalar)::value>{
-                        matrix.rows(), diagonal.entries.data(), strength.weights.data(), rule.components,
-                        static_cast<RealOf<Value>>(rule.threshold), static_cast<RealOf<Value>>(tune("FILTER", 0.1)),
-                        strength.marks.data(), strength.graph.offsets.data()});
+      for_each_team(
+          context, "kola::AMG::mark_strong", matrix.graph.rows, matrix.lanes(),
+          MarkRow<Value, decltype(is_scalar)::value>{matrix.rows(), diagonal.entries.data(), strength.weights.data(),
+                                                     rule.components, static_cast<RealOf<Value>>(rule.threshold),
+                                                     static_cast<RealOf<Value>>(rule.is_finest ? most_to_outdo : 0),
+                                                     strength.marks.data(), strength.graph.offsets.data()});
     };
     matrix.height == 1 ? mark(std::true_type()) : mark(std::false_type());
     list_strong(matrix, strength.marks.data(), strength.graph);

@@ -3,9 +3,13 @@
 #include <memory>
 
 #include "algebra/near_nullspace.hpp"
-#include "multigrid/diagonal.hpp"
+#include "multigrid/strength.hpp"
 
 namespace kola::detail {
+
+/// Σᵢ |rⱼᵢ|ᵖ mᵢ for each scalar row j of R, where p is 1 or 2. Collective.
+template <class Value>
+Array<double> restrict_masses(const BlockMatrix<Value>& restriction, const double* masses, int power);
 
 /// A choice of the next level's unknowns, which is made once and then gives an interpolation for any values of the
 /// matrix. All that makes or uses one is collective.
@@ -22,7 +26,9 @@ class Transfer {
                            const Diagonal<Value>& diagonal, double largest) = 0;
 
   /// The masses of the next level. By default, |R| times those of this one.
-  virtual Array<double> coarsen_masses(const BlockMatrix<Value>& restriction, const double* masses) const;
+  virtual Array<double> coarsen_masses(const BlockMatrix<Value>& restriction, const double* masses) const {
+    return restrict_masses(restriction, masses, 1);
+  }
 
   virtual std::size_t bytes() const { return 0; }
 
@@ -35,12 +41,12 @@ using OwnedTransfer = std::unique_ptr<Transfer<Value>>;
 
 template <class Value>
 OwnedTransfer<Value> make_smoothed_aggregation(const BlockMatrix<Value>& matrix, const Diagonal<Value>& diagonal,
-                                               const Modes<Wide<Value>>& modes, double strength);
+                                               const Modes<Wide<Value>>& modes, StrengthRule rule);
 
 /// For a scalar matrix.
 template <class Value>
 OwnedTransfer<Value> make_classical_transfer(const BlockMatrix<Value>& matrix, const Diagonal<Value>& diagonal,
-                                             double strength, int most_entries);
+                                             StrengthRule rule, int most_entries);
 
 /// The identity, onto the same nodes on at most this many ranks. Its `interpolate` needs no diagonal.
 template <class Value>
@@ -51,8 +57,7 @@ OwnedTransfer<Value> make_gathering(const BlockMatrix<Value>& matrix, const Mode
 template <class Value>
 void make_injection(BlockMatrix<Value>& matrix, const Index* columns, Index none) {
   const Index nodes = matrix.range.locally_owned_size();
-  matrix.offsets = Array<Offset>(matrix.context(), static_cast<std::size_t>(nodes) + 1);
-  Offset* offsets = matrix.offsets.data();
+  Offset* offsets = matrix.start_counting();
   for_each(
       matrix.context(), "kola::AMG::count_injection", nodes,
       KOLA_LAMBDA(Index node) { offsets[node] = columns[node] != none ? 1 : 0; });

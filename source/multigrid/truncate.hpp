@@ -9,8 +9,7 @@ template <class Value>
 void choose_largest(BlockMatrix<Value>& truncated, const BlockMatrix<Value>& whole, int most) {
   const BlockRows<Value> rows = whole.rows();
   truncated.shape_like(whole);
-  truncated.offsets = Array<Offset>(whole.context(), static_cast<std::size_t>(rows.rows) + 1);
-  Offset* offsets = truncated.offsets.data();
+  Offset* offsets = truncated.start_counting();
   for_each(
       whole.context(), "kola::AMG::count_largest", rows.rows,
       KOLA_LAMBDA(Index row) { offsets[row] = smaller<Offset>(rows.length(row), most); });

@@ -1,6 +1,8 @@
+#include <climits>
 #include <deque>
 #include <kola/solver/solver.hpp>
 
+#include "algebra/row_sums.hpp"
 #include "base/instantiate.hpp"
 #include "base/stopwatch.hpp"
 #include "krylov/iteration.hpp"
@@ -63,7 +65,7 @@ class AutomaticSolver final : public Inverse<Scalar> {
     Report report;
     for (std::size_t i = 0;; ++i) {
       Attempt<Scalar>& attempt = attempts_[i];
-      attempt.solver.control() = remaining_control(report.iterations);
+      attempt.solver.control() = remaining_control(report.iterations, attempt.plan);
       Report latest = attempt.solver.solve(matrix, x, b, attempt.preconditioner);
       const std::optional<Plan> next =
           plan_after_failure(options, attempt.plan, attempt.is_narrowed(matrix_.get()), latest);
@@ -91,7 +93,16 @@ class AutomaticSolver final : public Inverse<Scalar> {
   MatrixTraits traits(Matrix<Scalar>& matrix) const {
     if (options.solver != SolverKind::automatic && options.preconditioner != PreconditionerKind::automatic) return {};
     const DiagonalFacts& diagonal = matrix.inspection().diagonal_facts();
-    return {diagonal.first_zero.found(), diagonal.has_one_sign() && !matrix.inspection().asymmetric_entry().found()};
+    MatrixTraits found{diagonal.first_zero.found(),
+                       diagonal.has_one_sign() && !matrix.inspection().asymmetric_entry().found(), this->range().size(),
+                       matrix.near_nullspace() != nullptr};
+    if (options.preconditioner != PreconditionerKind::automatic) return found;
+    constexpr GlobalIndex samples = 1 << 14;
+    const RowSumFacts sums = survey_row_sums(matrix.part(), samples);
+    const auto rows = static_cast<double>(std::max<GlobalIndex>(sums.rows, 1));
+    found.anchored = static_cast<double>(sums.anchored) / rows;
+    found.unruly = static_cast<double>(sums.unruly) / rows;
+    return found;
   }
 
   /// False if the plan has changed, or its numbers no longer work out.
@@ -118,9 +129,10 @@ class AutomaticSolver final : public Inverse<Scalar> {
     }
   }
 
-  Control remaining_control(int iterations_done) const {
+  Control remaining_control(int iterations_done, const Plan& plan) const {
     Control control = options.control;
-    control.max_iterations -= iterations_done;
+    control.max_iterations =
+        std::min(control.max_iterations - iterations_done, plan.trial_iterations.value_or(INT_MAX));
     if (control.callback)
       control.callback = [this, iterations_done](int iteration, double residual) {
         options.control.callback(iterations_done + iteration, residual);
