@@ -65,6 +65,10 @@ void add_solve_flags(CLI::App& solve, Arguments& arguments) {
   add_name(solve, "--initial", arguments.initial, "FILE", "The initial guess; without it, zero");
   add_name(solve, "--output", arguments.output, "FILE", "Where to write x");
   add_name(solve, "--history", arguments.history, "FILE", "Where to write the residuals, as .csv or as a .svg plot");
+  CLI::Option* vectors = add_name(solve, "--near-nullspace", arguments.near_nullspace, "FILE",
+                                  "For multigrid, 1 to 12 columns that A nearly annihilates");
+  add_name(solve, "--coordinates", arguments.coordinates, "FILE", "For multigrid, the position of each node or row")
+      ->excludes(vectors);
   add_solver_options(solve, arguments.options);
   const auto set_repeat = [&arguments](const std::string& count) {
     detail::Option("--repeat", arguments.repeat, detail::integers(1, std::numeric_limits<int>::max()), "").set(count);

@@ -15,6 +15,8 @@ struct Arguments {
   std::string problem;  ///< NAME:SIZE
   std::string rhs;
   std::string initial;
+  std::string near_nullspace;
+  std::string coordinates;
   std::string output;
   std::string history;
   std::string answer;  ///< To --help or --version.

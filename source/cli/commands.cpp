@@ -33,8 +33,9 @@ void check_output(const std::string& output, std::initializer_list<std::string> 
 
 void check_outputs(const Arguments& arguments) {
   if (!arguments.history.empty()) history_format(arguments.history);
-  check_output(arguments.output, {arguments.file, arguments.rhs});
-  check_output(arguments.history, {arguments.file, arguments.rhs, arguments.initial, arguments.output});
+  check_output(arguments.output, {arguments.file, arguments.rhs, arguments.near_nullspace, arguments.coordinates});
+  check_output(arguments.history, {arguments.file, arguments.rhs, arguments.near_nullspace, arguments.coordinates,
+                                   arguments.initial, arguments.output});
 }
 
 void present(const Solution& solution, const Arguments& arguments) {
@@ -50,6 +51,7 @@ void present(const Solution& solution, const Arguments& arguments) {
               << (solution.ranks > 1 ? detail::join(" on ", solution.ranks, " ranks") : "") << ", " << std::fixed
               << std::setprecision(1) << static_cast<double>(solution.report.peak_bytes) / 1e6 << " MB at the peak"
               << (solution.ranks > 1 ? " of the fullest rank\n" : "\n") << solution.report;
+    if (solution.hierarchy) std::cout << *solution.hierarchy;
   }
 }
 

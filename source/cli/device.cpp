@@ -7,17 +7,10 @@
 
 #include "base/messages.hpp"
 #include "base/stopwatch.hpp"
+#include "cli/device_input.hpp"
 
 namespace kola::cli {
 namespace {
-
-template <class Scalar>
-using HostVector = std::vector<std::conditional_t<is_complex<Scalar>, std::complex<double>, double>>;
-
-template <class Scalar>
-const HostVector<Scalar>& as(const HostValues& values) {
-  return std::get<HostVector<Scalar>>(values);
-}
 
 Kokkos::ScopeGuard start_kokkos(const Communicator& ranks) {
   // Some versions warn on standard output, which belongs to --json.
@@ -33,74 +26,6 @@ Kokkos::ScopeGuard start_kokkos(const Communicator& ranks) {
     throw DeviceError("the ", Context::backend(), " back end did not start: ", error.what());
   }
 }
-
-/// The compressed rows of a whole matrix, on one rank.
-template <class Scalar>
-class WholeRows {
- public:
-  using scalar_type = Scalar;
-
-  explicit WholeRows(const System& system) : source_(upload(system)), values_(source_.values()) {}
-
-  const Partition& range() const { return source_.range(); }
-
-  SparseMatrix<Scalar> new_matrix() const {
-    return SparseMatrix<Scalar>::wrap(source_.m(), source_.n(), source_.row_offsets(), source_.column_indices(),
-                                      values_);
-  }
-
- private:
-  static SparseMatrix<Scalar> upload(const System& system) {
-    if (const auto* file = std::get_if<CoordinateMatrix>(&system.matrix))
-      return SparseMatrix<Scalar>::from_coo(file->m, file->n, file->rows, file->columns, as<Scalar>(file->values));
-    const auto& rows = std::get<CompressedMatrix>(system.matrix);
-    return SparseMatrix<Scalar>(rows.m, rows.n, rows.offsets, rows.columns, as<Scalar>(rows.values));
-  }
-
-  SparseMatrix<Scalar> source_;
-  View<Scalar> values_;
-};
-
-/// This rank's compressed rows, with global columns.
-template <class Scalar>
-class OwnedRows {
- public:
-  using scalar_type = Scalar;
-
-  OwnedRows(const CompressedMatrix& rows, const Context& context)
-      : range_(Partition::from_owned_size(rows.owned_rows(), context)),
-        domain_(Partition::from_owned_size(rows.owned_columns, context)),
-        offsets_(0, context, "kola::cli::offsets"),
-        columns_(0, context, "kola::cli::columns"),
-        values_(0, context, "kola::cli::values") {
-    detail::collectively(context.communicator(), [&] {
-      upload(offsets_, rows.offsets);
-      upload(columns_, rows.columns);
-      upload(values_, as<Scalar>(rows.values));
-      context.fence();
-    });
-  }
-
-  const Partition& range() const { return range_; }
-
-  SparseMatrix<Scalar> new_matrix() const {
-    return SparseMatrix<Scalar>(range_, domain_, offsets_.view(), columns_.view(), values_.view());
-  }
-
- private:
-  template <class T, class Item>
-  static void upload(Buffer<T>& buffer, const std::vector<Item>& items) {
-    static_assert(sizeof(T) == sizeof(Item));
-    buffer.resize(items.size());
-    if (!items.empty()) detail::copy_bytes(buffer.context(), buffer.data(), items.data(), items.size() * sizeof(T));
-  }
-
-  Partition range_;
-  Partition domain_;
-  Buffer<Offset> offsets_;
-  Buffer<Index> columns_;
-  Buffer<Scalar> values_;
-};
 
 template <class Scalar, class Task>
 auto with_rows_of(const System& system, const Communicator& ranks, Task task) {
@@ -131,23 +56,29 @@ struct Costs {
   }
 };
 
-/// Starts from nothing but the compressed rows, so that all analysis counts as setup.
+/// Starts from nothing but the input arrays, so that all analysis counts as setup.
 template <class Rows, class Scalar>
-Solution set_up_and_solve(const Rows& rows, Vector<Scalar>& x, const Vector<Scalar>& b, const Options& options) {
+Solution set_up_and_solve(const Rows& rows, const MultigridInput<Scalar>& for_multigrid, Vector<Scalar>& x,
+                          const Vector<Scalar>& b, const Options& options) {
   const Communicator& ranks = x.context().communicator();
   // This is also the barrier from which all ranks' clocks start.
   detail::collectively(ranks, [&] { x.context().fence(); });
   const detail::Stopwatch stopwatch;
-  const SparseMatrix<Scalar> A = rows.new_matrix();
+  SparseMatrix<Scalar> A = rows.new_matrix();
+  if (options.preconditioner == PreconditionerKind::amg || options.preconditioner == PreconditionerKind::automatic)
+    for_multigrid.give_to(A);
   const double matrix_seconds = stopwatch.seconds();
 
-  Report report = Solver<Scalar>(A, options).solve(x, b);
+  Solver<Scalar> solver(A, options);
+  Report report = solver.solve(x, b);
   const Costs most =
       detail::join_across(ranks, Costs{matrix_seconds + report.setup_seconds, report.solve_seconds, report.peak_bytes});
   report.setup_seconds = most.setup_seconds;
   report.solve_seconds = most.solve_seconds;
   report.peak_bytes = most.peak_bytes;
-  return {report, {}, A.m(), A.n_nonzero_elements(), Context::backend(), ranks.size()};
+  Solution solution{report, {}, A.m(), A.n_nonzero_elements(), Context::backend(), ranks.size(), {}};
+  if (const HierarchySummary* hierarchy = solver.hierarchy()) solution.hierarchy = *hierarchy;
+  return solution;
 }
 
 template <class Rows>
@@ -155,10 +86,11 @@ Solution solve_repeatedly(const Rows& rows, const System& system, const Options&
   using Scalar = typename Rows::scalar_type;
   const Vector<Scalar> b(rows.range(), as<Scalar>(system.rhs));
   Vector<Scalar> x(rows.range());
+  const MultigridInput<Scalar> for_multigrid(system, rows.range());
   Solution solution;
   for (int run = 0; run < repeat; ++run) {
     x.copy_from(as<Scalar>(system.initial));
-    solution = set_up_and_solve(rows, x, b, options);
+    solution = set_up_and_solve(rows, for_multigrid, x, b, options);
   }
   const std::vector<Scalar> entries = x.to_host();
   solution.x = HostVector<Scalar>(entries.begin(), entries.end());

@@ -2,8 +2,10 @@
 #pragma once
 
 #include <kola/krylov/report.hpp>
+#include <kola/multigrid/summary.hpp>
 #include <kola/solver/options.hpp>
 #include <memory>
+#include <optional>
 #include <string>
 
 #include "cli/system.hpp"
@@ -27,6 +29,7 @@ struct Solution {
   GlobalIndex nonzeros = 0;
   std::string backend;
   int ranks = 1;
+  std::optional<HierarchySummary> hierarchy;
 };
 
 /// Runs Kokkos while it lives, so a process may make only one. All members are collective.

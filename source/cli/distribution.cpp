@@ -38,13 +38,14 @@ std::vector<Index> rows_by_owner(const std::vector<int>& owners, int node_size, 
 
 }  // namespace
 
-Distribution::Distribution(const System& whole, const Communicator& ranks, RowOrder order, int group_size)
+Distribution::Distribution(const System& whole, const Communicator& ranks, RowOrder order,
+                           const std::vector<int>& group_sizes)
     : ranks_(ranks) {
   on_first_rank(ranks, [&] {
     const auto& matrix = std::get<CompressedMatrix>(whole.matrix);
     int node_size = node_block_size(matrix);
-    if (group_size > 1 && matrix.m % group_size == 0 && matrix.n % group_size == 0)
-      node_size = std::lcm(node_size, group_size);
+    for (const int size : group_sizes)
+      if (size > 1 && matrix.m % size == 0 && matrix.n % size == 0) node_size = std::lcm(node_size, size);
 
     std::vector<int> owners;
     if (order == RowOrder::by_metis && matrix.m == matrix.n) owners = owners_by_metis(matrix, node_size, ranks.size());
@@ -67,6 +68,8 @@ System Distribution::send_out(const System& whole) const {
   share.matrix = send_matrix(renumbers_ ? renumbered : matrix);
   share.rhs = send_vector(whole.rhs);
   share.initial = send_vector(whole.initial);
+  share.near_nullspace = send_table(whole.near_nullspace);
+  share.coordinates = send_table(whole.coordinates);
   return share;
 }
 
@@ -95,17 +98,13 @@ CompressedMatrix Distribution::send_matrix(const CompressedMatrix& whole) const 
 HostValues Distribution::send_vector(const HostValues& whole) const {
   const auto has_entries = [](const auto& values) { return !values.empty(); };
   if (!on_any_rank(ranks_, std::visit(has_entries, whole))) return whole;
-  HostValues ordered;
-  on_first_rank(ranks_, [&] {
-    ordered = whole;
-    std::visit(
-        [&](auto& values) {
-          const auto& original = std::get<std::decay_t<decltype(values)>>(whole);
-          for (std::size_t i = 0; i < file_rows_.size(); ++i) values[i] = original[file_rows_[i]];
-        },
-        ordered);
-  });
-  return scatter(ranks_, ordered, row_starts_);
+  return send_table({1, 1, whole}).values;
+}
+
+NodeTable Distribution::send_table(const NodeTable& whole) const {
+  NodeTable renumbered;
+  if (renumbers_) on_first_rank(ranks_, [&] { renumbered = reorder(whole, file_rows_); });
+  return scatter(ranks_, renumbers_ ? renumbered : whole, row_starts_);
 }
 
 HostValues Distribution::collect(HostValues part) const {

@@ -10,8 +10,10 @@ enum class RowOrder { of_file, by_metis };
 /// Shares among the ranks a system that rank 0 has read whole. Node blocks stay together. All is collective.
 class Distribution {
  public:
-  /// Keeps the file's order where METIS cannot be used. `group_size` consecutive rows stay together too.
-  Distribution(const System& whole, const Communicator& ranks, RowOrder order, int group_size = 1);
+  /// Keeps the file's order where METIS cannot be used. Each of `group_sizes` that divides the matrix names
+  /// runs of consecutive rows that stay together too.
+  Distribution(const System& whole, const Communicator& ranks, RowOrder order,
+               const std::vector<int>& group_sizes = {});
 
   bool renumbers() const { return renumbers_; }
 
@@ -24,6 +26,7 @@ class Distribution {
  private:
   CompressedMatrix send_matrix(const CompressedMatrix& whole) const;
   HostValues send_vector(const HostValues& whole) const;
+  NodeTable send_table(const NodeTable& whole) const;
 
   Communicator ranks_;
   bool renumbers_ = false;

@@ -9,6 +9,26 @@ using Json = nlohmann::ordered_json;
 
 std::string dump(const Json& json) { return json.dump(2, ' ', false, Json::error_handler_t::replace); }
 
+Json describe(const HierarchySummary& hierarchy) {
+  Json levels = Json::array();
+  for (const HierarchySummary::Level& level : hierarchy.levels)
+    levels.push_back({{"rows", level.rows},
+                      {"entries", level.entries},
+                      {"block_size", level.block_size},
+                      {"ranks", level.ranks},
+                      {"bytes", level.bytes}});
+  const HierarchySummary::Seconds& seconds = hierarchy.seconds;
+  return {{"levels", levels},
+          {"grid_complexity", hierarchy.grid_complexity()},
+          {"operator_complexity", hierarchy.operator_complexity()},
+          {"bytes", hierarchy.bytes()},
+          {"seconds",
+           {{"coarsening", seconds.coarsening},
+            {"interpolation", seconds.interpolation},
+            {"galerkin", seconds.galerkin},
+            {"smoothers", seconds.smoothers}}}};
+}
+
 }  // namespace
 
 std::string to_json(const MatrixFacts& facts) {
@@ -23,7 +43,7 @@ std::string to_json(const MatrixFacts& facts) {
 
 std::string to_json(const Solution& solution) {
   const Report& report = solution.report;
-  return dump({{"status", to_string(report.status)},
+  Json json = {{"status", to_string(report.status)},
                {"iterations", report.iterations},
                {"relative_residual", report.relative_residual},
                {"setup_seconds", report.setup_seconds},
@@ -35,7 +55,9 @@ std::string to_json(const Solution& solution) {
                {"backend", solution.backend},
                {"ranks", solution.ranks},
                {"peak_bytes", report.peak_bytes},
-               {"notes", report.notes}});
+               {"notes", report.notes}};
+  if (solution.hierarchy) json["hierarchy"] = describe(*solution.hierarchy);
+  return dump(json);
 }
 
 std::string valid_utf8(const std::string& bytes) { return Json::parse(dump(bytes)).get<std::string>(); }

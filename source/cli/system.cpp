@@ -42,6 +42,12 @@ CoordinateMatrix read_plausible_matrix(const std::string& file) {
   return matrix;
 }
 
+/// Gives the system the whole table that a flag names, if one does.
+void read_tables(System& system, const Arguments& arguments, GlobalIndex rows) {
+  if (!arguments.near_nullspace.empty()) system.near_nullspace = read_near_nullspace(arguments.near_nullspace, rows);
+  if (!arguments.coordinates.empty()) system.coordinates = read_coordinates(arguments.coordinates, rows);
+}
+
 System read_system(const Arguments& arguments) {
   CoordinateMatrix matrix = read_plausible_matrix(arguments.file);
   const GlobalIndex size = matrix.m;
@@ -53,7 +59,9 @@ System read_system(const Arguments& arguments) {
   HostValues initial = arguments.initial.empty()
                            ? RealValues(size)
                            : read_vector(arguments.initial, size, Progress().of_reading("the initial guess"));
-  return {std::move(matrix), std::move(rhs), std::move(initial)};
+  System system{std::move(matrix), std::move(rhs), std::move(initial), {}, {}};
+  read_tables(system, arguments, size);
+  return system;
 }
 
 System generate_part(const std::string& name, const Communicator& ranks) {
@@ -63,9 +71,21 @@ System generate_part(const std::string& name, const Communicator& ranks) {
     const auto owned = static_cast<Index>(part.rhs.size());
     system = {CompressedMatrix{part.rows, part.rows, owned, std::move(part.offsets), std::move(part.columns),
                                std::move(part.values)},
-              std::move(part.rhs), RealValues(owned)};
+              std::move(part.rhs),
+              RealValues(owned),
+              {},
+              {3, part.block_size, std::move(part.coordinates)}};
   });
+  if (!on_any_rank(ranks, !std::get<RealValues>(system.coordinates.values).empty())) system.coordinates = {};
   return system;
+}
+
+/// Where the ranks' rows start. Collective.
+Starts starts_of_shares(const CompressedMatrix& rows, const Communicator& ranks) {
+  const std::vector<GlobalIndex> sizes = detail::gather_numbers(ranks, rows.owned_rows());
+  Starts starts(sizes.size() + 1);
+  std::partial_sum(sizes.begin(), sizes.end(), starts.begin() + 1);
+  return starts;
 }
 
 /// The entries of a vector file that go with this rank's rows.
@@ -74,16 +94,30 @@ HostValues read_part(const std::string& file, const char* what, const Compressed
   HostValues whole;
   on_first_rank(ranks, [&] { whole = read_vector(file, rows.m, Progress().of_reading(what)); });
   if (ranks.size() == 1) return whole;
-  const std::vector<GlobalIndex> sizes = detail::gather_numbers(ranks, rows.owned_rows());
-  Starts starts(sizes.size() + 1);
-  std::partial_sum(sizes.begin(), sizes.end(), starts.begin() + 1);
-  return scatter(ranks, whole, starts);
+  return scatter(ranks, whole, starts_of_shares(rows, ranks));
+}
+
+/// Replaces a model problem's own coordinates by this rank's part of the table that a flag names.
+void read_parts_of_tables(System& part, const Arguments& arguments, const Communicator& ranks) {
+  const auto& rows = std::get<CompressedMatrix>(part.matrix);
+  const Starts starts = starts_of_shares(rows, ranks);
+  System whole;
+  on_first_rank(ranks, [&] {
+    read_tables(whole, arguments, rows.m);
+    const int size = whole.coordinates.node_size;
+    if (std::any_of(starts.begin(), starts.end(), [size](auto start) { return start % size != 0; }))
+      throw InputError("", arguments.coordinates, " has nodes of ", size, " rows, which the ranks' shares of ",
+                       arguments.problem, " would split. Write the problem with 'kola generate', and solve that file.");
+  });
+  part.near_nullspace = scatter(ranks, whole.near_nullspace, starts);
+  part.coordinates = scatter(ranks, whole.coordinates, starts);
 }
 
 /// Makes true what System promises of its scalar and its matrix.
 System in_one_form(System system, const Communicator& ranks) {
   HostValues* const matrix_values = std::visit([](auto& matrix) { return &matrix.values; }, system.matrix);
-  const std::array<HostValues*, 3> arrays = {matrix_values, &system.rhs, &system.initial};
+  const std::array<HostValues*, 4> arrays = {matrix_values, &system.rhs, &system.initial,
+                                             &system.near_nullspace.values};
   const auto holds_complex = [](const HostValues* values) { return std::holds_alternative<ComplexValues>(*values); };
   const bool complex = on_any_rank(ranks, std::any_of(arrays.begin(), arrays.end(), holds_complex));
   detail::collectively(ranks, [&] {
@@ -117,6 +151,8 @@ System load_system(const Arguments& arguments, const Communicator& ranks) {
     const auto& rows = std::get<CompressedMatrix>(system.matrix);
     if (!arguments.rhs.empty()) system.rhs = read_part(arguments.rhs, "b", rows, ranks);
     if (!arguments.initial.empty()) system.initial = read_part(arguments.initial, "the initial guess", rows, ranks);
+    if (!arguments.near_nullspace.empty() || !arguments.coordinates.empty())
+      read_parts_of_tables(system, arguments, ranks);
   } else {
     on_first_rank(ranks, [&] { system = read_system(arguments); });
   }

@@ -6,14 +6,17 @@
 
 #include "cli/arguments.hpp"
 #include "cli/compressed_matrix.hpp"
+#include "cli/node_table.hpp"
 
 namespace kola::cli {
 
-/// One rank's rows. All values are real, or all are complex, on every rank alike.
+/// One rank's rows. All values but the coordinates are real, or all are complex, on every rank alike.
 struct System {
   std::variant<CoordinateMatrix, CompressedMatrix> matrix;  ///< Always compressed on several ranks.
   HostValues rhs;
   HostValues initial;
+  NodeTable near_nullspace;
+  NodeTable coordinates;  ///< Only without a near-nullspace.
 
   bool is_complex() const;
 };
@@ -22,7 +25,7 @@ struct System {
 /// rank 0's until a Distribution shares them. Collective. @throws FileError, InputError
 System load_matrix(const Arguments& arguments, const Communicator& ranks);
 
-/// As load_matrix: a square matrix with its right-hand side and initial guess.
+/// As load_matrix: a square matrix with its right-hand side, its initial guess, and what is known for multigrid.
 System load_system(const Arguments& arguments, const Communicator& ranks);
 
 }  // namespace kola::cli

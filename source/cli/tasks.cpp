@@ -32,13 +32,14 @@ Solution distribute_and_solve(const Device& device, const System& whole, const A
     solution.report.notes.insert(solution.report.notes.begin(), note);
     return solution;
   };
-  const int group_size = arguments.options.jacobi.block_size;
-  const Distribution best(whole, ranks, RowOrder::by_metis, group_size);
+  const std::vector<int> group_sizes = {arguments.options.jacobi.block_size, arguments.options.amg.block_size,
+                                        whole.coordinates.node_size};
+  const Distribution best(whole, ranks, RowOrder::by_metis, group_sizes);
   if (!best.renumbers()) return solve_as(best);
 
   // These errors name a row by METIS's number. In the file's order, the same fault is found under its own.
   const auto solve_in_file_order = [&] {
-    return noting(solve_as(Distribution(whole, ranks, RowOrder::of_file, group_size)),
+    return noting(solve_as(Distribution(whole, ranks, RowOrder::of_file, group_sizes)),
                   "Setup failed on the rows as METIS shared them, so the ranks took them in the file's order.");
   };
   try {

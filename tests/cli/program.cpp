@@ -37,6 +37,14 @@ std::map<std::string, std::string> Outcome::json() const {
   return members;
 }
 
+double Outcome::number_at(const std::string& pointer) const {
+  return nlohmann::json::parse(out).at(nlohmann::json::json_pointer(pointer)).get<double>();
+}
+
+int Outcome::size_at(const std::string& pointer) const {
+  return static_cast<int>(nlohmann::json::parse(out).at(nlohmann::json::json_pointer(pointer)).size());
+}
+
 Outcome run_kola(const std::vector<std::string>& arguments) { return run_behind("", arguments); }
 
 Outcome run_kola_on(int ranks, const std::vector<std::string>& arguments) {

@@ -14,6 +14,12 @@ struct Outcome {
   /// The members of `out` as JSON text. Throws unless `out` is exactly one JSON object.
   std::map<std::string, std::string> json() const;
 
+  /// The number at a JSON pointer, such as "/hierarchy/levels/0/rows".
+  double number_at(const std::string& pointer) const;
+
+  /// How many members or items the value at a JSON pointer has.
+  int size_at(const std::string& pointer) const;
+
   double number(const std::string& key) const { return std::stod(json().at(key)); }
 };
 
