@@ -1,1 +1,1 @@
-kola_add_tests(kola_tests device_test.cpp)
+kola_add_tests(kola_tests arena_test.cpp device_test.cpp)

@@ -1,8 +1,11 @@
-add_executable(kola_mpi_tests main.cpp collective_test.cpp matrix_test.cpp partition_test.cpp schwarz_test.cpp
-                              solve_test.cpp)
+add_executable(kola_mpi_tests main.cpp block_product_test.cpp collective_test.cpp matrix_test.cpp multigrid_test.cpp
+                              partition_test.cpp schwarz_test.cpp solve_test.cpp)
 kola_target(kola_mpi_tests)
 target_link_libraries(kola_mpi_tests PRIVATE kola_test_support kola_test_oracles kola::kola MPI::MPI_CXX)
 
 foreach(ranks 1 2 3 4)
   kola_add_mpi_test(parallel.ranks_${ranks} kola_mpi_tests ${ranks})
 endforeach()
+if(NOT KOLA_WITH_CUDA)  # eight ranks would crowd one GPU
+  kola_add_mpi_test(parallel.multigrid_ranks_8 kola_mpi_tests 8 --gtest_filter=SharedIterations.*)
+endif()

@@ -36,15 +36,17 @@ struct Sharing {
   std::string name;
   Context context;
   std::vector<int> weights;
+  int node_size = 1;  ///< So many consecutive rows stay together.
 
   /// Where each rank's share starts, and then `size`. The first ranks with a weight take what is left over.
   std::vector<int> starts(int size) const {
     const int total = std::accumulate(weights.begin(), weights.end(), 0);
-    int left_over = size;
-    for (const int weight : weights) left_over -= size * weight / total;
+    const int nodes = size / node_size;
+    int left_over = nodes;
+    for (const int weight : weights) left_over -= nodes * weight / total;
     std::vector<int> places = {0};
     for (const int weight : weights)
-      places.push_back(places.back() + size * weight / total + (weight > 0 && left_over-- > 0 ? 1 : 0));
+      places.push_back(places.back() + node_size * (nodes * weight / total + (weight > 0 && left_over-- > 0 ? 1 : 0)));
     return places;
   }
 

@@ -126,7 +126,7 @@ TEST(ExplicitChoice, IsNeverReplaced) {
   EXPECT_EQ(outcome(checked_solve(helmholtz(), Options().set("solver", "cg"))), "cg ic indefinite");
   EXPECT_EQ(outcome(checked_solve(helmholtz(), Options().set("preconditioner", "ic"))), "gmres ic converged");
   EXPECT_THROW(Solver<double>(device_matrix(convection(4)), Options().set("preconditioner", "ic")), SetupError);
-  for (const char* name : {"jacobi", "chebyshev", "ic", "ilu"}) {
+  for (const char* name : {"jacobi", "chebyshev", "ic", "ilu", "amg"}) {
     const Options options = Options().set("preconditioner", name);
     EXPECT_TRUE(throws<SetupError>("row 2", [&] { return checked_solve(saddle_point(), options); }));
   }

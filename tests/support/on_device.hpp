@@ -145,6 +145,8 @@ LinearOperator<Scalar> make_preconditioner(const Options& options, const SparseM
       return PreconditionIC<Scalar>(A, options.ic);
     case PreconditionerKind::ilu:
       return PreconditionILU<Scalar>(A, options.ilu);
+    case PreconditionerKind::amg:
+      return PreconditionAMG<Scalar>(A, options.amg);
     default:
       return LinearOperator<Scalar>::identity(A.range());
   }

@@ -78,6 +78,32 @@ Numbers multiply(const HostMatrix& A, const Numbers& x) {
   return y;
 }
 
+HostMatrix adjoint(const HostMatrix& A) {
+  HostMatrix result = transposed(A);
+  for (Entry& entry : result.entries) entry.value = std::conj(entry.value);
+  return result;
+}
+
+HostMatrix multiply(const HostMatrix& A, const HostMatrix& B) {
+  const EigenSparse product = to_eigen(A) * to_eigen(B);
+  HostMatrix result{A.m, B.n, {}};
+  for (int row = 0; row < A.m; ++row)
+    for (EigenSparse::InnerIterator entry(product, row); entry; ++entry)
+      result.entries.push_back({row, entry.index(), entry.value()});
+  return result;
+}
+
+testing::AssertionResult is_identical(const HostMatrix& actual, const HostMatrix& expected) {
+  if (actual.m != expected.m || actual.n != expected.n)
+    return testing::AssertionFailure() << "the shape is " << actual.m << " x " << actual.n;
+  const Compressed found = compress(actual);
+  const Compressed wanted = compress(expected);
+  if (found.offsets != wanted.offsets || found.columns != wanted.columns)
+    return testing::AssertionFailure() << "the patterns differ, with " << found.columns.size() << " and "
+                                       << wanted.columns.size() << " entries";
+  return is_near(found.values, wanted.values, 0);
+}
+
 Numbers plus(Numbers x, Number a, const Numbers& y) {
   for (std::size_t i = 0; i < x.size(); ++i) x[i] += a * y[i];
   return x;

@@ -21,6 +21,15 @@ Compressed compress(const HostMatrix& A);
 HostMatrix transposed(HostMatrix A);
 Numbers multiply(const HostMatrix& A, const Numbers& x);
 
+/// Aᴴ
+HostMatrix adjoint(const HostMatrix& A);
+
+/// A B, with an entry wherever a term falls, even if the terms cancel.
+HostMatrix multiply(const HostMatrix& A, const HostMatrix& B);
+
+/// Whether both have the same shape, the same pattern and exactly the same values.
+testing::AssertionResult is_identical(const HostMatrix& actual, const HostMatrix& expected);
+
 /// x + a y
 Numbers plus(Numbers x, Number a, const Numbers& y);
 

@@ -43,10 +43,27 @@ std::vector<Recipe> factorizations() {
   return all;
 }
 
+Options deep_multigrid() { return Options().set("preconditioner", "amg").set("amg.coarse_size", "4"); }
+
+std::vector<Recipe> multigrids() {
+  std::vector<Recipe> all;
+  for (const char* coarsening : {"aggregation", "classical"})
+    for (const char* smoother : {"chebyshev", "l1_jacobi", "gauss_seidel"})
+      for (const char* cycle : {"v", "w"}) {
+        Options options = deep_multigrid();
+        options.set("amg.coarsening", coarsening).set("amg.smoother", smoother).set("amg.cycle", cycle);
+        options.amg.precision = Precision::full;
+        all.push_back({std::string(coarsening) + "_" + smoother + "_" + cycle, options});
+      }
+  return all;
+}
+
 std::vector<Recipe> combinations() {
   std::vector<Recipe> preconditioners = factorizations();
-  for (const char* name : {"none", "jacobi", "chebyshev"})
+  for (const char* name : {"none", "jacobi", "chebyshev", "amg"})
     preconditioners.push_back(recipe_with("preconditioner", name));
+  preconditioners.push_back({"amg_deep", deep_multigrid()});
+  preconditioners.push_back({"amg_deep_single", deep_multigrid().set("amg.precision", "float")});
 
   std::vector<Recipe> all;
   for (const Recipe& method : methods())

@@ -28,6 +28,12 @@ std::vector<Recipe> methods();
 /// IC and ILU in each order and precision, and on each back end. `options.ic` equals `options.ilu`.
 std::vector<Recipe> factorizations();
 
+/// Multigrid that coarsens down to four rows, so that small matrices get several levels.
+Options deep_multigrid();
+
+/// deep_multigrid() with each coarsening, smoother and cycle, in full precision.
+std::vector<Recipe> multigrids();
+
 /// Each method with each preconditioner.
 std::vector<Recipe> combinations();
 

@@ -1,0 +1,64 @@
+#include "support/dense_oracles.hpp"
+
+#include <Eigen/Cholesky>
+#include <Eigen/QR>
+
+#include "support/oracles.hpp"
+
+namespace kola::test {
+namespace {
+
+Eigen::MatrixXcd to_dense(const HostMatrix& A) {
+  Eigen::MatrixXcd dense = Eigen::MatrixXcd::Zero(A.m, A.n);
+  for (const Entry& entry : A.entries) dense(entry.row, entry.column) += entry.value;
+  return dense;
+}
+
+Eigen::CompleteOrthogonalDecomposition<Eigen::MatrixXcd> reveal_rank(const HostMatrix& A) {
+  Eigen::CompleteOrthogonalDecomposition<Eigen::MatrixXcd> decomposition(A.m, A.n);
+  decomposition.setThreshold(1e-10);
+  decomposition.compute(to_dense(A));
+  return decomposition;
+}
+
+}  // namespace
+
+Numbers dense_values(const HostMatrix& A) {
+  Numbers values(A.m * A.n);
+  for (const Entry& entry : A.entries) values[entry.row * A.n + entry.column] += entry.value;
+  return values;
+}
+
+HostMatrix from_dense_values(int m, int n, const Numbers& values) {
+  HostMatrix A{m, n, {}};
+  for (int k = 0; k < m * n; ++k) A.entries.push_back({k / n, k % n, values[k]});
+  return A;
+}
+
+HostMatrix matrix_of(int size, const std::function<Numbers(const Numbers&)>& map) {
+  Numbers by_columns;
+  for (int column = 0; column < size; ++column) {
+    Numbers unit(size);
+    unit[column] = 1;
+    const Numbers image = map(unit);
+    by_columns.insert(by_columns.end(), image.begin(), image.end());
+  }
+  return transposed(from_dense_values(size, size, by_columns));
+}
+
+int rank_of(const HostMatrix& A) { return static_cast<int>(reveal_rank(A).rank()); }
+
+HostMatrix pseudo_inverse(const HostMatrix& A) {
+  const Eigen::MatrixXcd inverse = reveal_rank(A).pseudoInverse();
+  return transposed(from_dense_values(A.m, A.n, {inverse.data(), inverse.data() + inverse.size()}));
+}
+
+testing::AssertionResult is_hermitian_definite(const HostMatrix& A, double tolerance) {
+  if (testing::AssertionResult same = is_near(dense_values(adjoint(A)), dense_values(A), tolerance); !same)
+    return same << ", between the matrix and its adjoint";
+  if (Eigen::LLT<Eigen::MatrixXcd>(to_dense(A) + to_dense(adjoint(A))).info() != Eigen::Success)
+    return testing::AssertionFailure() << "the matrix is not positive definite";
+  return testing::AssertionSuccess();
+}
+
+}  // namespace kola::test

@@ -1,0 +1,24 @@
+// What Eigen's dense factorisations say about small matrices.
+#pragma once
+
+#include <gtest/gtest.h>
+
+#include "support/models.hpp"
+
+namespace kola::test {
+
+/// All m × n values, by rows, and back.
+Numbers dense_values(const HostMatrix& A);
+HostMatrix from_dense_values(int m, int n, const Numbers& values);
+
+/// The matrix of a linear map between vectors of this size.
+HostMatrix matrix_of(int size, const std::function<Numbers(const Numbers&)>& map);
+
+/// Both leave out the directions below 1e-10 of the largest.
+int rank_of(const HostMatrix& A);
+HostMatrix pseudo_inverse(const HostMatrix& A);
+
+/// Whether ‖A − Aᴴ‖ ≤ tolerance × ‖A‖ in Frobenius's norm, and A + Aᴴ has a Cholesky factor.
+testing::AssertionResult is_hermitian_definite(const HostMatrix& A, double tolerance);
+
+}  // namespace kola::test
