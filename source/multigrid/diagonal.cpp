@@ -72,7 +72,7 @@ Array<double> Diagonal<Value>::magnitudes(const Context& context) const {
 template <class Value>
 bool is_nearly_hermitian(const BlockMatrix<Value>& matrix, const Diagonal<Value>& diagonal) {
   using Squares = Sums<double, 2>;
-  constexpr Index most_samples = 1 << 14;
+  constexpr Index most_samples = 1 << 11;
   constexpr double tolerance = 1e-4;
   const BlockRows<Value> rows = matrix.rows();
   const Value* entries = diagonal.entries.data();

@@ -1,0 +1,77 @@
+// When `auto` takes multigrid, and what follows if that fails.
+#include "solver/plan.hpp"
+#include "support/multigrid.hpp"
+
+namespace kola::test {
+namespace {
+
+Report solve_automatically(const Model& model) {
+  Vector<double> x(model.A.m);
+  Report report = solve(model_matrix(model), x, device_vector(model.b));
+  EXPECT_TRUE(is_truthful(report, model.A, numbers(x), model.b, 1e-8));
+  return report;
+}
+
+HostMatrix with_diagonal_shift(HostMatrix A, double shift) {
+  for (int row = 0; row < A.m; ++row) A.entries.push_back({row, row, shift});
+  return A;
+}
+
+TEST(MultigridChoice, KeepsThePromisedIterationsAtEverySize) {
+  for (const auto& [family, promised] :
+       {std::pair("poisson", promised_for_diffusion), std::pair("tets", promised_for_diffusion),
+        std::pair("elasticity", promised_for_solids)})
+    for (const int size : {1, 2, 3, 4, 6, 9, 12}) {
+      const std::string problem = family + (":" + std::to_string(size));
+      EXPECT_LE(iterations_for(from_gallery(problem), Options()), promised) << problem;
+    }
+}
+
+TEST(MultigridChoice, IsForMatricesWhoseRowsMostlySumToZero) {
+  for (const char* problem : {"poisson:12", "convection:12", "neumann:8"}) {
+    const Report report = solve_automatically(from_gallery(problem));
+    EXPECT_EQ(report.preconditioner, "amg") << problem;
+    EXPECT_TRUE(mentions(report, "sum to nearly zero"));
+  }
+  EXPECT_TRUE(mentions(solve_automatically(from_gallery("elasticity:4")), "near-nullspace"));
+}
+
+TEST(MultigridChoice, IsNotForALargeMassTermOrATinySystem) {
+  EXPECT_EQ(solve_automatically(model_of(with_diagonal_shift(laplacian(40), 1))).preconditioner, "ic");
+  EXPECT_EQ(solve_automatically(model_of(laplacian(12))).preconditioner, "ic");
+  EXPECT_EQ(Solver<double>(device_matrix(laplacian(12))).hierarchy(), nullptr);
+}
+
+TEST(MultigridChoice, GivesWayOnAnIndefiniteMatrix) {
+  const Report report = solve_automatically(model_of(with_diagonal_shift(laplacian(20), -0.06)));
+  EXPECT_TRUE(report.converged()) << report;
+  EXPECT_TRUE(mentions(report, "cg with preconditioner amg ended as indefinite"));
+}
+
+TEST(MultigridChoice, IsOnTrialWithoutCGUnlessTheUserNamedIt) {
+  const detail::MatrixTraits unsymmetric{false, false, 1000000, false, 0, 0};
+  const detail::Plan plan = detail::first_plan({}, unsymmetric);
+  ASSERT_TRUE(plan.trial_iterations.has_value());
+  Report report;
+  report.status = Status::iteration_limit;
+  report.iterations = plan.trial_iterations.value_or(0);
+  const detail::Plan next = detail::plan_after_failure({}, plan, true, report).value_or(plan);
+  EXPECT_EQ(next.preconditioner, PreconditionerKind::ilu);
+  EXPECT_FALSE(next.trial_iterations.has_value());
+
+  const Options named = Options().set("preconditioner", "amg");
+  EXPECT_FALSE(detail::first_plan(named, unsymmetric).trial_iterations.has_value());
+}
+
+TEST(MultigridPrecision, StaysSingleUnlessRoundingWouldHideAMode) {
+  const auto is_single = [](const char* problem) {
+    return PreconditionAMG<double>(model_matrix(from_gallery(problem))).summary().single_precision;
+  };
+  EXPECT_TRUE(is_single("poisson:26"));
+  EXPECT_TRUE(is_single("anisotropy:26"));
+  EXPECT_TRUE(is_single("neumann:26"));
+  EXPECT_FALSE(is_single("jumps:20"));
+}
+
+}  // namespace
+}  // namespace kola::test
