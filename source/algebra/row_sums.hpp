@@ -23,6 +23,8 @@ struct RowSumFacts {
 /// Looks at all rows of a square matrix, or at a sample of about `most`. Collective.
 template <class Scalar>
 RowSumFacts survey_row_sums(const RankMatrix<Scalar>& matrix, GlobalIndex most = INT64_MAX) {
+  static constexpr double anchoring_share = 0.02;
+  static constexpr double unruly_factor = 5;
   const WholeRows<Scalar> rows = matrix.whole_rows();
   const Index count = rows.local.rows;
   const GlobalIndex stride = matrix.range.size() / most + 1;
@@ -39,8 +41,8 @@ RowSumFacts survey_row_sums(const RankMatrix<Scalar>& matrix, GlobalIndex most =
     });
     facts.rows += 1;
     facts.vanishing += magnitude(sum) <= 100 * epsilon<Scalar> * norm ? 1 : 0;
-    facts.anchored += magnitude(sum) >= 0.02 * diagonal ? 1 : 0;
-    facts.unruly += norm > 8 * diagonal ? 1 : 0;
+    facts.anchored += magnitude(sum) >= anchoring_share * diagonal ? 1 : 0;
+    facts.unruly += norm > unruly_factor * diagonal ? 1 : 0;
   };
   return reduce_over_ranks<RowSumFacts>(matrix.context(), "kola::SparseMatrix::survey_row_sums",
                                         static_cast<Offset>(count / stride + 1), add);

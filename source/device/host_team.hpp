@@ -46,8 +46,10 @@ template <class Body>
 void for_each_team(const Context& context, const char* label, Offset count, int /*lanes*/, std::size_t bytes,
                    const Body& body) {
   constexpr std::size_t cache_lines = 128;
-  const int parts = parts_for(context, count, team_items_per_part);
+  constexpr std::size_t most_bytes = std::size_t{1} << 30;
   const std::size_t stride = (bytes / cache_lines + 1) * cache_lines;
+  const auto parts =
+      static_cast<int>(smaller<std::size_t>(parts_for(context, count, team_items_per_part), most_bytes / stride + 1));
   const Array<char> scratch(context, parts * stride);
   for_each_part(context, label, parts, [&](int part) {
     const Body local = body;

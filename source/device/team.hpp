@@ -21,6 +21,9 @@ namespace kola::detail {
 
 inline constexpr int most_lanes = 32;
 
+/// With fewer threads than this, a GPU waits on latency, and more lanes for each item are free.
+inline constexpr double threads_to_fill_device = 1 << 17;
+
 struct Tally {
   int before;
   int total;

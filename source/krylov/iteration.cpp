@@ -7,12 +7,13 @@
 #include "base/stopwatch.hpp"
 #include "krylov/judge.hpp"
 #include "krylov/options.hpp"
+#include "krylov/pace.hpp"
 
 namespace kola::detail {
 namespace {
 
 /// Cycles that may end early without halving the residual before a solve gives up.
-constexpr int patience = 3;
+constexpr int most_strikes = 3;
 
 const char* advice(Status status) {
   switch (status) {
@@ -59,6 +60,7 @@ class Iteration<Scalar>::Run {
         judge_(judge),
         control_(control),
         report_(report),
+        pace_(control.patience),
         runs_ahead_(on_gpu && matrix.ranks().size() == 1 && matrix.can_replay() && preconditioner.can_replay()) {
     workspace.replay.reset(runs_ahead_ && control.graphs);
   }
@@ -70,6 +72,8 @@ class Iteration<Scalar>::Run {
     if (!current.finite) kernels_.require_finite(x.data(), "the initial guess");
     if (current.finite && cycle_.matrix.penalty_rows()) kernels_.copy(x.data(), candidate.data());
     if (control_.history) report_.history.push_back(judge_.relative(current));
+
+    pace_.record(0, current.workable);
 
     std::optional<Status> failure;
     if (!current.finite) failure = Status::not_finite;
@@ -109,17 +113,20 @@ class Iteration<Scalar>::Run {
     Method<Scalar>& method = *workspace_.method;
     method.start(cycle_, scale * norm);
 
-    const int limit = std::min(method.longest_cycle(), control_.max_iterations - report_.iterations);
+    const int done = report_.iterations;
+    const auto limit = [&] {
+      return std::min({method.longest_cycle(), control_.max_iterations - done, pace_.deadline() - done});
+    };
     Sample last;
-    for (int launched = 0; last.outcome == Outcome::running && last.steps < limit;) {
+    for (int launched = 0; last.outcome == Outcome::running && last.steps < limit();) {
       // Keeping one step queued beyond the awaited one means that the device never idles.
-      for (; launched < limit && launched <= last.steps + (runs_ahead_ ? 1 : 0); ++launched) {
+      for (; launched < limit() && launched <= last.steps + (runs_ahead_ ? 1 : 0); ++launched) {
         const HaltScope halt(cycle_.matrix.context(), &cycle_.progress->halt);
         method.step(cycle_, launched);
         workspace_.monitor.mark(launched);
       }
       const Sample sample = workspace_.monitor.await(last.steps);
-      if (sample.steps > last.steps) count_step(judge_.relative(sample.norm / scale));
+      if (sample.steps > last.steps) count_step(sample.norm / scale);
       last = sample;
     }
     method.finish(cycle_, last.steps);
@@ -127,8 +134,9 @@ class Iteration<Scalar>::Run {
     return last;
   }
 
-  void count_step(double relative_residual) {
-    ++report_.iterations;
+  void count_step(double norm) {
+    const double relative_residual = judge_.relative(norm);
+    pace_.record(++report_.iterations, norm);
     if (control_.history) report_.history.push_back(relative_residual);
     if (control_.callback) control_.callback(report_.iterations, relative_residual);
   }
@@ -139,13 +147,14 @@ class Iteration<Scalar>::Run {
     if (end.outcome == Outcome::indefinite) return Status::indefinite;
     if (end.outcome == Outcome::diverged || end.steps == 0) return Status::breakdown;
     if (end.outcome == Outcome::running && report_.iterations == control_.max_iterations) return std::nullopt;
+    if (report_.iterations == pace_.deadline()) return Status::stagnated;
 
     // A restart can mend a breakdown even from a worse iterate. Otherwise it would only repeat itself.
     const bool broke_down = end.outcome == Outcome::breakdown;
     if (!broke_down && after.workable >= before.workable * (1 - 1e-9)) return Status::stagnated;
     if (end.outcome == Outcome::running) return std::nullopt;
     strikes_ = after.workable <= best_ / 2 ? 0 : strikes_ + 1;
-    if (strikes_ < patience) return std::nullopt;
+    if (strikes_ < most_strikes) return std::nullopt;
     return broke_down ? Status::breakdown : Status::stagnated;
   }
 
@@ -155,6 +164,7 @@ class Iteration<Scalar>::Run {
   Judge<Scalar>& judge_;
   const Control& control_;
   Report& report_;
+  Pace pace_;
   bool runs_ahead_;
   Outcome last_outcome_ = Outcome::running;
   double best_ = DBL_MAX;  ///< The lowest residual that a cycle has started from.

@@ -16,6 +16,8 @@ OptionList list_options(Control& control) {
        "The norm that rtol is a fraction of"},
       {"max_iterations", control.max_iterations, integers(0, std::numeric_limits<int>::max()),
        "Iterations after which a solve gives up"},
+      {"patience", control.patience, integers(0, std::numeric_limits<int>::max()),
+       "Iterations allowed for each tenfold gain; 0 is no limit"},
       {"graphs", control.graphs, booleans(), "Whether iterations may replay as CUDA graphs"},
   };
 }

@@ -124,7 +124,7 @@ class Multigrid final : public Action<Scalar> {
     const auto copy = [&](BlockMatrix<Value>& finest) {
       Finest<Scalar, Value>::copy(finest, matrix.part(), block_size_, factor_);
     };
-    if (hierarchy && reuse != Reuse::nothing) return hierarchy->refresh(copy, reuse == Reuse::interpolation);
+    if (hierarchy && reuse != Reuse::nothing && hierarchy->refresh(copy, reuse == Reuse::interpolation)) return;
     hierarchy.emplace(this->context(), copy, modes_.get(), options_);
   }
 

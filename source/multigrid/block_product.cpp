@@ -61,7 +61,6 @@ struct TeamRows {
 
 template <int fixed_width, class Value, class Store>
 void multiply_by_teams(const BlockMatrix<Value>& matrix, const char* label, const Value* x, const Store& store) {
-  constexpr double threads_to_fill_device = 1 << 17;
   const Index rows = matrix.graph.rows * matrix.height;
   const double for_bandwidth = matrix.mean_length() / (fixed_width == 1 ? 6 : 2);
   const double for_latency = smaller(matrix.mean_length(), threads_to_fill_device / larger(rows, 1));

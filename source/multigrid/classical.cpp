@@ -85,6 +85,8 @@ class ClassicalTransfer final : public Transfer<Value> {
     extended_.release_entries();
   }
 
+  void thin_out(const BlockPattern& /*matrix*/) override { most_entries_ = 1; }
+
   std::size_t bytes() const override {
     return marks_.size() + points_.size() * sizeof(Index) + injection_.bytes() + direct_.bytes() + extended_.bytes();
   }

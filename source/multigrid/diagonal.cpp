@@ -1,5 +1,7 @@
 #include "multigrid/diagonal.hpp"
 
+#include <kola/base/error.hpp>
+
 #include "base/instantiate.hpp"
 #include "parallel/reductions.hpp"
 
@@ -48,11 +50,14 @@ Diagonal<Value> Diagonal<Value>::of(const BlockMatrix<Value>& matrix, const doub
   const auto judge = KOLA_LAMBDA(Index row, RowFindings & found) {
     const double size = magnitude(entries[row]);
     const double mass = masses != nullptr ? masses[row] : 0;
-    if (size > vanishing_energy<Value> * mass) return found.bound.add(norms[row] / size);
+    if (size > vanishing_energy<Value> * mass || !is_finite(norms[row])) return found.bound.add(norms[row] / size);
     entries[row] = 0;
     found.vanished.add(mass);
   };
   const auto found = reduce_over_ranks<RowFindings>(context, "kola::AMG::judge_diagonal", count, judge);
+  if (!is_finite(found.bound.value))
+    throw SetupError("multigrid overflowed on a level of ", matrix.range.size() * rows.height,
+                     " rows, whose entries dwarf its diagonal. Try preconditioner ilu.");
   diagonal.eigenvalue_bound = larger(found.bound.value, 1.0);
   diagonal.has_vanished = found.vanished.value > 0;
   return diagonal;

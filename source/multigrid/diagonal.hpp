@@ -12,7 +12,7 @@ inline constexpr double vanishing_energy = 4 * epsilon<Value> > 1e-13 ? 4 * epsi
 /// What one pass over the scalar rows of a level's matrix finds.
 template <class Value>
 struct Diagonal {
-  /// Collective. Without masses, no entry vanishes.
+  /// Collective. Without masses, no entry vanishes. @throws SetupError if a row is not finite.
   static Diagonal of(const BlockMatrix<Value>& matrix, const double* masses);
 
   /// Their sizes, which are the masses of the finest level.

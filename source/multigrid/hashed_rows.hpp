@@ -21,12 +21,13 @@ class ColumnTable {
     constexpr unsigned golden_ratio = 0x9E3779B9;
     constexpr int most_probes = 48;
     int slot = static_cast<int>(std::uint64_t{column * golden_ratio} * static_cast<unsigned>(capacity_) >> 32);
-    for (int probes = 0; !overflowed_; overflowed_ = ++probes == most_probes) {
+    for (int probe = 1; probe <= most_probes && !overflowed_; ++probe) {
       const Index held = team_.claim(columns_ + slot, vacant, column);
       entered_ += held == vacant ? 1 : 0;
-      if (held == column || held == vacant) break;
-      slot = (slot + probes + 1) & (capacity_ - 1);
+      if (held == column || held == vacant) return slot;
+      slot = (slot + probe) & (capacity_ - 1);
     }
+    overflowed_ = true;
     return slot;
   }
 
@@ -129,7 +130,6 @@ void for_each_row_with_table(const Context& context, const char* label, Index ro
                              const Fits& fits) {
   constexpr double slots_per_column = on_gpu ? 1.5 : 2;
   constexpr double bytes_per_lane = 96;
-  constexpr double threads_to_fill_device = 1 << 17;
   Array<Index> pending;
   for (auto capacity = static_cast<int>(power_of_two_above(larger(slots_per_column * shape.columns, 8.0))); rows > 0;
        capacity *= 4) {

@@ -14,22 +14,29 @@ constexpr double stalled = 0.9;
 /// Aggregates stay within a rank. If they keep more than this share, the ranks cut too many strong connections.
 constexpr double cramped = 0.6;
 
+/// On a mesh, AP has fewer than twice the entries of A. On a graph where distances are short it has many more, and
+/// the next level would be dense.
+constexpr double most_fill = 2.75;
+
 /// A level that gathers aims for this many times AMGOptions::gather_size rows a rank.
 constexpr int gathering_factor = 4;
 
-template <class Value>
-HierarchySummary::Level summarize(const Level<Value>& level) {
-  const BlockMatrix<Value>& matrix = level.matrix;
-  std::size_t bytes = matrix.bytes() + level.interpolation.bytes() + level.restriction.bytes() +
-                      level.half_product.bytes() +
-                      (level.b.size() + level.x.size() + level.spare.size()) * sizeof(Value);
-  if (level.transfer) bytes += level.transfer->bytes();
-  if (level.smoothing) bytes += level.smoothing->bytes() + level.by_matrix->bytes();
-  if (level.coarsest) bytes += level.coarsest->bytes();
-  const auto sums =
-      join_across(matrix.ranks(), Sums<GlobalIndex, 2>{{matrix.graph.entries, static_cast<GlobalIndex>(bytes)}});
-  return {level.rows(), sums[0] * matrix.height * matrix.width, matrix.height, level.ranks,
-          static_cast<std::size_t>(sums[1])};
+/// How many ranks a level of this size should lie on, of those that it does.
+int ranks_for(GlobalIndex rows, int ranks, bool is_finest, const AMGOptions& options) {
+  if (rows <= options.coarse_size) return 1;
+  if (is_finest || rows >= GlobalIndex{options.gather_size} * ranks) return ranks;
+  return static_cast<int>(rows / options.gather_size / gathering_factor) + 1;
+}
+
+AMGOptions with_choices_made(AMGOptions options, bool is_hermitian, bool has_nodes_or_modes) {
+  if (options.coarsening == Coarsening::automatic)
+    options.coarsening = is_hermitian || has_nodes_or_modes ? Coarsening::aggregation : Coarsening::classical;
+  if (options.smoother == Smoother::automatic)
+    options.smoother = is_hermitian ? Smoother::chebyshev : Smoother::l1_jacobi;
+  const bool is_classical = options.coarsening == Coarsening::classical;
+  if (options.sweeps == 0) options.sweeps = is_classical || options.smoother == Smoother::gauss_seidel ? 1 : 2;
+  if (!options.strength) options.strength = is_classical ? 0.15 : 0.3;
+  return options;
 }
 
 }  // namespace
@@ -37,11 +44,12 @@ HierarchySummary::Level summarize(const Level<Value>& level) {
 template <class Value>
 Hierarchy<Value>::Hierarchy(const Context& context, const CopyFinest& copy_finest, const Vectors* modes,
                             const AMGOptions& options)
-    : context_(context), options_(options) {
+    : context_(context) {
   Findings findings;
   const BlockMatrix<Value>& finest = levels_.emplace_back(context).matrix;
   start(copy_finest, findings);
-  settle_options(findings.diagonal, modes != nullptr);
+  is_hermitian_ = is_nearly_hermitian(finest, findings.diagonal);
+  options_ = with_choices_made(options, is_hermitian_, modes != nullptr || finest.height > 1);
 
   Vectors constants;
   if (modes == nullptr && options_.coarsening == Coarsening::aggregation)
@@ -62,15 +70,17 @@ Hierarchy<Value>::Hierarchy(const Context& context, const CopyFinest& copy_fines
 }
 
 template <class Value>
-void Hierarchy<Value>::refresh(const CopyFinest& copy_finest, bool keep_interpolation) {
+bool Hierarchy<Value>::refresh(const CopyFinest& copy_finest, bool keep_interpolation) {
   for (Level<Value>& level : levels_) level.release_numbers(keep_interpolation);
   Findings findings;
   start(copy_finest, findings);
+  if (is_hermitian_ && !is_nearly_hermitian(levels_[0].matrix, findings.diagonal)) return false;
   for (std::size_t depth = 0; depth < levels_.size(); ++depth) {
     load(levels_[depth], findings);
     if (levels_[depth].transfer) descend(levels_[depth], levels_[depth + 1], findings, keep_interpolation);
   }
   finish();
+  return true;
 }
 
 template <class Value>
@@ -84,20 +94,6 @@ void Hierarchy<Value>::start(const CopyFinest& copy_finest, Findings& findings) 
   });
 }
 
-template <class Value>
-void Hierarchy<Value>::settle_options(const Diagonal<Value>& diagonal, bool has_modes) {
-  const BlockMatrix<Value>& finest = levels_[0].matrix;
-  const bool is_hermitian = is_nearly_hermitian(finest, diagonal);
-  if (options_.coarsening == Coarsening::automatic)
-    options_.coarsening =
-        is_hermitian || has_modes || finest.height > 1 ? Coarsening::aggregation : Coarsening::classical;
-  if (options_.smoother == Smoother::automatic)
-    options_.smoother = is_hermitian ? Smoother::chebyshev : Smoother::l1_jacobi;
-  const bool is_classical = options_.coarsening == Coarsening::classical;
-  if (options_.sweeps == 0) options_.sweeps = is_classical || options_.smoother == Smoother::gauss_seidel ? 1 : 2;
-  if (!options_.strength) options_.strength = is_classical ? 0.15 : 0.3;
-}
-
 /// Decides whether the level is solved exactly, gathers, or is smoothed and perhaps coarsened.
 template <class Value>
 void Hierarchy<Value>::plan(Level<Value>& level, const Diagonal<Value>& diagonal, const Vectors& modes) {
@@ -105,9 +101,7 @@ void Hierarchy<Value>::plan(Level<Value>& level, const Diagonal<Value>& diagonal
   const bool is_finest = &level == &levels_[0];
   level.ranks = join_across(matrix.ranks(), Sums<int>{{matrix.graph.rows > 0 ? 1 : 0}})[0];
   const bool is_small = level.rows() <= options_.coarse_size;
-  int ranks = level.ranks;
-  if (is_small || (!is_finest && level.rows() < GlobalIndex{options_.gather_size} * ranks))
-    ranks = is_small ? 1 : static_cast<int>(level.rows() / options_.gather_size / gathering_factor) + 1;
+  int ranks = ranks_for(level.rows(), level.ranks, is_finest, options_);
 
   const auto depth =
       std::count_if(levels_.begin(), levels_.end(), [](const auto& each) { return !each.only_gathers(); });
@@ -154,24 +148,39 @@ void Hierarchy<Value>::load(Level<Value>& level, Findings& findings) {
   });
 }
 
+template <class Value>
+void Hierarchy<Value>::interpolate(Level<Value>& level, const Findings& findings) {
+  timed(summary_.seconds.interpolation, [&] {
+    level.transfer->interpolate(level.interpolation, level.matrix, findings.diagonal, findings.largest);
+    transpose(level.restriction, level.interpolation);
+  });
+}
+
 /// Computes the next level's matrix, and moves the findings and the masses on to it.
 template <class Value>
 void Hierarchy<Value>::descend(Level<Value>& level, Level<Value>& next, Findings& findings, bool keep_interpolation) {
-  timed(summary_.seconds.interpolation, [&] {
-    if (!keep_interpolation) {
-      level.transfer->interpolate(level.interpolation, level.matrix, findings.diagonal, findings.largest);
-      transpose(level.restriction, level.interpolation);
-    }
-    findings = {};
-    masses_ = level.transfer->coarsen_masses(level.restriction, masses_.data());
-  });
+  if (!keep_interpolation) interpolate(level, findings);
+  const auto multiply_by_interpolation = [&](double fill) {
+    timed(summary_.seconds.galerkin, [&] {
+      multiply<Value>(level.half_product, level.matrix, level.matrix.values.data(), level.interpolation,
+                      {nullptr, 0, true, fill}, RowOrder::any);
+    });
+    return level.half_product.is_counted();
+  };
+  if (!multiply_by_interpolation(most_fill)) {
+    level.transfer->thin_out(level.matrix);
+    level.interpolation = BlockMatrix<Value>(context_);
+    level.restriction = BlockMatrix<Value>(context_);
+    interpolate(level, findings);
+    multiply_by_interpolation(HUGE_VAL);
+  }
+  findings = {};
+  if (level.smoothing && level.by_matrix->has_copy() && options_.smoother != Smoother::gauss_seidel)
+    level.matrix.values = {};
   timed(summary_.seconds.galerkin, [&] {
-    multiply<Value>(level.half_product, level.matrix, level.matrix.values.data(), level.interpolation,
-                    {nullptr, 0, true}, RowOrder::any);
-    if (level.smoothing && level.by_matrix->has_copy() && options_.smoother != Smoother::gauss_seidel)
-      level.matrix.values = {};
     multiply<Value>(next.matrix, level.restriction, level.restriction.values.data(), level.half_product);
     level.half_product.release_entries();
+    masses_ = level.transfer->coarsen_masses(level.restriction, masses_.data());
   });
   timed(summary_.seconds.smoothers, [&] { findings.diagonal = Diagonal<Value>::of(next.matrix, masses_.data()); });
 }
@@ -207,7 +216,7 @@ void Hierarchy<Value>::finish() {
   summary_.levels.clear();
   std::size_t gathered_bytes = 0;
   for (const Level<Value>& level : levels_) {
-    HierarchySummary::Level line = summarize(level);
+    HierarchySummary::Level line = level.summary();
     line.bytes += std::exchange(gathered_bytes, 0);
     if (level.only_gathers()) gathered_bytes = line.bytes;
     if (!level.only_gathers()) summary_.levels.push_back(line);

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <functional>
-#include <kola/multigrid/summary.hpp>
 
 #include "multigrid/cycle.hpp"
 
@@ -19,8 +18,8 @@ class Hierarchy {
   /// Without `modes`, it takes a constant for each component.
   Hierarchy(const Context& context, const CopyFinest& copy_finest, const Vectors* modes, const AMGOptions& options);
 
-  /// For new values of the same matrix.
-  void refresh(const CopyFinest& copy_finest, bool keep_interpolation);
+  /// For new values of the same matrix. False, and no longer usable, if they have lost the symmetry that it relies on.
+  bool refresh(const CopyFinest& copy_finest, bool keep_interpolation);
 
   /// In how many directions, at least, a coarse matrix is no larger than its rounding errors.
   int null_vectors() const { return null_vectors_; }
@@ -36,10 +35,10 @@ class Hierarchy {
   };
 
   void start(const CopyFinest& copy_finest, Findings& findings);
-  void settle_options(const Diagonal<Value>& diagonal, bool has_modes);
   void plan(Level<Value>& level, const Diagonal<Value>& diagonal, const Vectors& modes);
   OwnedTransfer<Value> coarsen(const Level<Value>& level, const Diagonal<Value>& diagonal, const Vectors& modes);
   void load(Level<Value>& level, Findings& findings);
+  void interpolate(Level<Value>& level, const Findings& findings);
   void descend(Level<Value>& level, Level<Value>& next, Findings& findings, bool keep_interpolation);
   void allocate_vectors();
   void finish();
@@ -48,7 +47,8 @@ class Hierarchy {
   void timed(double& seconds, const std::function<void()>& work) const;
 
   Context context_;
-  AMGOptions options_;
+  bool is_hermitian_ = false;
+  AMGOptions options_;  ///< With nothing left automatic.
   Levels<Value> levels_;
   Array<double> masses_;  ///< Of the level that is being set up.
   int null_vectors_ = 0;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <deque>
+#include <kola/multigrid/summary.hpp>
 
 #include "multigrid/coarsest.hpp"
 #include "multigrid/smoothing.hpp"
@@ -17,6 +18,18 @@ struct Level {
 
   GlobalIndex rows() const { return matrix.range.size() * matrix.height; }
   bool only_gathers() const { return transfer && !smoothing; }
+
+  /// Collective.
+  HierarchySummary::Level summary() const {
+    std::size_t bytes = matrix.bytes() + interpolation.bytes() + restriction.bytes() + half_product.bytes() +
+                        (b.size() + x.size() + spare.size()) * sizeof(Value);
+    if (transfer) bytes += transfer->bytes();
+    if (smoothing) bytes += smoothing->bytes() + by_matrix->bytes();
+    if (coarsest) bytes += coarsest->bytes();
+    const auto sums =
+        join_across(matrix.ranks(), Sums<GlobalIndex, 2>{{matrix.graph.entries, static_cast<GlobalIndex>(bytes)}});
+    return {rows(), sums[0] * matrix.height * matrix.width, matrix.height, ranks, static_cast<std::size_t>(sums[1])};
+  }
 
   /// Frees what a refresh will write anew, so that its temporaries find room there.
   void release_numbers(bool keep_interpolation) {

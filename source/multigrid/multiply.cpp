@@ -124,16 +124,22 @@ template <class Value>
 void multiply(BlockMatrix<Value>& product, const BlockPattern& left, const Value* left_values,
               const BlockMatrix<Value>& right, const Selection& selection, RowOrder order) {
   const GhostedRows<Value> all(right, left);
-  collectively(left.ranks(), [&] {
-    const FactorGraphs graphs{left.graph, all->graph, selection};
-    if (!product.is_counted()) {
-      product.shape_like(*all);
-      product.range = left.range;
-      product.height = left.height;
-      // On a mesh, most terms of a row meet others in the same column.
-      const double terms = left.mean_length() * all->mean_length();
-      count_rows(product, "kola::AMG::count_product", smaller(terms, 3 * std::sqrt(terms)), graphs);
+  const FactorGraphs graphs{left.graph, all->graph, selection};
+  if (!product.is_counted()) {
+    product.shape_like(*all);
+    product.range = left.range;
+    product.height = left.height;
+    const double terms = left.mean_length() * all->mean_length();
+    const double guess = smaller(terms, 3 * std::sqrt(terms));  // on a mesh, most terms meet others in their column
+    collectively(left.ranks(), [&] { count_rows(product, "kola::AMG::count_product", guess, graphs); });
+    const auto entries =
+        join_across(left.ranks(), Sums<double, 2>{{1.0 * product.graph.entries, 1.0 * left.graph.entries}});
+    if (entries[0] > selection.most_fill * entries[1]) {
+      product = BlockMatrix<Value>(left.context());
+      return;
     }
+  }
+  collectively(left.ranks(), [&] {
     sum_terms<Value>(product, graphs, {left.graph, left.height, left.width, left_values}, *all, order);
   });
 }

@@ -7,7 +7,7 @@ namespace kola::detail {
 namespace {
 
 /// Dividing by the rows' norms brings the eigenvalues within 1 (Baker et al., SISC 33, 2011), so any weight below 2
-/// converges.
+/// converges for a definite symmetric matrix. Upwinded convection bears this one too.
 constexpr double l1_weight = 1.6;
 
 /// The largest eigenvalue over the smallest that Chebyshev damps. At a fixed damping, it grows as the degree squared.

@@ -92,6 +92,14 @@ class SmoothedAggregation final : public Transfer<Value> {
                                diagonal.entries.data(), modes_.data(), this->coarse_modes.values.data(), omega});
   }
 
+  void thin_out(const BlockPattern& matrix) override {
+    const Graph graph = matrix.graph;
+    std::uint8_t* marks = marks_.data();
+    for_each_entry(
+        matrix.context(), "kola::AMG::thin_out", graph,
+        KOLA_LAMBDA(Index node, Offset k) { marks[k] = graph.columns[k] == node ? Mark::smoothing : 0; });
+  }
+
   /// The diagonal of TᴴMT, which is about the lumped mass. But smoothing can also shrink a function to nearly nothing,
   /// as beside a Dirichlet boundary, and then the diagonal of PᴴMP bounds it.
   Array<double> coarsen_masses(const BlockMatrix<Value>& restriction, const double* masses) const override {

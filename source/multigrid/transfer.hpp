@@ -25,6 +25,9 @@ class Transfer {
   virtual void interpolate(BlockMatrix<Value>& interpolation, const BlockMatrix<Value>& matrix,
                            const Diagonal<Value>& diagonal, double largest) = 0;
 
+  /// From now on, interpolates each node from one coarse node at most.
+  virtual void thin_out(const BlockPattern& /*matrix*/) {}
+
   /// The masses of the next level. By default, |R| times those of this one.
   virtual Array<double> coarsen_masses(const BlockMatrix<Value>& restriction, const double* masses) const {
     return restrict_masses(restriction, masses, 1);

@@ -20,16 +20,17 @@ void choose_largest(BlockMatrix<Value>& truncated, const BlockMatrix<Value>& who
       whole.context(), "kola::AMG::choose_largest", rows.rows, lanes_for(whole.mean_length()),
       KOLA_LAMBDA(const Team& team, Index row) {
         const Offset end = rows.end(row);
-        const auto size = [&](Offset k) { return static_cast<RealOf<Value>>(magnitude(rows.values[k])); };
+        const auto size = [&](Offset k) {  // a NaN would leave the ranks without an order
+          return is_finite(rows.values[k]) ? static_cast<RealOf<Value>>(magnitude(rows.values[k])) : 0;
+        };
         Offset filled = offsets[row];
         for (Offset first = rows.begin(row); first < end; first += team.size) {
           const Offset k = first + team.lane;
           int larger_ones = k < end ? 0 : most;
           for (Offset l = rows.begin(row); l < end && larger_ones < most && rows.length(row) > most; ++l)
-            larger_ones += (l < k ? !(size(l) < size(k)) : size(l) > size(k)) ? 1 : 0;
+            larger_ones += (l < k ? size(l) >= size(k) : size(l) > size(k)) ? 1 : 0;
           const Tally taken = team.tally(larger_ones < most);
-          if (larger_ones < most && filled + taken.before < offsets[row + 1])
-            columns[filled + taken.before] = rows.columns[k];
+          if (larger_ones < most) columns[filled + taken.before] = rows.columns[k];
           filled += taken.total;
         }
       });

@@ -8,14 +8,14 @@ namespace {
 /// Below this, a hierarchy would be little more than its exact coarsest solve.
 constexpr GlobalIndex fewest_rows_for_multigrid = 200;
 
-/// Without CG, multigrid that has not converged by then is unlikely to.
-constexpr int multigrid_trial = 200;
+/// Without CG, multigrid that gains more slowly than this is likely to lose to ILU, or to diverge.
+constexpr int patience_with_multigrid = 12;
 
 /// Where most rows sum to zero, smooth errors cost no energy, and one level needs iterations in proportion to the
 /// mesh's width. Where most are anchored, as by a mass term, it needs few.
 bool suits_multigrid(const MatrixTraits& traits) {
   if (traits.rows < fewest_rows_for_multigrid) return false;
-  return (traits.has_near_nullspace || traits.anchored < 0.5) && (traits.may_be_definite || traits.unruly < 0.01);
+  return traits.has_near_nullspace || (traits.anchored < 0.5 && (traits.may_be_definite || traits.unruly < 0.01));
 }
 
 PreconditionerKind one_level(SolverKind solver) {
@@ -56,7 +56,7 @@ Plan first_plan(const Options& options, const MatrixTraits& traits) {
   }
   if (options.preconditioner == PreconditionerKind::automatic && plan.preconditioner == PreconditionerKind::amg) {
     plan.reason += traits.has_near_nullspace ? " It has a near-nullspace." : " Most of its rows sum to nearly zero.";
-    if (plan.solver != SolverKind::cg) plan.trial_iterations = multigrid_trial;
+    if (plan.solver != SolverKind::cg) plan.patience = patience_with_multigrid;
   }
   return plan;
 }
@@ -67,20 +67,18 @@ std::optional<Plan> plan_after_setup_error(const Options& options, const Plan& f
   plan.preconditioner = failed.preconditioner == PreconditionerKind::amg      ? one_level(failed.solver)
                         : failed.preconditioner == PreconditionerKind::jacobi ? PreconditionerKind::none
                                                                               : PreconditionerKind::jacobi;
-  plan.trial_iterations.reset();
+  plan.patience = 0;
   plan.reason = join(failed.reason, " It went on to ", describe(plan), " after this: ", message);
   return plan;
 }
 
 std::optional<Plan> plan_after_failure(const Options& options, const Plan& failed, bool narrowed,
                                        const Report& report) {
-  if (report.converged()) return std::nullopt;
-  const bool out_of_iterations = report.status == Status::iteration_limit;
-  if (out_of_iterations && report.iterations != failed.trial_iterations) return std::nullopt;
+  if (report.converged() || report.status == Status::iteration_limit) return std::nullopt;
   const std::string ended =
       join(describe(failed), " ended as ", to_string(report.status), " after ", report.iterations, " iterations");
   Plan plan = failed;
-  if (narrowed && !out_of_iterations) {
+  if (narrowed && failed.patience == 0) {
     plan.full_precision = true;
     plan.reason = join(ended, ", so its preconditioner was rebuilt in double.");
     return plan;
@@ -89,13 +87,13 @@ std::optional<Plan> plan_after_failure(const Options& options, const Plan& faile
   const bool at_rounding = failed.solver == SolverKind::cg && report.status == Status::stagnated;
   if (at_rounding) return std::nullopt;
   const bool may_change = options.preconditioner == PreconditionerKind::automatic;
-  plan.full_precision = true;
-  plan.trial_iterations.reset();
+  plan.patience = 0;
   if (may_change && failed.preconditioner == PreconditionerKind::amg) {
     plan.preconditioner = one_level(failed.solver);
   } else {
     if (options.solver != SolverKind::automatic || failed.solver == SolverKind::gmres) return std::nullopt;
     plan.solver = SolverKind::gmres;
+    plan.full_precision = true;
     if (may_change && failed.preconditioner == PreconditionerKind::ic) plan.preconditioner = PreconditionerKind::ilu;
   }
   plan.reason = join(ended, ", so auto went on to ", describe(plan), ".");

@@ -28,8 +28,8 @@ struct Plan {
   bool full_precision = false;  ///< Overrides the options.
   std::string reason;           ///< For the report. Empty if the user chose everything.
 
-  /// After this many iterations, another plan takes over.
-  std::optional<int> trial_iterations = {};
+  /// As in Control, for a plan that should give way early to the next.
+  int patience = 0;
 };
 
 Plan first_plan(const Options& options, const MatrixTraits& traits);

@@ -1,4 +1,3 @@
-#include <climits>
 #include <deque>
 #include <kola/solver/solver.hpp>
 
@@ -123,16 +122,24 @@ class AutomaticSolver final : public Inverse<Scalar> {
     try {
       attempts_.emplace_back(shared_matrix(), options, plan);
     } catch (const SetupError& error) {
-      const std::optional<Plan> simpler = plan_after_setup_error(options, plan, error.what());
-      if (!simpler) throw;
-      add_attempt(*simpler);
+      add_simpler_attempt(plan, error);
+    } catch (const OutOfMemory& error) {
+      if (plan.preconditioner != PreconditionerKind::amg) throw;
+      add_simpler_attempt(plan, error);
     }
+  }
+
+  /// For a handler of `error`, which it throws again if the plan may not change.
+  void add_simpler_attempt(const Plan& plan, const Error& error) {
+    const std::optional<Plan> simpler = plan_after_setup_error(options, plan, error.what());
+    if (!simpler) throw;
+    add_attempt(*simpler);
   }
 
   Control remaining_control(int iterations_done, const Plan& plan) const {
     Control control = options.control;
-    control.max_iterations =
-        std::min(control.max_iterations - iterations_done, plan.trial_iterations.value_or(INT_MAX));
+    control.max_iterations -= iterations_done;
+    if (control.patience == 0) control.patience = plan.patience;
     if (control.callback)
       control.callback = [this, iterations_done](int iteration, double residual) {
         options.control.callback(iterations_done + iteration, residual);

@@ -40,6 +40,32 @@ TEST_P(MultigridCases, InMorePartsThanTheLastLevelHasRowsConverge) {
   }
 }
 
+TEST_P(MultigridCases, OnARandomGraphStaySparse) {
+  HostMatrix A{6000, 6000, {{0, 0, 1}}};
+  for (const auto& [i, j, one] : scattered(A.m, A.m, 8).entries)
+    A.entries.insert(A.entries.end(), {{i, i, one}, {j, j, one}, {i, j, -one}, {j, i, -one}});
+  EXPECT_LT(PreconditionAMG<double>(device_matrix(A), options.amg).summary().operator_complexity(), 5);
+  EXPECT_LE(iterations_for(model_of(A), options), promised_for_hard_problems);
+}
+
+TEST_P(MultigridCases, ThatOverflowAreRefused) {
+  const auto matrix = device_matrix(tridiagonal(500, -1e60, 1, -1));
+  EXPECT_TRUE(
+      throws<SetupError>("overflowed", [&] { return Solver<double>(matrix, options.set("precision", "float")); }));
+}
+
+TEST(MultigridSymmetry, OnceLostMakesARefreshStartAnew) {
+  auto matrix = device_matrix(convection(30));
+  HostMatrix symmetric = convection(30);
+  for (Entry& entry : symmetric.entries) entry.value = entry.row == entry.column ? 4 : -1;
+  matrix.update_values(values_of(symmetric));
+  PreconditionAMG<double> amg(matrix);
+  EXPECT_EQ(amg.summary().smoother, Smoother::chebyshev);
+  matrix.update_values(values_of(convection(30)));
+  amg.refresh();
+  EXPECT_EQ(vmult(amg, integers(900)), vmult(PreconditionAMG<double>(matrix), integers(900)));
+}
+
 TEST_P(MultigridCases, NegatedGiveTheNegatedCycle) {
   const HostMatrix A = from_gallery("tets:8").A;
   const Numbers r = integers(A.m);

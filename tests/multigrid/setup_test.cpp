@@ -81,7 +81,7 @@ TEST(MultigridSetups, WorkAtBothEndsOfEachRange) {
                                      {"amg.strength", "1"},
                                      {"amg.sweeps", "20"},
                                      {"amg.coarse_size", "1"},
-                                     {"amg.coarse_size", "2000"},
+                                     {"amg.coarse_size", "1000"},
                                      {"amg.interpolation_entries", "1"},
                                      {"amg.interpolation_entries", "100"},
                                      {"amg.block_size", "8"},

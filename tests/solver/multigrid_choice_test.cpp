@@ -1,5 +1,6 @@
 // When `auto` takes multigrid, and what follows if that fails.
 #include "solver/plan.hpp"
+#include "support/interruptions.hpp"
 #include "support/multigrid.hpp"
 
 namespace kola::test {
@@ -48,19 +49,26 @@ TEST(MultigridChoice, GivesWayOnAnIndefiniteMatrix) {
   EXPECT_TRUE(mentions(report, "cg with preconditioner amg ended as indefinite"));
 }
 
-TEST(MultigridChoice, IsOnTrialWithoutCGUnlessTheUserNamedIt) {
-  const detail::MatrixTraits unsymmetric{false, false, 1000000, false, 0, 0};
-  const detail::Plan plan = detail::first_plan({}, unsymmetric);
-  ASSERT_TRUE(plan.trial_iterations.has_value());
-  Report report;
-  report.status = Status::iteration_limit;
-  report.iterations = plan.trial_iterations.value_or(0);
-  const detail::Plan next = detail::plan_after_failure({}, plan, true, report).value_or(plan);
-  EXPECT_EQ(next.preconditioner, PreconditionerKind::ilu);
-  EXPECT_FALSE(next.trial_iterations.has_value());
+TEST(MultigridChoice, GivesWayEarlyToILUUnlessTheUserNamedIt) {
+  const Model model = model_of(tridiagonal(3000, -2.9, 2, 0.9));  // central differences at a cell Péclet number of 3.8
+  const Report report = solve_automatically(model);
+  EXPECT_TRUE(report.converged()) << report;
+  EXPECT_EQ(report.preconditioner, "ilu");
+  EXPECT_TRUE(mentions(report, "amg"));
+  EXPECT_FALSE(mentions(report, "rebuilt in double"));
+  EXPECT_EQ(detail::first_plan(Options().set("preconditioner", "amg"), {false, false, 3000, false, 0, 0}).patience, 0);
+}
 
-  const Options named = Options().set("preconditioner", "amg");
-  EXPECT_FALSE(detail::first_plan(named, unsymmetric).trial_iterations.has_value());
+TEST(MultigridChoice, GivesWayWhenMemoryRunsOut) {
+  const Model model = from_gallery("poisson:12");
+  const auto matrix = model_matrix(model);
+  int first_to_survive = 0;
+  std::optional<Solver<double>> solver;
+  while (!survives_until_kernel(first_to_survive, [&] { solver.emplace(matrix); })) ++first_to_survive;
+  Vector<double> x(model.A.m);
+  const Report report = solver->solve(x, device_vector(model.b));
+  EXPECT_TRUE(report.converged()) << report;
+  EXPECT_EQ(report.preconditioner, "ic");
 }
 
 TEST(MultigridPrecision, StaysSingleUnlessRoundingWouldHideAMode) {

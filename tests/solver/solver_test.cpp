@@ -122,6 +122,16 @@ TEST(ExplicitChoice, GivesWhatComposingByHandGives) {
   }
 }
 
+TEST(ExplicitChoice, EndsWhenItsPatienceRunsOut) {
+  for (Recipe recipe : methods()) {
+    const Report hasty = checked_solve(laplacian(30), recipe.options.set("patience", "2"));
+    EXPECT_STREQ(to_string(hasty.status), "stagnated") << recipe;
+    EXPECT_EQ(hasty.iterations, 2) << recipe;
+    EXPECT_EQ(checked_solve(laplacian(30), recipe.options.set("patience", "100")).iterations,
+              checked_solve(laplacian(30), recipe.options.set("patience", "0")).iterations);
+  }
+}
+
 TEST(ExplicitChoice, IsNeverReplaced) {
   EXPECT_EQ(outcome(checked_solve(helmholtz(), Options().set("solver", "cg"))), "cg ic indefinite");
   EXPECT_EQ(outcome(checked_solve(helmholtz(), Options().set("preconditioner", "ic"))), "gmres ic converged");

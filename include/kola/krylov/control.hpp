@@ -17,6 +17,9 @@ struct Control {
   Reference reference = Reference::rhs;
   int max_iterations = 10000;
 
+  /// A solve ends as `stagnated` once this many iterations have not lowered the residual tenfold. Zero never does.
+  int patience = 0;
+
   /// Whether iterations may replay as CUDA graphs. The results are the same to the bit.
   bool graphs = true;
 
