@@ -30,6 +30,14 @@ Numbers at_ghosts(const Sharing& sharing, const Numbers& whole) {
   return values;
 }
 
+/// `whole`, with each entry added once more for every rank that has it as a ghost.
+Numbers with_ghosts_added(const Sharing& sharing, const Numbers& whole) {
+  Numbers sum = whole;
+  for (int rank = 0; rank < rank_count(); ++rank)
+    for (const int ghost : shuffled_ghosts(sharing, rank)) sum[ghost] += whole[ghost];
+  return sum;
+}
+
 template <class Scalar>
 Numbers ghost_numbers(const Vector<Scalar>& vector) {
   return numbers(host_copy(vector.ghost_view()));
@@ -192,9 +200,7 @@ TYPED_TEST(SharedVectors, AddEveryRanksGhostValuesToTheirOwners) {
 TYPED_TEST(SharedVectors, FromALocalNumberingAddGhostValuesToTheirOwners) {
   const Numbers whole = integers(n_unknowns, field_of<TypeParam>);
   for_each_sharing([&](const Sharing& sharing) {
-    Numbers sum = whole;
-    for (int rank = 0; rank < rank_count(); ++rank)
-      for (const int ghost : shuffled_ghosts(sharing, rank)) sum[ghost] += whole[ghost];
+    const Numbers sum = with_ghosts_added(sharing, whole);
     const Partition partition = ghosted_partitions(sharing)[1];
     Numbers local = own_part(partition, whole);
     for (const Number& value : at_ghosts(sharing, whole)) local.push_back(value);
@@ -207,9 +213,7 @@ TYPED_TEST(SharedVectors, FromALocalNumberingAddGhostValuesToTheirOwners) {
 TYPED_TEST(SharedVectors, WrapAViewThatHasNoRoomForGhosts) {
   const Numbers whole = integers(n_unknowns, field_of<TypeParam>);
   for_each_sharing([&](const Sharing& sharing) {
-    Numbers sum = whole;
-    for (int rank = 0; rank < rank_count(); ++rank)
-      for (const int ghost : shuffled_ghosts(sharing, rank)) sum[ghost] += whole[ghost];
+    const Numbers sum = with_ghosts_added(sharing, whole);
     const Partition partition = ghosted_partitions(sharing)[1];
     const auto view = device_view(scalars<TypeParam>(own_part(partition, whole)), 1);
     auto v = Vector<TypeParam>::wrap(partition, view);
