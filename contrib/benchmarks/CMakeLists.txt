@@ -8,7 +8,8 @@ add_library(kola_benchmark_host OBJECT ${PROJECT_SOURCE_DIR}/source/cli/launch.c
 kola_target(kola_benchmark_host HOST_ONLY)
 target_link_libraries(kola_benchmark_host PRIVATE kola::host)
 
-add_executable(kola_benchmark comparison.cpp kokkos_kernels.cpp kola.cpp main.cpp measure.cpp profile.cpp system.cpp)
+add_executable(kola_benchmark assembly.cpp comparison.cpp kokkos_kernels.cpp kola.cpp main.cpp measure.cpp profile.cpp
+                              system.cpp)
 kola_target(kola_benchmark)
 target_link_libraries(kola_benchmark PRIVATE kola_benchmark_host kola::kola kola_kokkos_kernels)
 if(KOLA_WITH_MPI)
@@ -38,7 +39,7 @@ if(KOLA_WITH_MPI AND NOT KOLA_WITH_CUDA)
 endif()
 
 if(KOLA_BUILD_TESTS)
-  add_test(NAME benchmark.runs COMMAND kola_benchmark --profile poisson:8 convection:8)
+  add_test(NAME benchmark.runs COMMAND kola_benchmark --profile poisson:8 convection:8 elasticity:3)
   set_tests_properties(benchmark.runs PROPERTIES LABELS "${kola_device_label}" FAIL_REGULAR_EXPRESSION "NOT CONVERGED")
 endif()
 

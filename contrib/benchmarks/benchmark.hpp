@@ -95,6 +95,9 @@ std::vector<Contestant> cusparse_contestants(const System& system);
 /// One for each setting of BoomerAMG. Only in builds with hypre, for a System on all ranks.
 std::vector<Contestant> hypre_contestants(const System& system);
 
+/// Prints the speed of assembling a block of side³ elastic cubes, on one rank.
+void time_assembly(int side);
+
 /// Runs `work`, then prints the time under each kernel label. Every kernel is fenced, so short ones read long.
 void profile(const std::function<void()>& work);
 

@@ -4,6 +4,8 @@
 #include <kola/algebra/linear_operator.hpp>
 #include <kola/algebra/sparse_matrix.hpp>
 #include <kola/algebra/vector.hpp>
+#include <kola/assembly/assembler.hpp>
+#include <kola/assembly/dirichlet.hpp>
 #include <kola/base/error.hpp>
 #include <kola/base/short_vectors.hpp>
 #include <kola/device/buffer.hpp>

@@ -101,7 +101,7 @@ void Matrix<Scalar>::check_count(std::size_t values) const {
 template <class Scalar>
 void Matrix<Scalar>::become(Matrix&& other) {
   other.set_backend(local().backend());
-  forget_values();
+  blocks_changed();
   this->reshape(other.range(), other.domain());
   part_ = std::move(other.part_);
   wrapped_ = other.wrapped_;
@@ -173,7 +173,7 @@ void Matrix<Scalar>::take(const Scalar* values) {
   });
   for (std::size_t i = 0; i < blocks.size(); ++i)
     overwrite(this->context(), blocks[i]->values(), is_direct ? input : tidy[i].data());
-  forget_values();
+  blocks_changed();
   is_finite_ = true;
 }
 
@@ -187,7 +187,7 @@ void Matrix<Scalar>::take_transposed(const Matrix& original) {
 template <class Scalar>
 void Matrix<Scalar>::values_changed() {
   if (wrapped_) return take(wrapped_->data());
-  forget_values();
+  blocks_changed();
   is_finite_ = false;
   check_finite(*part_);
   is_finite_ = true;
@@ -202,12 +202,13 @@ void Matrix<Scalar>::scale(Scalar factor, bool divide) {
     scale_values(this->context(), block->values(), {factor, divide});
   if (wrapped_) scale_values(this->context(), *wrapped_, {factor, divide});
   this->context().fence();
-  forget_values();
+  blocks_changed();
 }
 
 template <class Scalar>
-void Matrix<Scalar>::forget_values() {
+void Matrix<Scalar>::blocks_changed() {
   for (LocalMatrix<Scalar>* block : part_->blocks()) block->values_changed();
+  ++revision_;
   inspection_.reset();
   is_prepared_ = false;
   transposed_is_current_ = false;

@@ -33,6 +33,12 @@ class Matrix final : public Action<Scalar> {
   void scale(Scalar factor, bool divide);
   void values_changed();
 
+  /// Must follow a write of finite values to the blocks. Unlike values_changed(), it does not read wrapped values.
+  void blocks_changed();
+
+  /// Grows with each change of the values.
+  std::uint64_t revision() const { return revision_; }
+
   void set_backend(Backend backend);
 
   /// Null if there is none.
@@ -63,7 +69,6 @@ class Matrix final : public Action<Scalar> {
   void check_count(std::size_t values) const;
   void take(const Scalar* values);
   void take_transposed(const Matrix& original);
-  void forget_values();
   void require_finite() const;
 
   std::unique_ptr<RankMatrix<Scalar>> part_;
@@ -71,6 +76,7 @@ class Matrix final : public Action<Scalar> {
   bool has_input_order_ = true;
   bool is_finite_ = true;
   bool is_prepared_ = false;
+  std::uint64_t revision_ = 0;
   std::optional<Inspection<Scalar>> inspection_;
   std::optional<GlobalIndex> entries_;
   std::optional<Triangle> triangle_;

@@ -1,0 +1,1 @@
+target_sources(kola PRIVATE assembler.cpp connectivity.cpp dirichlet.cpp)

@@ -1,0 +1,140 @@
+#pragma once
+
+#include "algebra/matrix.hpp"
+#include "parallel/ghosts.hpp"
+#include "parallel/reductions.hpp"
+
+namespace kola::detail {
+
+/// Splits a matrix A into A′ + E, where A′ has only a diagonal in the fixed rows and columns, and takes A's place. That
+/// diagonal is A's own, or 1 for a zero. E is as small as the boundary. All members are collective.
+template <class Scalar>
+class BoundarySplit {
+ public:
+  /// `fixed` is not zero in those of this rank's rows. @throws InputError
+  BoundarySplit(const RankMatrix<Scalar>& matrix, const Scalar* fixed)
+      : pattern_(matrix.pattern.local), diagonal_(matrix.range), removed_(find_entries(matrix, fixed)) {}
+
+  bool suits(const RankMatrix<Scalar>& matrix) const { return matrix.pattern.local == pattern_; }
+
+  /// That of A′ in the fixed rows, and zero elsewhere.
+  const Scalar* diagonal() const { return diagonal_.data(); }
+
+  /// E
+  const SparseMatrix<Scalar>& removed() const { return removed_; }
+
+  void split(Matrix<Scalar>& matrix) {
+    const Context& context = matrix.context();
+    const Entries entries = entries_of(matrix.part());
+    const auto value_array = made_collectively(matrix.ranks(), [&] { return Array<Scalar>(context, places_.size()); });
+    const Offset* places = places_.data();
+    Scalar* values = value_array.data();
+    Scalar* kept = diagonal_.data();
+    for_each(
+        context, "kola::Dirichlet::split", static_cast<Offset>(places_.size()), KOLA_LAMBDA(Offset i) {
+          Scalar& value = entries.value(places[i]);
+          const Index row = entries.row(places[i]);
+          const bool is_diagonal = entries.column(places[i]) == row;
+          const Scalar left = !is_diagonal ? Scalar(0) : value != Scalar(0) ? value : Scalar(1);
+          values[i] = value - left;
+          value = left;
+          if (is_diagonal) kept[row] = left;
+        });
+    matrix.blocks_changed();
+    removed_.update_values({values, value_array.size()});
+  }
+
+  /// The local block's entries, followed by the coupling block's. Ghost columns follow the owned ones.
+  struct Entries {
+    Graph local, coupling;
+    Scalar* local_values;
+    Scalar* coupling_values;
+    const Index* coupled_rows;
+
+    KOKKOS_INLINE_FUNCTION Index row(Offset k) const {
+      return k < local.entries ? local.row_of(k) : coupled_rows[coupling.row_of(k - local.entries)];
+    }
+    KOKKOS_INLINE_FUNCTION Index column(Offset k) const {
+      return k < local.entries ? local.columns[k] : local.rows + coupling.columns[k - local.entries];
+    }
+    KOKKOS_INLINE_FUNCTION Scalar& value(Offset k) const {
+      return k < local.entries ? local_values[k] : coupling_values[k - local.entries];
+    }
+  };
+
+  static Entries entries_of(const RankMatrix<Scalar>& matrix) {
+    const WholeRows<Scalar> rows = matrix.whole_rows();
+    return {rows.local, rows.coupling, matrix.local.values().data(),
+            matrix.coupling ? matrix.coupling->values().data() : nullptr, rows.coupled_rows};
+  }
+
+  /// Lists the places of E's entries, and returns E with zeros.
+  SparseMatrix<Scalar> find_entries(const RankMatrix<Scalar>& matrix, const Scalar* fixed) {
+    require_diagonal(matrix, fixed);
+    const Partition& columns = matrix.coupling ? matrix.pattern.coupling->domain : matrix.domain;
+    Vector<Scalar> flags(columns, {fixed, static_cast<std::size_t>(columns.locally_owned_size())});
+    if (matrix.coupling) flags.update_ghost_values();
+    GlobalCoordinates coordinates;
+    Array<Scalar> values;
+    collectively(columns.communicator(), [&] {
+      coordinates = list_entries(matrix, fixed, flags);
+      values = zeros<Scalar>(matrix.context(), places_.size());
+    });
+    return SparseMatrix<Scalar>::from_coo(matrix.range, matrix.domain, {coordinates.rows.data(), values.size()},
+                                          {coordinates.columns.data(), values.size()}, {values.data(), values.size()});
+  }
+
+  GlobalCoordinates list_entries(const RankMatrix<Scalar>& matrix, const Scalar* fixed, const Vector<Scalar>& flags) {
+    const Context& context = matrix.context();
+    const Entries entries = entries_of(matrix);
+    const Index owned = entries.local.rows;
+    const Offset count = entries.local.entries + entries.coupling.entries;
+    const Scalar* fixed_ghosts = flags.ghost_view().data();
+    const Array<Offset> count_array(context, static_cast<std::size_t>(count) + 1);
+    Offset* before = count_array.data();
+    for_each(
+        context, "kola::Dirichlet::count_entries", count, KOLA_LAMBDA(Offset k) {
+          const Index column = entries.column(k);
+          const Scalar of_column = column < owned ? fixed[column] : fixed_ghosts[column - owned];
+          before[k] = of_column != Scalar(0) || fixed[entries.row(k)] != Scalar(0) ? 1 : 0;
+        });
+    places_ = Array<Offset>(context, counts_to_offsets(context, before, count));
+
+    GlobalCoordinates coordinates{{context, places_.size()}, {context, places_.size()}};
+    const Array<GlobalIndex> ghost_array = upload(context, flags.partition().ghost_indices());
+    const GlobalIndex* ghosts = ghost_array.data();
+    const GlobalIndex first = matrix.range.first_owned();
+    GlobalIndex* rows = coordinates.rows.data();
+    GlobalIndex* columns = coordinates.columns.data();
+    Offset* places = places_.data();
+    for_each(
+        context, "kola::Dirichlet::list_entries", count, KOLA_LAMBDA(Offset k) {
+          if (before[k] == before[k + 1]) return;
+          const Index column = entries.column(k);
+          places[before[k]] = k;
+          rows[before[k]] = first + entries.row(k);
+          columns[before[k]] = column < owned ? first + column : ghosts[column - owned];
+        });
+    return coordinates;
+  }
+
+  static void require_diagonal(const RankMatrix<Scalar>& matrix, const Scalar* fixed) {
+    const Graph graph = matrix.local.graph();
+    const GlobalIndex first = matrix.range.first_owned();
+    const auto look = KOLA_LAMBDA(Index row, First & fault) {
+      if (fixed[row] != Scalar(0) && graph.find(row, row) < 0) fault.add(first + row);
+    };
+    const First fault = reduce_over_ranks<First>(matrix.context(), "kola::Dirichlet::check_diagonal", graph.rows, look);
+    if (fault.found())
+      throw InputError("row ", Position{fault.index},
+                       " is fixed, but the matrix has no entry on its diagonal. Store one, if only a zero.");
+  }
+
+ private:
+  SharedPattern pattern_;
+  Array<Offset> places_;
+  Vector<Scalar> diagonal_;
+  SparseMatrix<Scalar> removed_;
+};
+
+}  // namespace kola::detail

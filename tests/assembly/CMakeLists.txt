@@ -1,0 +1,1 @@
+kola_add_tests(kola_tests assembler_test.cpp dirichlet_test.cpp)
