@@ -5,6 +5,7 @@
 #include <kola/algebra/sparse_matrix.hpp>
 #include <kola/algebra/vector.hpp>
 #include <kola/assembly/assembler.hpp>
+#include <kola/assembly/constraints.hpp>
 #include <kola/assembly/dirichlet.hpp>
 #include <kola/base/error.hpp>
 #include <kola/base/short_vectors.hpp>
@@ -14,6 +15,7 @@
 #include <kola/device/mirrored_buffer.hpp>
 #include <kola/gallery/gallery.hpp>
 #include <kola/io/matrix_market.hpp>
+#include <kola/krylov/solution_history.hpp>
 #include <kola/krylov/solvers.hpp>
 #include <kola/multigrid/amg.hpp>
 #include <kola/precondition/preconditioners.hpp>

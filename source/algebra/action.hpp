@@ -2,10 +2,13 @@
 
 #include <kola/algebra/linear_operator.hpp>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
+#include "algebra/nullspace.hpp"
 #include "algebra/vector_kernels.hpp"
+#include "base/work.hpp"
 
 namespace kola::detail {
 
@@ -63,7 +66,21 @@ class Action : public std::enable_shared_from_this<Action<Scalar>> {
   /// Redoes the numeric setup.
   virtual void refresh() {}
 
+  /// Of a preconditioner, since its last setup.
+  virtual Work work() { return {}; }
+
+  /// Whether a preconditioner stores its numbers in less than the scalar's precision.
+  virtual bool is_narrowed() const { return false; }
+
+  /// Grows with each change of the values. None if they may change unseen.
+  virtual std::optional<std::uint64_t> revision() const { return std::nullopt; }
+
   virtual PenaltyRows<Scalar> penalty_rows() { return {}; }
+
+  /// Whether this may be the matrix of a system, and so take a null space: not a solver or a preconditioner.
+  virtual bool is_system() const { return false; }
+  Nullspace<Scalar>& nullspace() { return nullspace_; }
+  const Nullspace<Scalar>& nullspace() const { return nullspace_; }
 
   /// Appends what a Report should say of this operator.
   virtual void add_notes(std::vector<std::string>& /*notes*/) {}
@@ -77,6 +94,7 @@ class Action : public std::enable_shared_from_this<Action<Scalar>> {
  private:
   Partition range_;
   Partition domain_;
+  Nullspace<Scalar> nullspace_;
 };
 
 /// @throws UsageError, which says who needs a square operator.

@@ -23,6 +23,7 @@ class FunctionAction final : public Action<Scalar> {
   std::string name() const override { return "user"; }
   bool can_replay() const override { return false; }
   Action<Scalar>& transposed() override { return transposed_ ? *transposed_ : Action<Scalar>::transposed(); }
+  bool is_system() const override { return true; }
 
   void apply(Vector<Scalar>& dst, const Vector<Scalar>& src, const Dots<Scalar>& dots) override {
     // The function gets a stand-in, as it may swap or move its result into place.
@@ -159,6 +160,24 @@ RealOf<Scalar> LinearOperator<Scalar>::residual(Vector<Scalar>& dst, const Vecto
   require_partition(b, range(), "the right-hand side");
   multiply(action(), dst, x, &b, -1);
   return dst.l2_norm();
+}
+
+template <class Scalar>
+void LinearOperator<Scalar>::set_nullspace(const std::vector<Vector<Scalar>>& vectors,
+                                           const std::vector<Vector<Scalar>>& left_vectors) {
+  if (!action().is_system())
+    throw UsageError("a solver or a preconditioner takes no null space. Declare it on the matrix.");
+  const Partition& partition = square_partition(*this, "set_nullspace");
+  if (vectors.size() > most_null_vectors)
+    throw UsageError("a null space has at most ", most_null_vectors, " vectors, not ", vectors.size(), ".");
+  if (!left_vectors.empty() && left_vectors.size() != vectors.size())
+    throw UsageError("a square matrix has as many left null vectors as right ones, but ", left_vectors.size(), " and ",
+                     vectors.size(), " were given.");
+  const auto span = [&](const std::vector<Vector<Scalar>>& list) {
+    return list.empty() ? nullptr : std::make_shared<const Subspace<Scalar>>(partition, list);
+  };
+  const auto right = span(vectors);
+  action().nullspace() = {right, left_vectors.empty() ? right : span(left_vectors)};
 }
 
 KOLA_INSTANTIATE(LinearOperator);

@@ -110,6 +110,7 @@ void Matrix<Scalar>::become(Matrix&& other) {
   entries_.reset();
   triangle_.reset();
   near_nullspace_.reset();
+  this->nullspace() = {};
   transposed_.reset();
 }
 
@@ -120,7 +121,8 @@ std::shared_ptr<Matrix<Scalar>> Matrix<Scalar>::copy() const {
   const auto to = copy->part_->blocks();
   for (std::size_t i = 0; i < from.size(); ++i) overwrite(this->context(), to[i]->values(), from[i]->values().data());
   copy->is_finite_ = is_finite_;
-  copy->near_nullspace_ = near_nullspace_;
+  copy->share_near_nullspace(*this);
+  copy->nullspace() = this->nullspace();
   copy->has_input_order_ = has_input_order_;
   copy->set_backend(local().backend());
   return copy;

@@ -36,8 +36,8 @@ class Matrix final : public Action<Scalar> {
   /// Must follow a write of finite values to the blocks. Unlike values_changed(), it does not read wrapped values.
   void blocks_changed();
 
-  /// Grows with each change of the values.
-  std::uint64_t revision() const { return revision_; }
+  /// @throws InputError if the last values_changed() did.
+  void require_finite() const;
 
   void set_backend(Backend backend);
 
@@ -46,6 +46,7 @@ class Matrix final : public Action<Scalar> {
   void set_near_nullspace(Modes<Wide<Scalar>> modes) {
     near_nullspace_ = modes.count > 0 ? std::make_shared<const Modes<Wide<Scalar>>>(std::move(modes)) : nullptr;
   }
+  void share_near_nullspace(const Matrix& other) { near_nullspace_ = other.near_nullspace_; }
 
   const RankMatrix<Scalar>& part() const { return *part_; }
   const LocalMatrix<Scalar>& local() const { return part_->local; }
@@ -62,6 +63,8 @@ class Matrix final : public Action<Scalar> {
   Matrix& transposed() override;
   bool can_replay() const override { return local().backend() == Backend::kola && !part_->coupling; }
   PenaltyRows<Scalar> penalty_rows() override { return inspection().penalty_rows(); }
+  std::optional<std::uint64_t> revision() const override { return revision_; }
+  bool is_system() const override { return true; }
   void add_notes(std::vector<std::string>& notes) override;
 
  private:
@@ -69,7 +72,6 @@ class Matrix final : public Action<Scalar> {
   void check_count(std::size_t values) const;
   void take(const Scalar* values);
   void take_transposed(const Matrix& original);
-  void require_finite() const;
 
   std::unique_ptr<RankMatrix<Scalar>> part_;
   std::optional<View<Scalar>> wrapped_;  ///< The caller's values, if the blocks hold only a tidy copy of them.
@@ -97,6 +99,12 @@ class BoundMatrix {
     if (matrix_->part().pattern.local != pattern_.local)
       throw UsageError("the matrix has a new pattern. Call reinit on its solver, or initialize on its preconditioner.");
     return *matrix_;
+  }
+
+  /// As get(), in the public type.
+  SparseMatrix<Scalar> shared() const {
+    get();
+    return SparseMatrix<Scalar>(matrix_);
   }
 
  private:

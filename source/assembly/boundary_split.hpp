@@ -1,6 +1,7 @@
 #pragma once
 
 #include "algebra/matrix.hpp"
+#include "assembly/rank_entries.hpp"
 #include "parallel/ghosts.hpp"
 #include "parallel/reductions.hpp"
 
@@ -25,7 +26,7 @@ class BoundarySplit {
 
   void split(Matrix<Scalar>& matrix) {
     const Context& context = matrix.context();
-    const Entries entries = entries_of(matrix.part());
+    const RankEntries<Scalar> entries(matrix.part());
     const auto value_array = made_collectively(matrix.ranks(), [&] { return Array<Scalar>(context, places_.size()); });
     const Offset* places = places_.data();
     Scalar* values = value_array.data();
@@ -44,34 +45,10 @@ class BoundarySplit {
     removed_.update_values({values, value_array.size()});
   }
 
-  /// The local block's entries, followed by the coupling block's. Ghost columns follow the owned ones.
-  struct Entries {
-    Graph local, coupling;
-    Scalar* local_values;
-    Scalar* coupling_values;
-    const Index* coupled_rows;
-
-    KOKKOS_INLINE_FUNCTION Index row(Offset k) const {
-      return k < local.entries ? local.row_of(k) : coupled_rows[coupling.row_of(k - local.entries)];
-    }
-    KOKKOS_INLINE_FUNCTION Index column(Offset k) const {
-      return k < local.entries ? local.columns[k] : local.rows + coupling.columns[k - local.entries];
-    }
-    KOKKOS_INLINE_FUNCTION Scalar& value(Offset k) const {
-      return k < local.entries ? local_values[k] : coupling_values[k - local.entries];
-    }
-  };
-
-  static Entries entries_of(const RankMatrix<Scalar>& matrix) {
-    const WholeRows<Scalar> rows = matrix.whole_rows();
-    return {rows.local, rows.coupling, matrix.local.values().data(),
-            matrix.coupling ? matrix.coupling->values().data() : nullptr, rows.coupled_rows};
-  }
-
   /// Lists the places of E's entries, and returns E with zeros.
   SparseMatrix<Scalar> find_entries(const RankMatrix<Scalar>& matrix, const Scalar* fixed) {
     require_diagonal(matrix, fixed);
-    const Partition& columns = matrix.coupling ? matrix.pattern.coupling->domain : matrix.domain;
+    const Partition& columns = ghosted_columns(matrix);
     Vector<Scalar> flags(columns, {fixed, static_cast<std::size_t>(columns.locally_owned_size())});
     if (matrix.coupling) flags.update_ghost_values();
     GlobalCoordinates coordinates;
@@ -86,9 +63,9 @@ class BoundarySplit {
 
   GlobalCoordinates list_entries(const RankMatrix<Scalar>& matrix, const Scalar* fixed, const Vector<Scalar>& flags) {
     const Context& context = matrix.context();
-    const Entries entries = entries_of(matrix);
+    const RankEntries<Scalar> entries(matrix);
     const Index owned = entries.local.rows;
-    const Offset count = entries.local.entries + entries.coupling.entries;
+    const Offset count = entries.size();
     const Scalar* fixed_ghosts = flags.ghost_view().data();
     const Array<Offset> count_array(context, static_cast<std::size_t>(count) + 1);
     Offset* before = count_array.data();

@@ -81,10 +81,7 @@ class FixedUnknowns {
   }
 
   void apply(Matrix<Scalar>& matrix) {
-    if (matrix.range() != unknowns_ || matrix.domain() != unknowns_ || matrix.context() != context())
-      throw UsageError("the conditions are for ", unknowns_.size(), " unknowns, and the matrix is ",
-                       matrix.range().size(), " by ", matrix.domain().size(),
-                       ". Both need the same partition and context.");
+    require_alike(matrix, unknowns_, "conditions");
     if (applied_to_.lock().get() == &matrix && revision_ == matrix.revision()) return;
     if (!split_ || !split_->suits(matrix.part())) split_.emplace(matrix.part(), claims_.data());
     split_->split(matrix);
@@ -159,7 +156,7 @@ class FixedUnknowns {
   Vector<Scalar> values_;  ///< g
   std::optional<BoundarySplit<Scalar>> split_;
   std::weak_ptr<Action<Scalar>> applied_to_;
-  std::uint64_t revision_ = 0;
+  std::optional<std::uint64_t> revision_;
 };
 
 }  // namespace detail

@@ -3,8 +3,8 @@
 // and takes the inner products of a pass together.
 #include <kola/krylov/solvers.hpp>
 
+#include "algebra/basis.hpp"
 #include "base/instantiate.hpp"
-#include "krylov/basis.hpp"
 #include "krylov/hessenberg.hpp"
 #include "krylov/iteration.hpp"
 #include "krylov/options.hpp"

@@ -1,5 +1,6 @@
 #include "krylov/iteration.hpp"
 
+#include <iomanip>
 #include <optional>
 
 #include "base/instantiate.hpp"
@@ -14,6 +15,23 @@ namespace {
 
 /// Cycles that may end early without halving the residual before a solve gives up.
 constexpr int most_strikes = 3;
+
+/// A smaller share of b in the null space may be the rounding of a consistent system.
+constexpr double noteworthy_share = 1e-3;
+
+/// Sets `rest` to the part of `b` that is orthogonal to the left null space, and returns the share that it left out.
+template <class Scalar>
+double keep_solvable_part(Vector<Scalar>& rest, const Vector<Scalar>& b, const Subspace<Scalar>& left) {
+  const VectorKernels<Scalar> kernels(rest.partition());
+  const double whole = kernels.norm(b.data());
+  kernels.copy(rest.data(), b.data());
+  if (whole == 0 || !is_finite(whole)) return 0;
+  left.remove_from(rest.data());
+  left.remove_from(rest.data());  // the first pass leaves rounding of the size of b, which may dwarf the rest
+  const double kept = kernels.norm(rest.data()) / whole;
+  if (kept <= 4 * epsilon<Scalar>) kernels.fill(rest.data(), 0);
+  return std::sqrt(larger(0.0, 1 - kept * kept));
+}
 
 const char* advice(Status status) {
   switch (status) {
@@ -68,10 +86,13 @@ class Iteration<Scalar>::Run {
   void solve(Vector<Scalar>& x) {
     Vector<Scalar>& candidate = cycle_.correction;
     kernels_.copy(candidate.data(), x.data());
+    remove_nullspace(candidate);
     Measurement current = judge_.measure_first(candidate, cycle_.residual);
     if (!current.finite) kernels_.require_finite(x.data(), "the initial guess");
-    if (current.finite && cycle_.matrix.penalty_rows()) kernels_.copy(x.data(), candidate.data());
-    if (control_.history) report_.history.push_back(judge_.relative(current));
+    if (current.finite && (cycle_.matrix.nullspace() || cycle_.matrix.penalty_rows()))
+      kernels_.copy(x.data(), candidate.data());
+    report_.initial_relative_residual = judge_.relative(current);
+    if (control_.history) report_.history.push_back(report_.initial_relative_residual);
 
     pace_.record(0, current.workable);
 
@@ -87,6 +108,7 @@ class Iteration<Scalar>::Run {
       const double scale = normalizer(current.workable);
       const Sample end = run_cycle(current.workable, scale);
       kernels_.combine(candidate.data(), 1, x.data(), 1 / scale, candidate.data());
+      remove_nullspace(candidate);
       const Measurement next = judge_.measure(candidate, cycle_.residual);
       failure = diagnose(end, current, next);
       if (next.finite && (!failure || next.workable < current.workable || judge_.accepts(next))) {
@@ -102,6 +124,10 @@ class Iteration<Scalar>::Run {
   }
 
  private:
+  void remove_nullspace(Vector<Scalar>& x) const {
+    if (cycle_.matrix.nullspace()) cycle_.matrix.nullspace().right->remove_from(x.data());
+  }
+
   /// Runs steps on the residual, whose norm is given, until the device halts them or their number is up.
   Sample run_cycle(double norm, double scale) {
     // A cycle that makes up for the drift of the last aims lower. No recurrence is believed below rounding.
@@ -200,7 +226,16 @@ Report Iteration<Scalar>::solve(Action<Scalar>& matrix, Vector<Scalar>& x, const
   report.preconditioner = preconditioner.name();
   matrix.prepare();
   preconditioner.prepare();
-  Judge<Scalar> judge(matrix, b, settings);
+  std::optional<WorkVector<Scalar>> solvable;
+  if (const Subspace<Scalar>* left = matrix.nullspace().left.get()) {
+    const double share =
+        keep_solvable_part<Scalar>(solvable.emplace(WorkVector<Scalar>::on_all_ranks(partition)), b, *left);
+    if (share >= noteworthy_share)
+      report.notes.push_back(
+          join(std::setprecision(2), "A part of b with ", share,
+               " of its norm lies in the declared null space. It is left out, of the residual too."));
+  }
+  Judge<Scalar> judge(matrix, solvable ? *solvable : b, settings);
   if (judge.rhs_is_zero()) {
     VectorKernels<Scalar>(partition).fill(x.data(), 0);
     report.status = Status::converged;
@@ -221,7 +256,9 @@ Report Iteration<Scalar>::solve(Action<Scalar>& matrix, Vector<Scalar>& x, const
   report.peak_bytes = context.peak_bytes();
   matrix.add_notes(report.notes);
   preconditioner.add_notes(report.notes);
-  if (!report.converged()) report.notes.emplace_back(advice(report.status));
+  if (!report.converged())
+    report.notes.push_back(join(advice(report.status),
+                                solvable ? " Check also that the declared null space is the whole and true one." : ""));
   return report;
 }
 

@@ -64,7 +64,7 @@ Judge<Scalar>::Judge(Action<Scalar>& matrix, const Vector<Scalar>& b, const Cont
     : matrix_(matrix),
       b_(b),
       penalties_(matrix.penalty_rows()),
-      rtol_(control.rtol.value_or(std::is_same_v<Scalar, float> ? 1e-5 : 1e-8)),
+      rtol_(control.rtol.value_or(default_rtol<Scalar>)),
       atol_(control.atol),
       kind_(control.reference),
       reference_(take_norms(matrix.range(), penalties_.diagonal, b.data(), b.data())) {

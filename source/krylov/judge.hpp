@@ -6,6 +6,9 @@
 
 namespace kola::detail {
 
+template <class Scalar>
+inline constexpr double default_rtol = std::is_same_v<Scalar, float> ? 1e-5 : 1e-8;
+
 /// Norms of a recomputed residual.
 struct Measurement {
   double whole = 0;

@@ -23,6 +23,10 @@ const char* to_string(Status status) {
   return "unknown";
 }
 
+const char* to_string(Upkeep upkeep) {
+  return upkeep == Upkeep::keep ? "keep" : upkeep == Upkeep::refresh ? "refresh" : "rebuild";
+}
+
 std::ostream& operator<<(std::ostream& out, const Report& report) {
   // Joined apart, so that the stream's own format flags neither matter nor change.
   out << detail::join(std::setprecision(3), "status    ", to_string(report.status), " after ", report.iterations,

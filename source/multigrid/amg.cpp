@@ -87,6 +87,13 @@ class Multigrid final : public Action<Scalar> {
   }
 
   bool can_replay() const override { return this->ranks().size() == 1; }
+  bool is_narrowed() const override { return narrow_.has_value(); }
+
+  Work work() override {
+    Work work = narrow_ ? narrow_->work() : full_->work();
+    if (options_.reuse == Reuse::nothing) work.refresh = std::exchange(work.rebuild, HUGE_VAL);
+    return work;
+  }
 
   Action<Scalar>& transposed() override {
     if (is_complex<Scalar> || matrix_.get().inspection().asymmetric_entry().found())

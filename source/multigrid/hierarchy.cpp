@@ -227,6 +227,15 @@ void Hierarchy<Value>::finish() {
 }
 
 template <class Value>
+Work Hierarchy<Value>::work() const {
+  Sums<double, 2> sums;
+  for (const Level<Value>& level : levels_) sums.join({{level.cycle_work(options_.sweeps), level.refresh_work()}});
+  sums = join_across(context_.communicator(), sums);
+  constexpr double rebuild_over_refresh = 1.6;
+  return {sums[0], sums[1], rebuild_over_refresh * sums[1]};
+}
+
+template <class Value>
 void Hierarchy<Value>::timed(double& seconds, const std::function<void()>& work) const {
   const Stopwatch stopwatch;
   work();

@@ -2,6 +2,7 @@
 
 #include <functional>
 
+#include "base/work.hpp"
 #include "multigrid/cycle.hpp"
 
 namespace kola::detail {
@@ -23,6 +24,9 @@ class Hierarchy {
 
   /// In how many directions, at least, a coarse matrix is no larger than its rounding errors.
   int null_vectors() const { return null_vectors_; }
+
+  /// Collective.
+  Work work() const;
 
   MultigridCycle<Value> cycle() { return {levels_, options_.cycle}; }
   const HierarchySummary& summary() const { return summary_; }

@@ -31,6 +31,20 @@ struct Level {
     return {rows(), sums[0] * matrix.height * matrix.width, matrix.height, ranks, static_cast<std::size_t>(sums[1])};
   }
 
+  /// This rank's part of Work::apply.
+  double cycle_work(int sweeps) const { return 2 * (sweeps * numbers_in(matrix) + numbers_in(interpolation)); }
+
+  /// This rank's part of Work::refresh. Each block of A meets a row of P, and each block of P a row of AP. The weights
+  /// are fitted to a GPU's times.
+  double refresh_work() const {
+    constexpr double passes = 10;
+    constexpr double entries_for_a_term = 5.5;
+    const double row_length = (1.0 * matrix.graph.entries + half_product.graph.entries) / larger(matrix.graph.rows, 1);
+    return passes * numbers_in(matrix) + entries_for_a_term * row_length * numbers_in(interpolation);
+  }
+
+  static double numbers_in(const BlockMatrix<Value>& of) { return 1.0 * of.graph.entries * of.height * of.width; }
+
   /// Frees what a refresh will write anew, so that its temporaries find room there.
   void release_numbers(bool keep_interpolation) {
     for (Array<Value>* numbers : {&matrix.values, &b, &x, &spare}) *numbers = {};

@@ -34,7 +34,16 @@ class IncompleteFactorization final : public Action<Scalar> {
   std::string name() const override { return hermitian_ ? "ic" : "ilu"; }
   bool can_replay() const override { return options_.backend == Backend::kola; }
   Action<Scalar>& transposed() override { return transposed_; }
+  bool is_narrowed() const override { return is_narrow_; }
   double shift() const { return shift_; }
+
+  // Checking, scaling and laying out take a few passes over the entries, and elimination half a row for each.
+  Work work() override {
+    Matrix<Scalar>& matrix = matrix_.get();
+    const auto entries = static_cast<double>(matrix.entries());
+    const double row_length = entries / static_cast<double>(larger<GlobalIndex>(this->range().size(), 1));
+    return {entries, entries * (12 + row_length / 2)};
+  }
 
   void refresh() override {
     Matrix<Scalar>& matrix = matrix_.get();

@@ -4,8 +4,8 @@
 #include <kola/multigrid/amg.hpp>
 #include <kola/precondition/preconditioners.hpp>
 
+#include "algebra/matrix.hpp"
 #include "multigrid/amg.hpp"
-#include "precondition/narrowing.hpp"
 #include "solver/plan.hpp"
 
 namespace kola::detail {
@@ -15,22 +15,16 @@ template <class Scalar>
 struct Attempt {
   /// @throws SetupError
   Attempt(const SparseMatrix<Scalar>& matrix, const Options& options, Plan chosen)
-      : plan(std::move(chosen)),
-        factorization(
-            with_precision(plan.preconditioner == PreconditionerKind::ic ? options.ic : options.ilu, options)),
-        preconditioner(make_preconditioner(matrix, options)),
-        solver(make_solver(options)) {}
+      : plan(std::move(chosen)), preconditioner(make_preconditioner(matrix, options)), solver(make_solver(options)) {}
 
   const HierarchySummary* hierarchy() const { return summary_of(preconditioner.action()); }
 
-  bool is_narrowed(Matrix<Scalar>& matrix) const {
-    if (hierarchy() != nullptr) return hierarchy()->single_precision && !std::is_same_v<Scalar, float>;
-    return (plan.preconditioner == PreconditionerKind::ic || plan.preconditioner == PreconditionerKind::ilu) &&
-           narrows(factorization, matrix);
+  /// The work of one iteration, as Work counts it.
+  double iteration_work(Matrix<Scalar>& matrix, const Work& work) const {
+    return (plan.solver == SolverKind::bicgstab ? 2 : 1) * (static_cast<double>(matrix.entries()) + work.apply);
   }
 
   Plan plan;
-  FactorizationOptions factorization;
   LinearOperator<Scalar> preconditioner;
   KrylovSolver<Scalar> solver;
 
@@ -50,9 +44,9 @@ struct Attempt {
         return PreconditionChebyshev<Scalar>(matrix, PreconditionJacobi<Scalar>(matrix, options.jacobi),
                                              options.chebyshev);
       case PreconditionerKind::ic:
-        return PreconditionIC<Scalar>(matrix, factorization);
+        return PreconditionIC<Scalar>(matrix, with_precision(options.ic, options));
       case PreconditionerKind::ilu:
-        return PreconditionILU<Scalar>(matrix, factorization);
+        return PreconditionILU<Scalar>(matrix, with_precision(options.ilu, options));
       case PreconditionerKind::amg:
         return PreconditionAMG<Scalar>(matrix, with_precision(options.amg, options));
       default:

@@ -21,10 +21,13 @@ OptionList list_options(Options& options) {
                                                             {"ic", PreconditionerKind::ic},
                                                             {"ilu", PreconditionerKind::ilu},
                                                             {"amg", PreconditionerKind::amg}});
+  const auto upkeeps =
+      choices<Upkeep>({{"keep", Upkeep::keep}, {"refresh", Upkeep::refresh}, {"rebuild", Upkeep::rebuild}});
   OptionList all = {
       {"solver", options.solver, solvers, "The Krylov method"},
       {"preconditioner", options.preconditioner, preconditioners, "The preconditioner"},
       {"precision", options.precision, precisions(), "What preconditioners store; auto is float from 100,000 entries"},
+      {"upkeep", options.upkeep, or_auto(upkeeps), "What a solve does to the preconditioner on finding new values"},
       {"matrix.backend", options.matrix_backend, or_auto(backends()),
        "Who multiplies; auto leaves the matrix as it is"},
   };

@@ -83,8 +83,9 @@ std::optional<Plan> plan_after_failure(const Options& options, const Plan& faile
     plan.reason = join(ended, ", so its preconditioner was rebuilt in double.");
     return plan;
   }
-  // When CG stagnates, rounding is the cause, and no other method would do better.
-  const bool at_rounding = failed.solver == SolverKind::cg && report.status == Status::stagnated;
+  // When CG stagnates with no limit on its patience, rounding is the cause, and no other method would do better.
+  const bool at_rounding =
+      failed.solver == SolverKind::cg && report.status == Status::stagnated && options.control.patience == 0;
   if (at_rounding) return std::nullopt;
   const bool may_change = options.preconditioner == PreconditionerKind::automatic;
   plan.patience = 0;

@@ -1,12 +1,12 @@
-#include <deque>
 #include <kola/solver/solver.hpp>
 
-#include "algebra/row_sums.hpp"
 #include "base/instantiate.hpp"
 #include "base/stopwatch.hpp"
 #include "krylov/iteration.hpp"
-#include "solver/attempt.hpp"
+#include "krylov/judge.hpp"
+#include "solver/attempts.hpp"
 #include "solver/options.hpp"
+#include "solver/upkeep.hpp"
 
 namespace kola {
 namespace detail {
@@ -14,7 +14,12 @@ namespace {
 
 /// Continues the report of failed attempts with that of the next.
 void append(Report& whole, Report next) {
-  if (!whole.notes.empty() && !whole.solver.empty()) whole.notes.pop_back();  // advice on a failure that is past
+  if (whole.solver.empty()) {
+    whole = std::move(next);
+    return;
+  }
+  whole.notes.pop_back();  // advice on a failure that is past
+  next.initial_relative_residual = whole.initial_relative_residual;
   if (!whole.history.empty() && !next.history.empty()) next.history.erase(next.history.begin());
   next.iterations += whole.iterations;
   next.history.insert(next.history.begin(), whole.history.begin(), whole.history.end());
@@ -25,130 +30,132 @@ void append(Report& whole, Report next) {
   whole = std::move(next);
 }
 
+/// The tenfold gains of a residual that ends at `reached`, from 0 to the 16 that `double` allows.
+double decades_between(double start, double reached) {
+  return start > reached ? smaller(std::log10(start / reached), 16.0) : 0;
+}
+
 template <class Scalar>
 class AutomaticSolver final : public Inverse<Scalar> {
  public:
-  AutomaticSolver(const SparseMatrix<Scalar>& matrix, const Options& settings)
-      : Inverse<Scalar>(square_partition(matrix, "a solver"), matrix.range()),
+  AutomaticSolver(const SparseMatrix<Scalar>& A, const Options& settings)
+      : Inverse<Scalar>(square_partition(A, "a solver"), A.range()),
         options(checked(settings)),
-        matrix_(matrix) {
-    if (options.matrix_backend) matrix_.get().set_backend(*options.matrix_backend);
-    refresh();
+        matrix(A),
+        attempts_(matrix, options) {
+    if (options.matrix_backend) matrix.get().set_backend(*options.matrix_backend);
+    set_up(Upkeep::rebuild);
   }
 
-  void refresh() override {
-    Matrix<Scalar>& matrix = matrix_.get();
-    this->context().fence();
-    const Stopwatch stopwatch;
-    const Plan plan = first_plan(options, traits(matrix));
-    while (attempts_.size() > 1) attempts_.pop_back();
-    if (!refresh_first(plan)) {
-      attempts_.clear();
-      add_attempt(plan);
-    }
-    matrix.prepare();
-    this->context().fence();
-    setup_seconds_ = stopwatch.seconds();
-  }
+  void refresh() override { set_up(Upkeep::refresh); }
 
-  // Every solve starts with the first attempt, so its result does not depend on earlier solves.
+  // Every solve starts with the first attempt, so only a change of values makes it depend on earlier solves.
   Report solve(Vector<Scalar>& x, const Vector<Scalar>& b) override {
-    const SparseMatrix<Scalar> matrix = shared_matrix();
-    if (attempts_.empty()) throw UsageError("the last refresh of this solver failed. Refresh it again before use.");
-    const Stopwatch stopwatch;
-    // A tolerance that refers to the initial residual holds only if every attempt starts from the same guess.
-    std::optional<WorkVector<Scalar>> guess;
-    if (options.control.reference == Reference::initial_residual)
-      guess.emplace(WorkVector<Scalar>::on_all_ranks(x.partition())) = x;
+    const bool was_stale = is_stale();
+    if (!was_stale && attempts_.empty())
+      throw UsageError("the last refresh of this solver failed. Refresh it again before use.");
+    const bool is_adaptive = was_stale && !options.upkeep;
+    Upkeep done = Upkeep::keep;
+    if (was_stale) done = attempts_.empty() ? Upkeep::rebuild : is_adaptive ? policy_.choose() : *options.upkeep;
+    if (done != Upkeep::keep) done = set_up(done);
 
-    Report report;
-    for (std::size_t i = 0;; ++i) {
-      Attempt<Scalar>& attempt = attempts_[i];
-      attempt.solver.control() = remaining_control(report.iterations, attempt.plan);
-      Report latest = attempt.solver.solve(matrix, x, b, attempt.preconditioner);
-      const std::optional<Plan> next =
-          plan_after_failure(options, attempt.plan, attempt.is_narrowed(matrix_.get()), latest);
-      if (!attempt.plan.reason.empty()) latest.notes.insert(latest.notes.begin(), attempt.plan.reason);
-      append(report, std::move(latest));
-      if (!next || report.iterations == options.control.max_iterations) break;
-      if (i + 1 < attempts_.size()) attempts_[i + 1].plan.reason = next->reason;
-      if (i + 1 == attempts_.size()) add_attempt(*next);
-      if (guess) x = *guess;
+    const Stopwatch stopwatch;
+    Run run(*this, x, b, is_adaptive);
+    double interruptions = 0;
+    while (is_adaptive && !run.is_over_within(policy_.allowance(done, most_decades()))) {
+      done = set_up(policy_.give_up(done));
+      interruptions += setup_seconds_;
     }
+    Report report = run.finish();
+    report.upkeep = done;
     report.setup_seconds = setup_seconds_;
-    report.solve_seconds = stopwatch.seconds();
+    report.solve_seconds = stopwatch.seconds() - interruptions;
     return report;
   }
 
-  const HierarchySummary* hierarchy() const { return attempts_.empty() ? nullptr : attempts_[0].hierarchy(); }
+  const HierarchySummary* hierarchy() const { return attempts_.empty() ? nullptr : attempts_.first().hierarchy(); }
 
   Options options;
+  BoundMatrix<Scalar> matrix;
 
  private:
-  SparseMatrix<Scalar> shared_matrix() const {
-    return SparseMatrix<Scalar>(std::static_pointer_cast<Matrix<Scalar>>(matrix_.get().shared_from_this()));
-  }
-
-  MatrixTraits traits(Matrix<Scalar>& matrix) const {
-    if (options.solver != SolverKind::automatic && options.preconditioner != PreconditionerKind::automatic) return {};
-    const DiagonalFacts& diagonal = matrix.inspection().diagonal_facts();
-    MatrixTraits found{diagonal.first_zero.found(),
-                       diagonal.has_one_sign() && !matrix.inspection().asymmetric_entry().found(), this->range().size(),
-                       matrix.near_nullspace() != nullptr};
-    if (options.preconditioner != PreconditionerKind::automatic) return found;
-    constexpr GlobalIndex samples = 1 << 14;
-    const RowSumFacts sums = survey_row_sums(matrix.part(), samples);
-    const auto rows = static_cast<double>(std::max<GlobalIndex>(sums.rows, 1));
-    found.anchored = static_cast<double>(sums.anchored) / rows;
-    found.unruly = static_cast<double>(sums.unruly) / rows;
-    return found;
-  }
-
-  /// False if the plan has changed, or its numbers no longer work out.
-  bool refresh_first(const Plan& plan) {
-    if (attempts_.empty() || attempts_[0].plan.solver != plan.solver ||
-        attempts_[0].plan.preconditioner != plan.preconditioner)
-      return false;
-    try {
-      attempts_[0].preconditioner.action().refresh();
-    } catch (const SetupError&) {
-      return false;
+  /// One solve, through as many attempts as it takes.
+  class Run {
+   public:
+    Run(AutomaticSolver& solver, Vector<Scalar>& x, const Vector<Scalar>& b, bool may_be_interrupted)
+        : solver_(solver),
+          x_(x),
+          b_(b),
+          must_restart_(solver.options.control.reference == Reference::initial_residual) {
+      if (must_restart_ || may_be_interrupted) guess_.emplace(WorkVector<Scalar>::on_all_ranks(x.partition())) = x;
     }
-    attempts_[0].plan = plan;
-    return true;
-  }
 
-  void add_attempt(const Plan& plan) {
-    try {
-      attempts_.emplace_back(shared_matrix(), options, plan);
-    } catch (const SetupError& error) {
-      add_simpler_attempt(plan, error);
-    } catch (const OutOfMemory& error) {
-      if (plan.preconditioner != PreconditionerKind::amg) throw;
-      add_simpler_attempt(plan, error);
+    /// Gives the first attempt so many iterations, or with no allowance leaves all to finish().
+    bool is_over_within(std::optional<int> allowance) {
+      if (!allowance) return true;
+      static_cast<void>(run(0, *allowance));
+      return is_over();
     }
+
+    Report finish() {
+      for (std::size_t index = 0; !is_over(); ++index) {
+        const Report latest = run(index, INT32_MAX);
+        if (is_over() || !solver_.attempts_.follow_up(index, latest)) break;
+      }
+      return std::move(report_);
+    }
+
+   private:
+    bool has_begun() const { return !report_.solver.empty(); }
+
+    bool is_over() const {
+      return has_begun() && (report_.converged() || report_.iterations == solver_.options.control.max_iterations);
+    }
+
+    Report run(std::size_t index, int most_iterations) {
+      // A tolerance that refers to the initial residual holds only if every attempt starts from the same guess.
+      if (guess_ && has_begun() && (must_restart_ || report_.relative_residual > report_.initial_relative_residual))
+        x_ = *guess_;
+      Report latest = solver_.attempts_.run(index, x_, b_, report_.iterations, most_iterations);
+      append(report_, latest);
+      if (index == 0 && is_over())
+        solver_.policy_.note_progress(latest.iterations,
+                                      decades_between(latest.initial_relative_residual, latest.relative_residual),
+                                      solver_.is_stale());
+      return latest;
+    }
+
+    AutomaticSolver& solver_;
+    Vector<Scalar>& x_;
+    const Vector<Scalar>& b_;
+    bool must_restart_;
+    std::optional<WorkVector<Scalar>> guess_;
+    Report report_;
+  };
+
+  bool is_stale() const { return matrix.get().revision() != revision_; }
+
+  double most_decades() const { return decades_between(1, options.control.rtol.value_or(default_rtol<Scalar>)); }
+
+  /// Returns what it came to.
+  Upkeep set_up(Upkeep wanted) {
+    Matrix<Scalar>& A = matrix.get();
+    this->context().fence();
+    const Stopwatch stopwatch;
+    revision_ = A.revision();
+    const Upkeep done = attempts_.set_up(wanted);
+    A.prepare();
+    const Work work = attempts_.first().preconditioner.action().work();
+    const double iteration = larger(attempts_.first().iteration_work(A, work), 1.0);
+    policy_.note_setup(done, work.refresh / iteration, work.rebuild / iteration);
+    this->context().fence();
+    setup_seconds_ = stopwatch.seconds();
+    return done;
   }
 
-  /// For a handler of `error`, which it throws again if the plan may not change.
-  void add_simpler_attempt(const Plan& plan, const Error& error) {
-    const std::optional<Plan> simpler = plan_after_setup_error(options, plan, error.what());
-    if (!simpler) throw;
-    add_attempt(*simpler);
-  }
-
-  Control remaining_control(int iterations_done, const Plan& plan) const {
-    Control control = options.control;
-    control.max_iterations -= iterations_done;
-    if (control.patience == 0) control.patience = plan.patience;
-    if (control.callback)
-      control.callback = [this, iterations_done](int iteration, double residual) {
-        options.control.callback(iterations_done + iteration, residual);
-      };
-    return control;
-  }
-
-  BoundMatrix<Scalar> matrix_;
-  std::deque<Attempt<Scalar>> attempts_;  ///< The first, and those that failures have called for since.
+  Attempts<Scalar> attempts_;
+  std::optional<std::uint64_t> revision_;  ///< Of the values that the last setup saw.
+  UpkeepPolicy policy_;
   double setup_seconds_ = 0;
 };
 
@@ -177,6 +184,18 @@ void Solver<Scalar>::refresh() {
 template <class Scalar>
 Report Solver<Scalar>::solve(Vector<Scalar>& x, const Vector<Scalar>& b) {
   return detail::implementation(*this).solve(x, b);
+}
+
+template <class Scalar>
+Report Solver<Scalar>::solve(Vector<Scalar>& x, const Vector<Scalar>& b, SolutionHistory<Scalar>& history) {
+  const detail::Stopwatch stopwatch;
+  history.guess(detail::implementation(*this).matrix.shared(), x, b);
+  const double guess_seconds = stopwatch.seconds();
+  Report report = solve(x, b);
+  history.remember(x);
+  this->context().fence();
+  report.solve_seconds += guess_seconds;
+  return report;
 }
 
 template <class Scalar>

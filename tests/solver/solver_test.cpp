@@ -149,11 +149,11 @@ TEST(Solvers, RefuseRectangularMatricesAndOptionsOutOfRange) {
   EXPECT_TRUE(throws<OptionError>("gmres.restart", [&] { return checked_solve(laplacian(3), options); }));
 }
 
-TEST(Solvers, UseNewValuesAtOnceAndANewPreconditionerAfterRefresh) {
+TEST(Solvers, UseNewValuesAtOnceAndAKeptPreconditionerUntilRefresh) {
   const HostMatrix B = definite(laplacian(12));
   const Numbers b = integers(B.m);
   auto matrix = device_matrix(laplacian(12));
-  Solver<double> solver(matrix);
+  Solver<double> solver(matrix, Options().set("upkeep", "keep"));
   EXPECT_TRUE(solve_with(solver, b).report.converged());
   matrix.update_values(values_of(B));
   const Solution stale = solve_with(solver, b);

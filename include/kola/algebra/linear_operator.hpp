@@ -3,6 +3,7 @@
 #include <functional>
 #include <kola/algebra/vector.hpp>
 #include <memory>
+#include <vector>
 
 namespace kola {
 
@@ -46,6 +47,13 @@ class LinearOperator {
 
   /// Sets dst = b − A x and returns its norm. `dst` may be `b`. Waits for the context.
   RealOf<Scalar> residual(Vector<Scalar>& dst, const Vector<Scalar>& x, const Vector<Scalar>& b) const;
+
+  /// Declares that a square matrix or matrix-free operator annihilates these vectors, which may depend on one another.
+  /// Solves then leave out the part of b that no x can meet, and return the x that is orthogonal to the vectors.
+  /// `left_vectors` are those that Aᴴ annihilates, if they differ. An empty list clears the null space, as reinit does.
+  /// Collective, and waits for the context.
+  /// @throws UsageError for over 1000 vectors, or sizes that do not fit; InputError if an entry is not finite.
+  void set_nullspace(const std::vector<Vector<Scalar>>& vectors, const std::vector<Vector<Scalar>>& left_vectors = {});
 
   /// For Kola's own sources. `action` throws UsageError if the operator is empty.
   explicit LinearOperator(std::shared_ptr<detail::Action<Scalar>> action) : action_(std::move(action)) {}

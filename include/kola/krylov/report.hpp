@@ -16,8 +16,16 @@ enum class Status {
   not_finite,       ///< An operator returned NaN or infinity, or the iteration overflowed.
 };
 
+/// What becomes of a preconditioner when the values of its matrix change.
+enum class Upkeep {
+  keep,     ///< It stays as it is.
+  refresh,  ///< Its numbers are redone.
+  rebuild,  ///< It is set up anew.
+};
+
 /// The enumerator's name.
 const char* to_string(Status status);
+const char* to_string(Upkeep upkeep);
 
 // nvcc warns at every assignment to a [[nodiscard]] type, so there the attribute is on the functions alone.
 #ifdef __NVCC__
@@ -31,15 +39,21 @@ struct KOLA_NODISCARD_TYPE Report {
   Status status = Status::iteration_limit;
   int iterations = 0;
 
-  /// ‖b − Ax‖, recomputed.
+  /// ‖b − Ax‖, recomputed. With a declared null space, b is without the part that no x can meet.
   double residual = 0;
 
   /// `residual` over the reference norm, or the same ratio without penalty rows if that is larger.
   double relative_residual = 0;
 
+  /// The same, of the initial guess.
+  double initial_relative_residual = 0;
+
   /// Relative residuals before the first iteration and after each, if Control::history asks for them.
   /// The first and the last are recomputed; those between are the method's estimates.
   std::vector<double> history;
+
+  /// The most that Solver did to its preconditioner in this call. That time counts as setup.
+  Upkeep upkeep = Upkeep::keep;
 
   double setup_seconds = 0;  ///< Of the last setup or refresh. Only Solver and solve() measure it.
   double solve_seconds = 0;

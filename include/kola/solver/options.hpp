@@ -1,6 +1,7 @@
 #pragma once
 
 #include <kola/krylov/control.hpp>
+#include <kola/krylov/report.hpp>
 #include <kola/multigrid/options.hpp>
 #include <kola/precondition/options.hpp>
 #include <optional>
@@ -20,6 +21,10 @@ struct Options {
 
   /// For every preconditioner whose own `precision` is `automatic`.
   Precision precision = Precision::automatic;
+
+  /// What a solve does on finding that the matrix's values have changed since the last setup. Unset, it weighs the
+  /// iterations that an old preconditioner wastes against the work of a setup.
+  std::optional<Upkeep> upkeep;
 
   Control control;
   CGOptions cg;

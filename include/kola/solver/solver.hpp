@@ -2,6 +2,7 @@
 
 #include <kola/algebra/sparse_matrix.hpp>
 #include <kola/krylov/report.hpp>
+#include <kola/krylov/solution_history.hpp>
 #include <kola/multigrid/summary.hpp>
 #include <kola/solver/options.hpp>
 
@@ -23,13 +24,15 @@ class Solver : public LinearOperator<Scalar> {
   /// Sets up anew with the same options, for another matrix or a new pattern.
   void reinit(const SparseMatrix<Scalar>& A);
 
-  /// Redoes the numeric setup for the matrix's current values. Without it, solves use the new values
-  /// with the old preconditioner. @throws UsageError if the matrix has a new pattern.
+  /// Redoes the numeric setup for the matrix's current values. Without it, the next solve finds the new values and
+  /// does as Options::upkeep says. @throws UsageError if the matrix has a new pattern.
   void refresh();
 
-  /// Solves A x = b from the guess in `x`, and waits for the context. Throws as KrylovSolver::solve does,
-  /// and UsageError if the matrix has a new pattern.
+  /// Solves A x = b from the guess in `x`, and waits for the context. Throws as KrylovSolver::solve and refresh() do.
   [[nodiscard]] Report solve(Vector<Scalar>& x, const Vector<Scalar>& b);
+
+  /// As above, from the history's guess if it has one. The history then remembers the solution.
+  [[nodiscard]] Report solve(Vector<Scalar>& x, const Vector<Scalar>& b, SolutionHistory<Scalar>& history);
 
   /// May change between solves.
   Control& control();

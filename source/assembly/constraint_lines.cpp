@@ -1,0 +1,213 @@
+#include "assembly/constraint_lines.hpp"
+
+#include <algorithm>
+#include <kola/base/error.hpp>
+
+#include "algebra/tidy.hpp"
+#include "base/instantiate.hpp"
+#include "parallel/ghosts.hpp"
+
+namespace kola::detail {
+namespace {
+
+/// Each round of substitution halves every chain, so only a cycle outlasts this many.
+constexpr int most_substitutions = 40;
+
+/// A line travels as its terms, and then its constant with no master.
+template <class Number>
+struct Posted {
+  static constexpr GlobalIndex no_master = -1;
+
+  GlobalIndex unknown;
+  GlobalIndex master;
+  Number weight;
+};
+
+template <class Number, class Line>
+void post(std::vector<Posted<Number>>& letter, GlobalIndex unknown, const Line& line) {
+  for (const auto& term : line.terms) letter.push_back({unknown, term.master, term.weight});
+  letter.push_back({unknown, Posted<Number>::no_master, line.constant});
+}
+
+/// Calls take(unknown, line) for each line, in the order of the ranks.
+template <class Line, class Number, class Take>
+void unpack(const Mail<Posted<Number>>& mail, const Take& take) {
+  Line line;
+  for (const auto& letter : mail)
+    for (const Posted<Number>& item : letter.second) {
+      if (item.master != Posted<Number>::no_master) {
+        line.terms.push_back({item.master, item.weight});
+        continue;
+      }
+      line.constant = item.weight;
+      take(item.unknown, std::exchange(line, {}));
+    }
+}
+
+template <class Term>
+void merge_terms(std::vector<Term>& terms) {
+  std::stable_sort(terms.begin(), terms.end(), [](const Term& a, const Term& b) { return a.master < b.master; });
+  std::vector<Term> merged;
+  for (const Term& term : terms) {
+    if (merged.empty() || merged.back().master != term.master) merged.push_back({term.master, 0});
+    merged.back().weight += term.weight;
+  }
+  terms = std::move(merged);
+}
+
+/// Replaces each master that has a line by that line.
+template <class Line>
+void substitute(Line& line, const std::map<GlobalIndex, Line>& lines) {
+  for (const auto& term : std::exchange(line.terms, {})) {
+    const auto found = lines.find(term.master);
+    if (found == lines.end()) {
+      line.terms.push_back(term);
+      continue;
+    }
+    for (const auto& inner : found->second.terms) line.terms.push_back({inner.master, term.weight * inner.weight});
+    line.constant += term.weight * found->second.constant;
+  }
+  merge_terms(line.terms);
+}
+
+template <class Line>
+bool agree(Line line, const Line& other, double tolerance, double largest_constant) {
+  Largest weights;
+  for (const auto& term : other.terms) {
+    weights.add(magnitude(term.weight));
+    line.terms.push_back({term.master, -term.weight});
+  }
+  merge_terms(line.terms);
+  return magnitude(line.constant - other.constant) <= tolerance * largest_constant &&
+         std::all_of(line.terms.begin(), line.terms.end(),
+                     [&](const auto& term) { return magnitude(term.weight) <= tolerance * weights.value; });
+}
+
+template <class Scalar>
+std::vector<Scalar> finite_values_on_host(const Context& context, InputValues<Scalar> input, const char* name) {
+  std::vector<Scalar> values = download(context, static_cast<const Scalar*>(input.data()), input.size());
+  const auto fault = std::find_if(values.begin(), values.end(), [](const Scalar& value) { return !is_finite(value); });
+  if (fault != values.end())
+    throw InputError("the constraints' ", name, " ", Position{fault - values.begin()}, " is not finite.");
+  return values;
+}
+
+}  // namespace
+
+template <class Scalar>
+ConstraintLines<Scalar>::ConstraintLines(const Partition& unknowns, InputIndices constrained, InputIndices offsets,
+                                         InputIndices masters, InputValues<Scalar> weights)
+    : unknowns_(unknowns),
+      given_(made_collectively(unknowns.communicator(), [&] { return read(constrained, offsets, masters, weights); })),
+      owned_(resolve(given_)) {}
+
+template <class Scalar>
+auto ConstraintLines<Scalar>::read(InputIndices constrained, InputIndices offsets, InputIndices masters,
+                                   InputValues<Scalar> weights) const -> List {
+  if (offsets.size() != constrained.size() + 1 || masters.size() != weights.size())
+    throw InputError("constraints take one offset more than their number, and a weight for each master, but ",
+                     constrained.size(), " came with ", offsets.size(), " offsets, ", masters.size(), " masters and ",
+                     weights.size(), " weights.");
+  const Context& context = unknowns_.context();
+  const std::vector<GlobalIndex> starts = indices_on_host(context, offsets);
+  if (starts.front() != 0 || starts.back() != static_cast<GlobalIndex>(masters.size()) ||
+      !std::is_sorted(starts.begin(), starts.end()))
+    throw InputError("the constraints' offsets must rise from 0 to the ", masters.size(), " masters.");
+  const std::vector<GlobalIndex> local_unknowns = indices_on_host(context, constrained);
+  const std::vector<GlobalIndex> local_masters = indices_on_host(context, masters);
+  const std::vector<Scalar> values = finite_values_on_host(context, weights, "weight");
+
+  List given(constrained.size());
+  const Index owned = unknowns_.locally_owned_size();
+  for (GlobalIndex c = 0; c < static_cast<GlobalIndex>(given.size()); ++c) {
+    const auto global = [&](GlobalIndex local) {
+      if (local < 0 || local >= owned + unknowns_.n_ghosts())
+        throw InputError("constraint ", Position{c}, " names unknown ", Position{local}, ", but there are ",
+                         owned + unknowns_.n_ghosts(), ". Their numbers are local: the owned ones, then the ghosts.");
+      return local < owned ? unknowns_.first_owned() + local : unknowns_.ghost_indices()[local - owned];
+    };
+    given[c].first = global(local_unknowns[c]);
+    for (GlobalIndex k = starts[c]; k < starts[c + 1]; ++k)
+      if (values[k] != Scalar(0)) given[c].second.terms.push_back({global(local_masters[k]), widen(values[k])});
+  }
+  return given;
+}
+
+template <class Scalar>
+void ConstraintLines<Scalar>::set_constants(InputValues<Scalar> constants) {
+  collectively(unknowns_.communicator(), [&] {
+    if (constants.size() != given_.size())
+      throw InputError("there are ", given_.size(), " constraints, but ", constants.size(), " inhomogeneities.");
+    const std::vector<Scalar> values = finite_values_on_host(unknowns_.context(), constants, "inhomogeneity");
+    for (std::size_t c = 0; c < values.size(); ++c) given_[c].second.constant = widen(values[c]);
+  });
+  owned_ = resolve(given_);
+}
+
+template <class Scalar>
+auto ConstraintLines<Scalar>::resolve(const List& given) const -> Lines {
+  const Communicator& ranks = unknowns_.communicator();
+  Mail<Posted<Wide<Scalar>>> to_owners;
+  Largest constants;
+  for (const auto& [unknown, line] : given) {
+    post(to_owners[unknowns_.owner(unknown)], unknown, line);
+    constants.add(magnitude(line.constant));
+  }
+  Lines lines;
+  List repeats;
+  unpack<Line>(deliver(ranks, to_owners), [&](GlobalIndex unknown, const Line& line) {
+    if (!lines.emplace(unknown, line).second) repeats.emplace_back(unknown, line);
+  });
+  substitute_chains(lines, repeats);
+
+  constants = join_across(ranks, constants);
+  collectively(ranks, [&] {
+    for (const auto& [unknown, line] : repeats)
+      if (!agree(line, lines.at(unknown), 1000 * epsilon<Scalar>, constants.value))
+        throw InputError("unknown ", Position{unknown},
+                         " has two constraints that contradict each other. Keep one, or make their masters agree.");
+  });
+  return lines;
+}
+
+template <class Scalar>
+void ConstraintLines<Scalar>::substitute_chains(Lines& lines, List& repeats) const {
+  for (int round = 0;; ++round) {
+    std::vector<GlobalIndex> masters;
+    const auto list_masters = [&](const auto& all) {
+      for (const auto& each : all)
+        for (const Term& term : each.second.terms) masters.push_back(term.master);
+    };
+    list_masters(lines);
+    list_masters(repeats);
+    const Lines constrained_masters = fetch_from(lines, masters);
+    for (auto& line : lines) substitute(line.second, constrained_masters);
+    for (auto& line : repeats) substitute(line.second, constrained_masters);
+    First unresolved;
+    if (!constrained_masters.empty()) unresolved.add(constrained_masters.begin()->first);
+    unresolved = join_across(unknowns_.communicator(), unresolved);
+    if (!unresolved.found()) return;
+    if (round == most_substitutions)
+      throw InputError("the constraint on unknown ", Position{unresolved.index},
+                       " lies in a cycle, or leads into one. Leave one unknown of the cycle free.");
+  }
+}
+
+template <class Scalar>
+auto ConstraintLines<Scalar>::fetch_from(const Lines& lines, const std::vector<GlobalIndex>& unknowns) const -> Lines {
+  const Communicator& ranks = unknowns_.communicator();
+  Mail<GlobalIndex> questions;
+  for (const GlobalIndex unknown : unknowns) questions[unknowns_.owner(unknown)].push_back(unknown);
+  for (auto& letter : questions) sort_and_merge(letter.second);
+  Mail<Posted<Wide<Scalar>>> answers;
+  for (const auto& [rank, asked] : deliver(ranks, questions))
+    for (const GlobalIndex unknown : asked)
+      if (const auto found = lines.find(unknown); found != lines.end()) post(answers[rank], unknown, found->second);
+  Lines fetched;
+  unpack<Line>(deliver(ranks, answers), [&](GlobalIndex unknown, const Line& line) { fetched.emplace(unknown, line); });
+  return fetched;
+}
+
+KOLA_INSTANTIATE(ConstraintLines);
+
+}  // namespace kola::detail
