@@ -11,7 +11,7 @@ add_library(kola::kola ALIAS kola)
 kola_target(kola)
 target_link_libraries(kola PUBLIC kola_host kola_kokkos)
 
-foreach(layer base device parallel algebra krylov precondition multigrid solver assembly io gallery)
+foreach(layer base device parallel algebra krylov precondition multigrid solver assembly io gallery interop)
   add_subdirectory(${layer})
 endforeach()
 if(KOLA_WITH_CUDA)

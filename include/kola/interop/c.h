@@ -1,0 +1,214 @@
+// Kola for C99, and for any code without Kokkos or with a Kokkos of its own. Link kola::c.
+//
+// A call that fails leaves its handles as they were, and its reason in kola_last_error(). Every call waits for its
+// work, and keeps none of the caller's arrays. One thread at a time may use a context and what was made on it.
+// On several ranks, calls that take a matrix or a solver are collective, and bad input on one rank fails on all.
+//
+// Later versions only add: functions, constants, flags, and members at the end of kola_report.
+#ifndef KOLA_INTEROP_C_H
+#define KOLA_INTEROP_C_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+// NOLINTBEGIN(modernize-use-using, readability-identifier-naming): this is C
+
+/// What a call returns.
+typedef int kola_status;
+enum {
+  KOLA_SUCCESS = 0,
+  KOLA_NOT_CONVERGED = 1,  ///< The solve ran. x is finite, and the report says why it ended.
+  KOLA_INPUT_ERROR = 2,    ///< The data describes no valid matrix or vector.
+  KOLA_USAGE_ERROR = 3,    ///< A null or dead handle, an array of the wrong size or type, or a call out of turn.
+  KOLA_OPTION_ERROR = 4,   ///< An unknown key, or a value outside its range.
+  KOLA_SETUP_ERROR = 5,    ///< The preconditioner that was named does not exist for this matrix.
+  KOLA_DEVICE_ERROR = 6,
+  KOLA_OUT_OF_MEMORY = 7,
+  KOLA_OTHER_ERROR = 8
+};
+
+/// The cause of this thread's latest failure, or "". Rows, columns and offsets count as the matrix's input did.
+const char* kola_last_error(void);
+
+// ---- Arrays
+
+typedef int kola_type;
+enum {
+  KOLA_DOUBLE = 1,
+  KOLA_FLOAT = 2,
+  KOLA_COMPLEX = 3,  ///< Pairs of doubles, such as `double _Complex`.
+  KOLA_INT32 = 4,
+  KOLA_INT64 = 5
+};
+
+/// `size` contiguous items, on the host or the device. Kola writes only to those that a call names as its result.
+typedef struct kola_array {
+  const void* data;
+  int64_t size;
+  kola_type type;
+} kola_array;
+
+static inline kola_array kola_array_of(kola_type type, const void* data, int64_t size) {
+  const kola_array array = {data, size, type};
+  return array;
+}
+
+static inline kola_array kola_doubles(const double* data, int64_t n) { return kola_array_of(KOLA_DOUBLE, data, n); }
+static inline kola_array kola_floats(const float* data, int64_t n) { return kola_array_of(KOLA_FLOAT, data, n); }
+static inline kola_array kola_complexes(const void* data, int64_t n) { return kola_array_of(KOLA_COMPLEX, data, n); }
+static inline kola_array kola_int32s(const int32_t* data, int64_t n) { return kola_array_of(KOLA_INT32, data, n); }
+static inline kola_array kola_int64s(const int64_t* data, int64_t n) { return kola_array_of(KOLA_INT64, data, n); }
+
+// ---- The library
+
+enum { KOLA_DEFAULT_DEVICE = -1 };
+
+/// Starts Kola on the GPU with that number. A Kokkos that Kola shares with the program, and that is running, is left
+/// as it is, here and by kola_finalize. Calls nest, and only the first chooses the device.
+kola_status kola_initialize(int device);
+
+/// Undoes one kola_initialize. The last is refused while any handle lives. Kokkos cannot start again after it.
+kola_status kola_finalize(void);
+
+/// These three may precede kola_initialize.
+const char* kola_version(void);
+const char* kola_backend(void);             ///< "cuda", "openmp" or "cpu".
+kola_status kola_device_count(int* count);  ///< The GPUs that this process sees, or 1 on a host back end.
+
+// ---- Handles
+
+/// A `create` call sets its handle, to null if it fails. A `destroy` call sets it to null, and does nothing if it is
+/// null already. Handles share what they were made from, so they may be destroyed in any order.
+typedef struct kola_context kola_context;
+typedef struct kola_matrix kola_matrix;
+typedef struct kola_solver kola_solver;
+typedef struct kola_history kola_history;
+
+// ---- Contexts
+
+/// For this process alone. All work runs on `stream`, a `cudaStream_t` that must outlive what is made on the context,
+/// or null for the default.
+kola_status kola_context_create(kola_context** context, void* stream);
+
+/// For the ranks of `MPI_Comm_c2f(comm)`, which is also what Fortran calls a communicator. Collective.
+kola_status kola_context_create_mpi(kola_context** context, void* stream, int communicator);
+
+kola_status kola_context_destroy(kola_context** context);
+
+// ---- Matrices
+
+/// Flags, to join with `|`. With none, the input is a whole matrix that counts from 0.
+enum {
+  KOLA_ONE_BASED = 1,  ///< Rows, columns and offsets count from 1.
+  KOLA_UPPER = 2,      ///< The input is this triangle, and the other is its conjugate transpose.
+  KOLA_LOWER = 4
+};
+
+/// Copies an m×n matrix from compressed rows, whose entries may come in any order. Duplicates are summed. The type of
+/// `values` becomes the matrix's scalar.
+///
+/// On several ranks, m and n are this rank's shares of the rows and columns, which follow those of the ranks before
+/// it. It gives its own m rows, with offsets into its own arrays and with global column numbers.
+kola_status kola_matrix_create_csr(kola_matrix** matrix, kola_context* context, int64_t m, int64_t n,
+                                   kola_array offsets, kola_array columns, kola_array values, int flags);
+
+/// The same from a row, a column and a value for each entry. Any rank may give any entry.
+kola_status kola_matrix_create_coo(kola_matrix** matrix, kola_context* context, int64_t m, int64_t n, kola_array rows,
+                                   kola_array columns, kola_array values, int flags);
+
+/// Takes new values, in the order and number of the first. Solvers notice, and do what their option `upkeep` says.
+kola_status kola_matrix_update_values(kola_matrix* matrix, kola_array values);
+
+/// Gives multigrid the positions of this rank's nodes: `dimension` doubles for each node, or for each row.
+/// Like a near-nullspace, which they replace, they take effect at the next kola_solver_setup.
+kola_status kola_matrix_set_coordinates(kola_matrix* matrix, int dimension, kola_array coordinates);
+
+/// Gives multigrid up to 12 vectors, one after another, that the matrix nearly annihilates. None clears them.
+kola_status kola_matrix_set_near_nullspace(kola_matrix* matrix, int count, kola_array vectors);
+
+/// Declares `count` vectors with A v = 0, one after another, which solves project out of b and x. `left_vectors`
+/// are those of the adjoint, or empty if they are the same. None clears them.
+kola_status kola_matrix_set_nullspace(kola_matrix* matrix, int count, kola_array vectors, kola_array left_vectors);
+
+/// Writes A x to `y`, or Aᵀ x, not conjugated.
+kola_status kola_matrix_multiply(kola_matrix* matrix, kola_array y, kola_array x);
+kola_status kola_matrix_multiply_transposed(kola_matrix* matrix, kola_array y, kola_array x);
+
+kola_status kola_matrix_destroy(kola_matrix** matrix);
+
+// ---- Solvers
+
+/// A solver with the default options, which is not set up yet.
+kola_status kola_solver_create(kola_solver** solver, kola_matrix* matrix);
+
+/// Sets an option, as in ("preconditioner", "amg"), alike on all ranks. The setup survives a change of rtol, atol,
+/// reference, max_iterations, patience or graphs. After any other change, the next solve sets up anew.
+kola_status kola_solver_set(kola_solver* solver, const char* key, const char* value);
+
+/// An option's value, as text that lasts until the next such call on this solver.
+kola_status kola_solver_get(kola_solver* solver, const char* key, const char** value);
+
+/// Sets up from nothing. A solve does so by itself if there is no setup.
+kola_status kola_solver_setup(kola_solver* solver);
+
+/// Redoes the numeric part of the setup for the matrix's current values.
+kola_status kola_solver_refresh(kola_solver* solver);
+
+/// Solves A x = b from the guess in `x`, and writes the result there. Arrays on the device are used in place.
+kola_status kola_solver_solve(kola_solver* solver, kola_array x, kola_array b);
+
+/// The same from a guess that is projected from `history`, which then remembers the solution.
+kola_status kola_solver_solve_with_history(kola_solver* solver, kola_array x, kola_array b, kola_history* history);
+
+kola_status kola_solver_destroy(kola_solver** solver);
+
+// ---- Solution histories
+
+/// Room for the last `depth` solutions of one sequence of solves.
+kola_status kola_history_create(kola_history** history, kola_type scalar, int depth);
+kola_status kola_history_clear(kola_history* history);
+kola_status kola_history_destroy(kola_history** history);
+
+// ---- Reports
+
+/// Why a solve ended.
+enum {
+  KOLA_CONVERGED = 0,
+  KOLA_ITERATION_LIMIT = 1,
+  KOLA_STAGNATED = 2,
+  KOLA_BREAKDOWN = 3,
+  KOLA_INDEFINITE = 4,
+  KOLA_NOT_FINITE = 5
+};
+
+/// Its pointers last until the solver's next solve.
+typedef struct kola_report {
+  int status;  ///< KOLA_CONVERGED, …
+  int iterations;
+  double residual;  ///< ‖b − Ax‖, recomputed.
+  double relative_residual;
+  double initial_relative_residual;
+  double setup_seconds;
+  double solve_seconds;
+  int64_t peak_bytes;
+  const double* relative_residuals;  ///< Before the first iteration and after each; estimates between the two ends.
+  const char* solver;                ///< "cg", "gmres", …
+  const char* preconditioner;        ///< "amg", "ic", …
+  const char* upkeep;                ///< What the solve did to its preconditioner: "keep", "refresh" or "rebuild".
+  const char* text;                  ///< A summary of a few lines, with what `auto` chose and why.
+} kola_report;
+
+/// Describes the last solve that ran. `size` is `sizeof(kola_report)`, which tells the library the caller's version.
+kola_status kola_solver_report(kola_solver* solver, kola_report* report, size_t size);
+
+// NOLINTEND(modernize-use-using, readability-identifier-naming)
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,128 @@
+#include "interop/c/lifetime.hpp"
+
+#include <kola/device/context.hpp>
+#include <map>
+#include <mutex>
+
+namespace kola::c {
+namespace {
+
+struct Library {
+  std::mutex mutex;
+  int users = 0;  ///< Calls of kola_initialize that no kola_finalize has undone.
+  bool has_run = false;
+  bool owns_kokkos = false;
+  std::map<const void*, std::string_view> handles;
+};
+
+/// Never destroyed, so that the destructors of a program's own statics may still call Kola.
+Library& library() {
+  static auto* const state = new Library;
+  return *state;
+}
+
+bool kokkos_has_ended() {
+#if KOKKOS_VERSION >= 30700
+  return Kokkos::is_finalized();
+#else
+  return library().has_run && !Kokkos::is_initialized();
+#endif
+}
+
+void require_user() {
+  if (library().users > 0) return;
+  if (library().has_run) throw UsageError("Kola has been finalised. Call kola_finalize after all other calls.");
+  throw UsageError("Kola is not initialised. Call kola_initialize first.");
+}
+
+void start_kokkos(int device) {
+  const int count = Context::device_count();
+  if (device < KOLA_DEFAULT_DEVICE || device >= count)
+    throw UsageError("there is no device ", device, ". This process sees ", count, ", counted from 0.");
+  std::vector<std::string> words = {"kola", "--kokkos-disable-warnings"};
+  if (device != KOLA_DEFAULT_DEVICE) words.push_back(detail::join("--kokkos-device-id=", device));
+  std::vector<char*> argv(words.size() + 1);
+  for (std::size_t i = 0; i < words.size(); ++i) argv[i] = words[i].data();
+  auto argc = static_cast<int>(words.size());
+  try {
+    Kokkos::initialize(argc, argv.data());
+  } catch (const std::runtime_error& error) {
+    throw DeviceError("the ", Context::backend(), " back end did not start: ", error.what());
+  }
+}
+
+/// As in "matrix (2), solver (1)".
+std::string list_handles() {
+  std::map<std::string_view, int> counts;
+  for (const auto& [handle, kind] : library().handles) ++counts[kind];
+  std::string list;
+  for (const auto& [kind, count] : counts) list += detail::join(list.empty() ? "" : ", ", kind, " (", count, ")");
+  return list;
+}
+
+void initialize(int device) {
+  const std::lock_guard lock(library().mutex);
+  if (kokkos_has_ended())
+    throw UsageError("Kokkos has been finalised, and cannot start again. Initialise Kola once for the whole run.");
+  if (!Kokkos::is_initialized()) {
+    start_kokkos(device);
+    library().owns_kokkos = true;
+  }
+  library().has_run = true;
+  ++library().users;
+}
+
+void finalize() {
+  const std::lock_guard lock(library().mutex);
+  require_user();
+  if (library().users == 1 && !library().handles.empty())
+    throw UsageError("these handles still live: ", list_handles(), ". Destroy them first.");
+  if (--library().users == 0 && library().owns_kokkos && Kokkos::is_initialized()) Kokkos::finalize();
+}
+
+}  // namespace
+
+void require_running() {
+  const std::lock_guard lock(library().mutex);
+  require_user();
+  if (!Kokkos::is_initialized())
+    throw UsageError("the program has finalised Kokkos. Destroy Kola's handles and call kola_finalize before that.");
+}
+
+void enrol(const void* handle, std::string_view kind) {
+  const std::lock_guard lock(library().mutex);
+  library().handles.emplace(handle, kind);
+}
+
+void strike_off(const void* handle) {
+  const std::lock_guard lock(library().mutex);
+  library().handles.erase(handle);
+}
+
+void require_live(const void* handle, std::string_view kind) {
+  require_running();
+  if (handle == nullptr) throw UsageError("the ", kind, " is null. Was it created, and not yet destroyed?");
+  const std::lock_guard lock(library().mutex);
+  const auto found = library().handles.find(handle);
+  if (found == library().handles.end()) throw UsageError("the ", kind, " was destroyed, or never created.");
+  if (found->second != kind) throw UsageError("a ", found->second, " was given in place of the ", kind, ".");
+}
+
+}  // namespace kola::c
+
+using namespace kola::c;
+
+kola_status kola_initialize(int device) {
+  return guarded(__func__, [&](Call&) { initialize(device); });
+}
+
+kola_status kola_finalize() {
+  return guarded(__func__, [](Call&) { finalize(); });
+}
+
+const char* kola_version() { return KOLA_VERSION; }
+const char* kola_backend() { return kola::Context::backend(); }
+
+kola_status kola_device_count(int* count) {
+  return guarded(__func__, [&](Call&) { *not_null(count, "count") = kola::Context::device_count(); });
+}

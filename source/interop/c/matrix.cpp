@@ -1,0 +1,164 @@
+#include "interop/c/handles.hpp"
+#include "interop/c/operands.hpp"
+
+namespace kola::c {
+namespace {
+
+enum class Format { csr, coo };
+
+struct MatrixInput {
+  Format format;
+  std::int64_t m;
+  std::int64_t n;
+  kola_array rows;  ///< Or their offsets.
+  kola_array columns;
+  kola_array values;
+  int flags;
+};
+
+Triangle triangle_of(int flags) {
+  if ((flags & ~(KOLA_ONE_BASED | KOLA_UPPER | KOLA_LOWER)) != 0)
+    throw UsageError("the flags ", flags, " include one that Kola " KOLA_VERSION " does not know.");
+  if ((flags & KOLA_UPPER) != 0 && (flags & KOLA_LOWER) != 0)
+    throw UsageError("the input cannot be both KOLA_UPPER and KOLA_LOWER. For a whole matrix, give neither.");
+  if ((flags & KOLA_UPPER) != 0) return Triangle::upper;
+  return (flags & KOLA_LOWER) != 0 ? Triangle::lower : Triangle::general;
+}
+
+kola_matrix import_matrix(Call& call, const Context& context, const MatrixInput& input) {
+  const Communicator& ranks = context.communicator();
+  const int base = input.flags & KOLA_ONE_BASED;
+  call.one_based = base == 1;
+  const Partition range = Partition::from_owned_size(input.m, context);
+  const Partition domain = Partition::from_owned_size(input.n, context);
+  const std::vector<GlobalIndex> scalars = detail::gather_numbers(ranks, input.values.type);
+
+  Triangle triangle = Triangle::general;
+  ZeroBased rows;
+  ZeroBased columns;
+  detail::collectively(ranks, [&] {
+    triangle = triangle_of(input.flags);
+    check_array(input.values, "the values");
+    if (input.values.type != scalars[0]) throw UsageError("the values have another type than those of rank 0.");
+    columns = ZeroBased::indices(context, input.columns, "the columns", base);
+    rows = input.format == Format::csr ? ZeroBased::offsets(range, input.rows, input.columns.size, base)
+                                       : ZeroBased::indices(context, input.rows, "the rows", base);
+  });
+  auto any = with_scalar<SparseMatrix>(input.values.type, [&](auto scalar) {
+    using Matrix = SparseMatrix<decltype(scalar)>;
+    const auto values = as_values<decltype(scalar)>(input.values);
+    return input.format == Format::csr ? Matrix(range, domain, rows.get(), columns.get(), values, triangle)
+                                       : Matrix::from_coo(range, domain, rows.get(), columns.get(), values, triangle);
+  });
+  return {std::make_shared<AnyScalar<SparseMatrix>>(std::move(any)), call.one_based};
+}
+
+template <class Scalar>
+InputValues<Scalar> checked_values(const Context& context, const kola_array& array, const char* name) {
+  detail::collectively(context.communicator(), [&] { check_array(array, name, type_of<Scalar>()); });
+  return as_values<Scalar>(array);
+}
+
+template <class Scalar>
+void update_values(SparseMatrix<Scalar>& A, const kola_array& values) {
+  A.update_values(checked_values<Scalar>(A.context(), values, "the values"));
+}
+
+/// Copies `count` vectors that lie one after another.
+template <class Scalar>
+std::vector<Vector<Scalar>> split_vectors(const Partition& partition, int count, const kola_array& array,
+                                          const char* name) {
+  const std::int64_t size = partition.locally_owned_size();
+  const std::vector<GlobalIndex> counts = detail::gather_numbers(partition.communicator(), count);
+  detail::collectively(partition.communicator(), [&] {
+    if (count < 0) throw UsageError("the number of vectors cannot be negative, but is ", count, ".");
+    if (count != counts[0]) throw UsageError("there are ", count, " vectors, but ", counts[0], " on rank 0.");
+    check_array(array, name, type_of<Scalar>(), count * size);
+  });
+  std::vector<Vector<Scalar>> vectors;
+  vectors.reserve(count);
+  for (int c = 0; c < count; ++c)
+    vectors.emplace_back(partition, InputValues<Scalar>(static_cast<const Scalar*>(array.data) + c * size, size));
+  return vectors;
+}
+
+template <class Scalar>
+void set_near_nullspace(SparseMatrix<Scalar>& A, int count, const kola_array& vectors) {
+  A.set_near_nullspace(split_vectors<Scalar>(A.range(), count, vectors, "the vectors"));
+}
+
+template <class Scalar>
+void set_nullspace(SparseMatrix<Scalar>& A, int count, const kola_array& vectors, const kola_array& left_vectors) {
+  // A rank without rows cannot tell by its own array whether there are left vectors.
+  auto left_items = static_cast<double>(left_vectors.size != 0);
+  detail::sum_numbers(A.context().communicator(), &left_items, 1);
+  const auto right = split_vectors<Scalar>(A.domain(), count, vectors, "the vectors");
+  A.set_nullspace(right,
+                  split_vectors<Scalar>(A.range(), left_items > 0 ? count : 0, left_vectors, "the left vectors"));
+}
+
+template <class Scalar>
+void multiply(const SparseMatrix<Scalar>& A, bool transposed, const kola_array& y, const kola_array& x) {
+  Operands<Scalar> operands({transposed ? A.domain() : A.range(), y, "y"},
+                            {transposed ? A.range() : A.domain(), x, "x"}, false);
+  if (transposed) {
+    A.Tvmult(operands.result(), operands.source());
+  } else {
+    A.vmult(operands.result(), operands.source());
+  }
+  operands.write_back();
+}
+
+}  // namespace
+}  // namespace kola::c
+
+using namespace kola::c;
+
+kola_status kola_matrix_create_csr(kola_matrix** matrix, kola_context* context, int64_t m, int64_t n,
+                                   kola_array offsets, kola_array columns, kola_array values, int flags) {
+  const MatrixInput input{Format::csr, m, n, offsets, columns, values, flags};
+  return guarded(
+      __func__, [&](Call& call) { create(matrix, [&] { return import_matrix(call, live(context).context, input); }); });
+}
+
+kola_status kola_matrix_create_coo(kola_matrix** matrix, kola_context* context, int64_t m, int64_t n, kola_array rows,
+                                   kola_array columns, kola_array values, int flags) {
+  const MatrixInput input{Format::coo, m, n, rows, columns, values, flags};
+  return guarded(
+      __func__, [&](Call& call) { create(matrix, [&] { return import_matrix(call, live(context).context, input); }); });
+}
+
+kola_status kola_matrix_update_values(kola_matrix* matrix, kola_array values) {
+  return guarded(__func__, [&](Call& call) { live(matrix).visit(call, [&](auto& A) { update_values(A, values); }); });
+}
+
+kola_status kola_matrix_set_coordinates(kola_matrix* matrix, int dimension, kola_array coordinates) {
+  return guarded(__func__, [&](Call& call) {
+    live(matrix).visit(call, [&](auto& A) {
+      A.set_coordinates(checked_values<double>(A.context(), coordinates, "the coordinates"), dimension);
+    });
+  });
+}
+
+kola_status kola_matrix_set_near_nullspace(kola_matrix* matrix, int count, kola_array vectors) {
+  return guarded(
+      __func__, [&](Call& call) { live(matrix).visit(call, [&](auto& A) { set_near_nullspace(A, count, vectors); }); });
+}
+
+kola_status kola_matrix_set_nullspace(kola_matrix* matrix, int count, kola_array vectors, kola_array left_vectors) {
+  return guarded(__func__, [&](Call& call) {
+    live(matrix).visit(call, [&](auto& A) { set_nullspace(A, count, vectors, left_vectors); });
+  });
+}
+
+kola_status kola_matrix_multiply(kola_matrix* matrix, kola_array y, kola_array x) {
+  return guarded(__func__, [&](Call& call) { live(matrix).visit(call, [&](auto& A) { multiply(A, false, y, x); }); });
+}
+
+kola_status kola_matrix_multiply_transposed(kola_matrix* matrix, kola_array y, kola_array x) {
+  return guarded(__func__, [&](Call& call) { live(matrix).visit(call, [&](auto& A) { multiply(A, true, y, x); }); });
+}
+
+kola_status kola_matrix_destroy(kola_matrix** matrix) {
+  return guarded(__func__, [&](Call&) { destroy(matrix); });
+}

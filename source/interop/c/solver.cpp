@@ -1,0 +1,188 @@
+#include <cstring>
+#include <kola/solver/solver.hpp>
+
+#include "interop/c/handles.hpp"
+#include "interop/c/operands.hpp"
+#include "krylov/options.hpp"
+
+struct kola_history {
+  static constexpr std::string_view kind = "history";
+  kola::c::AnyScalar<kola::SolutionHistory> any;
+};
+
+struct kola_solver {
+  static constexpr std::string_view kind = "solver";
+  kola_matrix matrix;
+  kola::Options options;
+  std::optional<kola::c::AnyScalar<kola::Solver>> any;  ///< Empty until it is set up.
+  std::optional<kola::Report> report;
+  std::string report_text;
+  std::string option_text;
+};
+
+namespace kola::c {
+namespace {
+
+kola_solver new_solver(const kola_matrix& matrix) {
+  std::visit(
+      [](const auto& A) {
+        if (A.range() != A.domain())
+          throw UsageError("a solver needs a square matrix, with m = n on every rank, but this one is ", A.m(), " by ",
+                           A.n(), ".");
+      },
+      *matrix.any);
+  Options options;
+  options.control.history = true;
+  return {matrix, options, {}, {}, {}, {}};
+}
+
+bool is_control_key(std::string_view key) {
+  Control control;
+  const detail::OptionList keys = list_options(control);
+  return std::any_of(keys.begin(), keys.end(), [key](const detail::Option& option) { return option.key == key; });
+}
+
+void set_option(kola_solver& solver, const char* key, const char* value) {
+  const std::string before = solver.options.get(key);
+  if (solver.options.set(key, value).get(key) != before && !is_control_key(key)) solver.any.reset();
+}
+
+/// The handle's Solver, set up now if it was not.
+template <class Scalar>
+Solver<Scalar>& ready_solver(kola_solver& solver, const SparseMatrix<Scalar>& A) {
+  if (!solver.any) solver.any.emplace(Solver<Scalar>(A, solver.options));
+  return std::get<Solver<Scalar>>(*solver.any);
+}
+
+template <class Scalar>
+SolutionHistory<Scalar>& history_for(const SparseMatrix<Scalar>& A, kola_history& history) {
+  auto* typed = std::get_if<SolutionHistory<Scalar>>(&history.any);
+  detail::collectively(A.context().communicator(), [&] {
+    if (typed == nullptr)
+      throw UsageError("the history was not made for ", name_of(type_of<Scalar>()), ", which the matrix holds.");
+  });
+  return *typed;
+}
+
+/// `history` is nothing, or a SolutionHistory.
+template <class Scalar, class... History>
+void run_solve(kola_solver& handle, const SparseMatrix<Scalar>& A, const kola_array& x, const kola_array& b,
+               History&... history) {
+  Operands<Scalar> operands({A.domain(), x, "x"}, {A.range(), b, "b"}, true);
+  Solver<Scalar>& solver = ready_solver(handle, A);
+  solver.control() = handle.options.control;
+  Report report = solver.solve(operands.result(), operands.source(), history...);
+  operands.write_back();
+  handle.report_text = detail::join(report);
+  handle.report_text.pop_back();  // the last line's end
+  if (!handle.report.emplace(std::move(report)).converged())
+    throw NotConverged("the solve did not converge.\n", handle.report_text);
+}
+
+static_assert(KOLA_CONVERGED == static_cast<int>(Status::converged));
+static_assert(KOLA_ITERATION_LIMIT == static_cast<int>(Status::iteration_limit));
+static_assert(KOLA_STAGNATED == static_cast<int>(Status::stagnated));
+static_assert(KOLA_BREAKDOWN == static_cast<int>(Status::breakdown));
+static_assert(KOLA_INDEFINITE == static_cast<int>(Status::indefinite));
+static_assert(KOLA_NOT_FINITE == static_cast<int>(Status::not_finite));
+
+kola_report describe_report(const kola_solver& solver) {
+  if (!solver.report) throw UsageError("there is no report before the first solve.");
+  const Report& report = *solver.report;
+  return {static_cast<int>(report.status),
+          report.iterations,
+          report.residual,
+          report.relative_residual,
+          report.initial_relative_residual,
+          report.setup_seconds,
+          report.solve_seconds,
+          static_cast<std::int64_t>(report.peak_bytes),
+          report.history.data(),
+          report.solver.c_str(),
+          report.preconditioner.c_str(),
+          to_string(report.upkeep),
+          solver.report_text.c_str()};
+}
+
+/// An older caller gets the members that it knows, and a newer one zeros for the rest.
+void write_report(const kola_report& report, kola_report* callers, std::size_t size) {
+  constexpr std::size_t first_version = offsetof(kola_report, text) + sizeof(const char*);
+  if (size < first_version)
+    throw UsageError("the size ", size, " is too small for a report. Pass sizeof(kola_report).");
+  std::memset(callers, 0, size);
+  std::memcpy(callers, &report, std::min(size, sizeof report));
+}
+
+}  // namespace
+}  // namespace kola::c
+
+using namespace kola::c;
+
+kola_status kola_solver_create(kola_solver** solver, kola_matrix* matrix) {
+  return guarded(__func__, [&](Call&) { create(solver, [&] { return new_solver(live(matrix)); }); });
+}
+
+kola_status kola_solver_set(kola_solver* solver, const char* key, const char* value) {
+  return guarded(__func__, [&](Call&) { set_option(live(solver), not_null(key, "key"), not_null(value, "value")); });
+}
+
+kola_status kola_solver_get(kola_solver* solver, const char* key, const char** value) {
+  return guarded(__func__, [&](Call&) {
+    kola_solver& handle = live(solver);
+    handle.option_text = handle.options.get(not_null(key, "key"));
+    *not_null(value, "value") = handle.option_text.c_str();
+  });
+}
+
+kola_status kola_solver_setup(kola_solver* solver) {
+  return guarded(__func__, [&](Call& call) {
+    live(solver).any.reset();
+    solver->matrix.visit(call, [&](const auto& A) { ready_solver(*solver, A); });
+  });
+}
+
+kola_status kola_solver_refresh(kola_solver* solver) {
+  return guarded(__func__, [&](Call& call) {
+    const bool is_set_up = live(solver).any.has_value();
+    solver->matrix.visit(call, [&](const auto& A) {
+      auto& typed = ready_solver(*solver, A);
+      if (is_set_up) typed.refresh();
+    });
+  });
+}
+
+kola_status kola_solver_solve(kola_solver* solver, kola_array x, kola_array b) {
+  return guarded(__func__, [&](Call& call) {
+    live(solver).matrix.visit(call, [&](const auto& A) { run_solve(*solver, A, x, b); });
+  });
+}
+
+kola_status kola_solver_solve_with_history(kola_solver* solver, kola_array x, kola_array b, kola_history* history) {
+  return guarded(__func__, [&](Call& call) {
+    live(solver).matrix.visit(call, [&](const auto& A) { run_solve(*solver, A, x, b, history_for(A, live(history))); });
+  });
+}
+
+kola_status kola_solver_report(kola_solver* solver, kola_report* report, size_t size) {
+  return guarded(__func__,
+                 [&](Call&) { write_report(describe_report(live(solver)), not_null(report, "report"), size); });
+}
+
+kola_status kola_solver_destroy(kola_solver** solver) {
+  return guarded(__func__, [&](Call&) { destroy(solver); });
+}
+
+kola_status kola_history_create(kola_history** history, kola_type scalar, int depth) {
+  const auto make = [depth](auto zero) { return kola::SolutionHistory<decltype(zero)>(depth); };
+  return guarded(__func__, [&](Call&) {
+    create(history, [&] { return kola_history{with_scalar<kola::SolutionHistory>(scalar, make)}; });
+  });
+}
+
+kola_status kola_history_clear(kola_history* history) {
+  return guarded(__func__, [&](Call&) { std::visit([](auto& typed) { typed.clear(); }, live(history).any); });
+}
+
+kola_status kola_history_destroy(kola_history** history) {
+  return guarded(__func__, [&](Call&) { destroy(history); });
+}
