@@ -1,16 +1,21 @@
-# Finds Kokkos, and learns the back end from it. Defines kola_kokkos and kola_find_kokkos_kernels().
+# Finds Kokkos, and learns the back end from it. Defines kola::kokkos and kola_find_kokkos_kernels().
+include(${CMAKE_CURRENT_LIST_DIR}/import.cmake)
+include(${CMAKE_CURRENT_LIST_DIR}/one_kokkos.cmake)
 
-find_package(Kokkos QUIET HINTS ${kola_cached_kokkos})
-if(NOT Kokkos_FOUND)
+# A project that adds Kola as a subdirectory may have found or built its Kokkos already.
+if(NOT TARGET Kokkos::kokkos)
+  find_package(Kokkos QUIET HINTS ${kola_cached_kokkos})
+endif()
+if(NOT TARGET Kokkos::kokkos)
   message(FATAL_ERROR "Kola needs Kokkos 3.4 or newer. Name yours with -DKokkos_ROOT=<prefix>, "
                       "or run contrib/quickstart, which installs one.")
 endif()
 
 set(KOLA_WITH_CUDA OFF)
-if("CUDA" IN_LIST Kokkos_DEVICES)
+if(Kokkos_ENABLE_CUDA)
   set(kola_found_backend cuda)
   set(KOLA_WITH_CUDA ON)
-elseif("OPENMP" IN_LIST Kokkos_DEVICES)
+elseif(Kokkos_ENABLE_OPENMP)
   set(kola_found_backend openmp)
 else()
   set(kola_found_backend cpu)
@@ -32,24 +37,28 @@ if(KOLA_WITH_CUDA)
   endif()
 endif()
 
-# Trilinos 13 describes its packages by variables; its targets are absent or name missing folders.
-function(kola_import name package target)
-  add_library(${name} INTERFACE)
-  if(TARGET trilinos_kokkoscore)
-    target_include_directories(${name} SYSTEM INTERFACE ${${package}_INCLUDE_DIRS})
-    target_link_libraries(${name} INTERFACE ${${package}_LIBRARIES})
-    set_property(TARGET ${${package}_LIBRARIES} PROPERTY INTERFACE_INCLUDE_DIRECTORIES "")
-  else()
-    target_link_libraries(${name} INTERFACE ${target})
-  endif()
-endfunction()
+kola_import(kola::kokkos Kokkos Kokkos::kokkos)
+kola_kokkoses_of(kola::kokkos kola_kokkos_library)
 
-kola_import(kola_kokkos Kokkos Kokkos::kokkos)
+# A shared library can take in a static Kokkos only if that is position-independent, which by default it is not.
+set(kola_kokkos_is_pic ON)
+if(kola_kokkos_library MATCHES "\\.a$")
+  include(CheckCXXSourceCompiles)
+  include(CMakePushCheckState)
+  cmake_push_check_state(RESET)
+  set(CMAKE_REQUIRED_QUIET ON)
+  set(CMAKE_REQUIRED_LINK_OPTIONS -shared -Wl,--whole-archive,${kola_kokkos_library},--no-whole-archive)
+  check_cxx_source_compiles("int main() {}" KOLA_KOKKOS_IS_PIC)
+  cmake_pop_check_state()
+  set(kola_kokkos_is_pic ${KOLA_KOKKOS_IS_PIC})
+elseif(TARGET kokkoscore)
+  get_target_property(kola_kokkos_is_pic kokkoscore POSITION_INDEPENDENT_CODE)
+endif()
 
-# Defines kola_kokkos_kernels if a Kokkos Kernels is installed beside that Kokkos.
+# Defines kola::kokkos_kernels if a Kokkos Kernels is installed beside that Kokkos.
 macro(kola_find_kokkos_kernels)
   find_package(KokkosKernels QUIET NO_DEFAULT_PATH PATHS "${Kokkos_DIR}/.." ${KokkosKernels_ROOT})
-  if(KokkosKernels_FOUND AND NOT TARGET kola_kokkos_kernels)
-    kola_import(kola_kokkos_kernels KokkosKernels Kokkos::kokkoskernels)
+  if(KokkosKernels_FOUND)
+    kola_import(kola::kokkos_kernels KokkosKernels Kokkos::kokkoskernels)
   endif()
 endmacro()

@@ -48,6 +48,15 @@ function(kola_target target)
   endif()
 endfunction()
 
+# kola_library(<target> <name after kola::> [HOST_ONLY])
+function(kola_library target name)
+  add_library(kola::${name} ALIAS ${target})
+  kola_target(${target} ${ARGN})
+  # C++ programs keep compiling against later releases, but only the C interface keeps its binary form.
+  set_target_properties(${target} PROPERTIES EXPORT_NAME ${name} VERSION ${PROJECT_VERSION}
+                                             SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+endfunction()
+
 # Kokkos's compiler launcher does not see through ccache, so a CUDA build uses it only with nvcc_wrapper.
 find_program(KOLA_CCACHE ccache)
 if(PROJECT_IS_TOP_LEVEL AND KOLA_CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER

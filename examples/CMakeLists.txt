@@ -42,3 +42,7 @@ if(KOLA_GMSH)
 else()
   message(STATUS "Kola: no gmsh was found, so the poisson example gets no meshes and no test")
 endif()
+
+if(KOLA_TEST_DEAL_II)
+  add_subdirectory(dealii)
+endif()

@@ -1,15 +1,14 @@
 # kola::host is the part that includes no Kokkos header: errors, options, reports, files and the gallery.
 add_library(kola_host)
-add_library(kola::host ALIAS kola_host)
-kola_target(kola_host HOST_ONLY)
+kola_library(kola_host host HOST_ONLY)
 target_compile_features(kola_host PUBLIC cxx_std_17)
 target_include_directories(kola_host PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
                                             $<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/include>)
 
 add_library(kola)
-add_library(kola::kola ALIAS kola)
-kola_target(kola)
-target_link_libraries(kola PUBLIC kola_host kola_kokkos)
+kola_library(kola kola)
+target_link_libraries(kola PUBLIC kola_host kola::kokkos)
+kola_shows_kokkos("${kola_kokkos_library}" kola kola::kola)
 
 foreach(layer base device parallel algebra krylov precondition multigrid solver assembly io gallery interop)
   add_subdirectory(${layer})

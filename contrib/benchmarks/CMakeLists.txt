@@ -11,7 +11,7 @@ target_link_libraries(kola_benchmark_host PRIVATE kola::host)
 add_executable(kola_benchmark assembly.cpp comparison.cpp kokkos_kernels.cpp kola.cpp main.cpp measure.cpp profile.cpp
                               system.cpp)
 kola_target(kola_benchmark)
-target_link_libraries(kola_benchmark PRIVATE kola_benchmark_host kola::kola kola_kokkos_kernels)
+target_link_libraries(kola_benchmark PRIVATE kola_benchmark_host kola::kola kola::kokkos_kernels)
 if(KOLA_WITH_MPI)
   target_sources(kola_benchmark PRIVATE scaling.cpp)
   target_sources(kola_benchmark_host PRIVATE teams.cpp)

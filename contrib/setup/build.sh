@@ -50,7 +50,7 @@ choose_backend() {
 prepare() {
   local packages=(g++ cmake ninja-build ccache zlib1g-dev libcli11-dev nlohmann-json3-dev
     libopenmpi-dev openmpi-bin libmetis-dev)
-  [[ $1 == program ]] || packages+=(libgtest-dev libgmock-dev libeigen3-dev)
+  [[ $1 == program ]] || packages+=(libgtest-dev libgmock-dev libeigen3-dev gfortran git gmsh)
   [[ $1 == program || $backend != cpu ]] || packages+=(libhypre-dev)
   if [[ -n $(users_kokkos) ]]; then
     install_packages "${packages[@]}"
@@ -58,10 +58,11 @@ prepare() {
     fail "only Debian 12 has the Kokkos packages that this script installs. Here, install Kokkos 3.4 or newer" \
       "and name its prefix in Kokkos_ROOT. The build also needs what Debian calls: ${packages[*]}"
   elif [[ $backend == cpu ]]; then
-    install_packages "${packages[@]}" libtrilinos-kokkos-dev libtrilinos-kokkos-kernels-dev
+    install_packages "${packages[@]}" libtrilinos-kokkos-dev libtrilinos-kokkos-kernels-dev libtrilinos-teuchos-dev
   else
     install_packages "${packages[@]}" dpkg-dev
     provide_kokkos "$backend"
+    provide_teuchos
     Kokkos_ROOT=$(kokkos_prefix "$backend")
     export Kokkos_ROOT
   fi

@@ -1,6 +1,6 @@
 # shellcheck shell=bash
-# Builds Kokkos and Kokkos Kernels for OpenMP or CUDA from Debian 12's trilinos source package, once,
-# into a cache outside the checkout. Needs packages.sh.
+# Builds Kokkos and Kokkos Kernels for OpenMP or CUDA, and a Teuchos to go with them, from Debian 12's trilinos
+# source package, once, into a cache outside the checkout. Needs packages.sh.
 
 cache=${KOLA_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/kola}
 trilinos_archive=trilinos_13.2.0.orig.tar.gz
@@ -29,16 +29,15 @@ download_trilinos() {
   rm -rf "$apt"
 }
 
-# unpack_kokkos FOLDER
-unpack_kokkos() {
+# unpack_trilinos FOLDER TAR_ARGUMENT...
+unpack_trilinos() {
   if [[ ! -f $cache/$trilinos_archive ]]; then
     say "downloading Debian's trilinos source package (166 MB) into $cache"
     download_trilinos
   fi
   sha256sum --check --status <<<"$trilinos_sha256  $cache/$trilinos_archive" ||
     fail "$cache/$trilinos_archive has the wrong checksum. Delete it and run this again."
-  tar -xf "$cache/$trilinos_archive" -C "$1" --no-same-owner --strip-components=2 --wildcards \
-    '*/packages/kokkos/*' '*/packages/kokkos-kernels/*'
+  tar -xf "$cache/$trilinos_archive" -C "$1" --no-same-owner --wildcards "${@:2}"
 }
 
 # adapt_kokkos_to_cuda SOURCE PREFIX
@@ -77,7 +76,7 @@ provide_kokkos() {
   local work=$prefix/work compiler=() devices=(-DKokkos_ENABLE_SERIAL=ON)
   rm -rf "$prefix"
   mkdir -p "$work"
-  unpack_kokkos "$work"
+  unpack_trilinos "$work" --strip-components=2 '*/packages/kokkos/*' '*/packages/kokkos-kernels/*'
   if [[ $1 == cuda ]]; then
     adapt_kokkos_to_cuda "$work/kokkos" "$prefix"
     compiler=(-DCMAKE_CXX_COMPILER="$prefix/bin/nvcc_wrapper")
@@ -90,6 +89,25 @@ provide_kokkos() {
       build_package "$work/kokkos-kernels" "$prefix" "${compiler[@]}" -DKokkosKernels_ADD_DEFAULT_ETI=OFF \
         -DKokkosKernels_ENABLE_TPL_CUSPARSE=OFF -DKokkosKernels_ENABLE_TPL_CUBLAS=OFF
   } >"$prefix/build.log" 2>&1 || fail "that build failed: see $prefix/build.log"
+  rm -rf "$work"
+  touch "$prefix/complete"
+}
+
+# Debian's binary Teuchos loads Debian's Kokkos. This one needs none, and so goes with any.
+provide_teuchos() {
+  local prefix=$cache/teuchos-13.2
+  [[ ! -e $prefix/complete ]] || return 0
+
+  say "building Teuchos into $prefix. This takes a few minutes, once."
+  local work=$prefix/work
+  rm -rf "$prefix"
+  mkdir -p "$work/trilinos"
+  unpack_trilinos "$work/trilinos" --strip-components=1 --no-wildcards-match-slash \
+    '*/CMakeLists.txt' '*/README' '*/LICENSE' '*/*.cmake' '*/cmake' '*/commonTools' '*/packages/teuchos'
+  build_package "$work/trilinos" "$prefix" -DCMAKE_CXX_COMPILER=g++ -DBUILD_SHARED_LIBS=OFF \
+    -DTrilinos_ENABLE_TeuchosParameterList=ON -DTrilinos_ENABLE_ALL_OPTIONAL_PACKAGES=OFF \
+    -DTrilinos_ENABLE_Fortran=OFF -DTrilinos_ASSERT_MISSING_PACKAGES=OFF -DTPL_ENABLE_BLAS=OFF -DTPL_ENABLE_LAPACK=OFF \
+    >"$prefix/build.log" 2>&1 || fail "that build failed: see $prefix/build.log"
   rm -rf "$work"
   touch "$prefix/complete"
 }

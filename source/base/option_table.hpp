@@ -68,7 +68,10 @@ Domain<std::optional<Value>> or_auto(const Domain<Value>& domain) {
 struct Option {
   template <class Value>
   Option(std::string name, Value& member, const Domain<Value>& domain, std::string meaning)
-      : key(std::move(name)), range(domain.range), description(std::move(meaning)) {
+      : key(std::move(name)),
+        range(domain.range),
+        description(std::move(meaning)),
+        is_integer(std::is_same_v<Value, int> || std::is_same_v<Value, std::optional<int>>) {
     get = [&member, domain] { return domain.format(member); };
     set = [&member, domain, label = key](std::string_view text) {
       const std::optional<Value> value = domain.parse(text);
@@ -78,6 +81,7 @@ struct Option {
   }
 
   std::string key, range, description;
+  bool is_integer;
   std::function<std::string()> get;
   std::function<void(std::string_view)> set;  ///< @throws OptionError
 };

@@ -12,6 +12,13 @@ if(KOLA_WITH_MPI)
   target_link_libraries(kola_program_host PRIVATE MPI::MPI_CXX)
 endif()
 
+if(KOLA_WITH_TEUCHOS)
+  target_sources(kola_program_host PRIVATE teuchos.cpp)
+  target_link_libraries(kola_program_host PRIVATE kola::teuchos)
+else()
+  target_sources(kola_program_host PRIVATE without_teuchos.cpp)
+endif()
+
 find_path(METIS_INCLUDE_DIR metis.h)
 find_library(METIS_LIBRARY metis)
 include(CMakeDependentOption)

@@ -33,7 +33,11 @@ void add_matrix_and_json(CLI::App& command, Arguments& arguments) {
 }
 
 /// The common options get flags of their own, which are described and checked by the option table.
-void add_solver_options(CLI::App& command, Options& options) {
+void add_solver_options(CLI::App& command, Arguments& arguments) {
+  const auto set = [&arguments](const std::string& key, const std::string& value) {
+    arguments.options.set(key, value);
+    arguments.given_keys.push_back(key);
+  };
   const std::vector<OptionDescription> table = option_table();
   for (const char* key : {"solver", "preconditioner", "rtol", "atol", "max_iterations"}) {
     const auto row = std::find_if(table.begin(), table.end(), [key](const auto& option) { return option.key == key; });
@@ -41,17 +45,17 @@ void add_solver_options(CLI::App& command, Options& options) {
     std::replace(flag.begin(), flag.end(), '_', '-');
     command
         .add_option_function<std::string>(
-            flag, [&options, key](const std::string& value) { options.set(key, value); },
+            flag, [set, key](const std::string& value) { set(key, value); },
             row->description + " (" + row->range + "; default " + row->default_value + ")")
         ->type_name("VALUE");
   }
 
-  const auto set_all = [&options](const std::vector<std::string>& settings) {
+  const auto set_all = [set](const std::vector<std::string>& settings) {
     for (const std::string& setting : settings) {
       const std::size_t equals = setting.find('=');
       if (equals == std::string::npos)
         throw UsageError("--set takes KEY=VALUE, as in ic.ordering=natural, not '", setting, "'.");
-      options.set(setting.substr(0, equals), setting.substr(equals + 1));
+      set(setting.substr(0, equals), setting.substr(equals + 1));
     }
   };
   command.add_option_function<std::vector<std::string>>("--set", set_all, "Any option that 'kola options' lists")
@@ -69,7 +73,8 @@ void add_solve_flags(CLI::App& solve, Arguments& arguments) {
                                   "For multigrid, 1 to 12 columns that A nearly annihilates");
   add_name(solve, "--coordinates", arguments.coordinates, "FILE", "For multigrid, the position of each node or row")
       ->excludes(vectors);
-  add_solver_options(solve, arguments.options);
+  add_solver_options(solve, arguments);
+  add_name(solve, "--config", arguments.config, "FILE", "Options as a Teuchos parameter list, in .xml or .yaml");
   const auto set_repeat = [&arguments](const std::string& count) {
     detail::Option("--repeat", arguments.repeat, detail::integers(1, std::numeric_limits<int>::max()), "").set(count);
   };

@@ -19,9 +19,11 @@ struct Arguments {
   std::string coordinates;
   std::string output;
   std::string history;
+  std::string config;
   std::string answer;  ///< To --help or --version.
 
   Options options;
+  std::vector<std::string> given_keys;  ///< The options that flags have set, which `config` does not change.
   int repeat = 1;
   bool json = false;
 

@@ -8,6 +8,7 @@
 #include <kola/base/error.hpp>
 #include <kola/gallery/gallery.hpp>
 
+#include "cli/configuration.hpp"
 #include "cli/first_rank.hpp"
 #include "cli/history.hpp"
 #include "cli/json.hpp"
@@ -33,9 +34,25 @@ void check_output(const std::string& output, std::initializer_list<std::string> 
 
 void check_outputs(const Arguments& arguments) {
   if (!arguments.history.empty()) history_format(arguments.history);
-  check_output(arguments.output, {arguments.file, arguments.rhs, arguments.near_nullspace, arguments.coordinates});
+  check_output(arguments.output,
+               {arguments.file, arguments.rhs, arguments.near_nullspace, arguments.coordinates, arguments.config});
   check_output(arguments.history, {arguments.file, arguments.rhs, arguments.near_nullspace, arguments.coordinates,
                                    arguments.initial, arguments.output});
+}
+
+/// Fills in the options that no flag has set from the configuration, which rank 0 reads.
+Arguments configured(Arguments arguments, const Communicator& ranks) {
+  if (arguments.config.empty()) return arguments;
+  Options from_file;
+  on_first_rank(ranks, [&] { from_file = read_configuration(arguments.config); });
+  for (const OptionDescription& option : option_table()) {
+    if (std::count(arguments.given_keys.begin(), arguments.given_keys.end(), option.key) > 0) continue;
+    const std::string value = from_file.get(option.key);
+    std::vector<char> letters(value.begin(), value.end());
+    detail::broadcast(ranks, 0, letters);
+    arguments.options.set(option.key, {letters.data(), letters.size()});
+  }
+  return arguments;
 }
 
 void present(const Solution& solution, const Arguments& arguments) {
@@ -113,7 +130,7 @@ ExitStatus run(const Arguments& arguments, const Communicator& ranks) {
   switch (arguments.command) {
     case Command::solve: {
       on_first_rank(ranks, [&] { check_outputs(arguments); });
-      const Solution solution = load_and_solve(arguments, ranks);
+      const Solution solution = load_and_solve(configured(arguments, ranks), ranks);
       put_out(ranks, [&] { present(solution, arguments); });
       return solution.report.converged() ? ExitStatus::success : ExitStatus::not_converged;
     }

@@ -1,1 +1,6 @@
-add_subdirectory(c)
+if(KOLA_WITH_C)
+  add_subdirectory(c)
+endif()
+if(KOLA_WITH_TEUCHOS)
+  add_subdirectory(teuchos)
+endif()

@@ -53,7 +53,7 @@ std::vector<OptionDescription> option_table() {
   Options defaults;
   std::vector<OptionDescription> table;
   for (const Option& option : list_options(defaults))
-    table.push_back({option.key, option.range, option.get(), option.description});
+    table.push_back({option.key, option.range, option.get(), option.description, option.is_integer});
   return table;
 }
 

@@ -1,1 +1,1 @@
-kola_add_tests(kola_tests assembler_test.cpp dirichlet_test.cpp)
+kola_add_tests(kola_tests assembler_test.cpp constraints_test.cpp dirichlet_test.cpp)

@@ -146,6 +146,15 @@ TEST_F(ProgramOnRanks, AFailedWriteEndsEveryRankWithOneMessage) {
   expect_one_error(run_kola_on(2, {"solve", "--problem", "poisson:4", "--output", "/dev/full"}), "/dev/full");
 }
 
+#if KOLA_WITH_TEUCHOS
+TEST_F(ProgramOnRanks, AConfigurationReachesEveryRank) {
+  const std::string file = folder.add("kola.yaml", "solver: bicgstab\nmax_iterations: 2");
+  const Outcome outcome = run_kola_on(3, {"solve", "--problem", "poisson:8", "--config", file, "--json"});
+  EXPECT_EQ(outcome.status, 1) << outcome.err;
+  EXPECT_EQ(outcome.number("iterations"), 2);
+}
+#endif
+
 TEST_F(ProgramOnRanks, BadUsageIsReportedOnce) {
   expect_one_error(run_kola_on(2, {"solve", "--problem", "poison:4"}), "Did you mean poisson?");
 }

@@ -51,6 +51,7 @@ struct OptionDescription {
   std::string range;  ///< As in "auto|cg|gmres" or "1 to 1000".
   std::string default_value;
   std::string description;
+  bool is_integer = false;  ///< Whether its numbers are whole ones.
 };
 
 /// Every option that has a key.

@@ -1,0 +1,32 @@
+# Looks for a Teuchos that goes with Kola's Kokkos. Sets KOLA_WITH_TEUCHOS, and defines kola::teuchos_parameter_list.
+
+# A function, so that the variables of a Kokkos that Teuchos may bring stay in here.
+function(kola_find_teuchos)
+  set(obstacle "")
+  find_package(TeuchosParameterList QUIET HINTS "${Kokkos_DIR}/.." ${kola_cached_teuchos})
+  if(NOT TeuchosParameterList_FOUND)
+    set(obstacle "no Teuchos was found")
+  else()
+    kola_import(kola::teuchos_parameter_list TeuchosParameterList TeuchosParameterList::all_libs)
+    kola_kokkoses_of(kola::teuchos_parameter_list its_kokkos)
+    if(its_kokkos AND NOT its_kokkos STREQUAL kola_kokkos_library)
+      set(obstacle "the Teuchos in ${TeuchosParameterList_DIR} loads a second Kokkos")
+      unset(TeuchosParameterList_DIR CACHE)
+    endif()
+  endif()
+  set(kola_teuchos_obstacle "${obstacle}" PARENT_SCOPE)
+endfunction()
+
+set(KOLA_WITH_TEUCHOS AUTO CACHE STRING "Build kola::teuchos and --config: ON, OFF, or AUTO for if Teuchos is found")
+if(KOLA_WITH_TEUCHOS)
+  kola_find_teuchos()
+  if(NOT kola_teuchos_obstacle)
+    set(KOLA_WITH_TEUCHOS ON)
+  elseif(KOLA_WITH_TEUCHOS STREQUAL "AUTO")
+    message(STATUS "Kola: ${kola_teuchos_obstacle}, so kola::teuchos and --config are left out")
+    set(KOLA_WITH_TEUCHOS OFF)
+  else()
+    message(FATAL_ERROR "KOLA_WITH_TEUCHOS is on, but ${kola_teuchos_obstacle}. Name one that is built with Kola's "
+                        "Kokkos, or with none, in -DTeuchosParameterList_ROOT=<prefix>.")
+  endif()
+endif()

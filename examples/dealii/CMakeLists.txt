@@ -1,0 +1,5 @@
+include(${PROJECT_SOURCE_DIR}/cmake/dealii.cmake)
+kola_add_dealii_program(adaptive_refinement kola::c)
+if(KOLA_BUILD_TESTS)
+  kola_test_example(adaptive_refinement)
+endif()

@@ -1,0 +1,59 @@
+// Lets deal.II's SolverCG, SolverGMRES and SolverBicgstab work on Kola's vectors, with Kola's matrices and
+// preconditioners. Link kola::kola, built with the Kokkos that deal.II uses.
+#pragma once
+
+#include <deal.II/lac/vector.h>
+#include <deal.II/lac/vector_memory.h>
+
+#include <kola/algebra/sparse_matrix.hpp>
+#include <kola/interop/dealii_rows.hpp>
+#include <memory>
+#include <vector>
+
+namespace dealii {
+
+/// Each solver keeps its own spare vectors. deal.II's pool is static, and would free them after Kokkos::finalize.
+template <class Scalar>
+class GrowingVectorMemory<kola::Vector<Scalar>> : public VectorMemory<kola::Vector<Scalar>> {
+ public:
+  kola::Vector<Scalar>* alloc() override {
+    if (spare_.empty()) return all_.emplace_back(std::make_unique<kola::Vector<Scalar>>()).get();
+    kola::Vector<Scalar>* vector = spare_.back();
+    spare_.pop_back();
+    return vector;
+  }
+
+  void free(const kola::Vector<Scalar>* const vector) override {
+    spare_.push_back(const_cast<kola::Vector<Scalar>*>(vector));
+  }
+
+  static void release_unused_memory() {}
+
+ private:
+  std::vector<std::unique_ptr<kola::Vector<Scalar>>> all_;
+  std::vector<kola::Vector<Scalar>*> spare_;
+};
+
+}  // namespace dealii
+
+namespace kola::deal_ii {
+
+template <class Number>
+SparseMatrix<Number> to_device(const dealii::SparseMatrix<Number>& A, const Context& context = {}) {
+  const CompressedRows<Number> rows(A);
+  return SparseMatrix<Number>(A.m(), A.n(), rows.offsets, rows.columns, rows.values, context);
+}
+
+template <class Number>
+Vector<Number> to_device(const dealii::Vector<Number>& x, const Context& context = {}) {
+  return Vector<Number>(InputValues<Number>(x.data(), x.size()), context);
+}
+
+template <class Number>
+dealii::Vector<Number> to_host(const Vector<Number>& x) {
+  dealii::Vector<Number> copy(x.locally_owned_size());
+  x.copy_to(copy.data(), copy.size());
+  return copy;
+}
+
+}  // namespace kola::deal_ii

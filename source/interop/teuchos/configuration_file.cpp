@@ -1,0 +1,140 @@
+// Reads options from the XML and YAML of Teuchos, around the places where its readers would lose a setting.
+#include <Teuchos_StringInputSource.hpp>
+#include <Teuchos_YamlParameterListCoreHelpers.hpp>
+#include <algorithm>
+#include <cctype>
+#include <kola/interop/teuchos.hpp>
+#include <sstream>
+
+#include "base/option_table.hpp"
+#include "interop/teuchos/settings.hpp"
+#include "io/line_reader.hpp"
+
+namespace kola {
+namespace detail {
+namespace {
+
+constexpr std::size_t largest_configuration = 1 << 16;
+
+/// Without a byte-order mark or carriage returns.
+std::vector<std::string> lines_of(const std::filesystem::path& file) {
+  constexpr std::string_view mark = "\xEF\xBB\xBF";
+  LineReader reader(file);
+  std::vector<std::string> lines;
+  std::size_t bytes = 0;
+  while (std::optional<std::string_view> line = reader.next()) {
+    bytes += line->size() + 1;
+    if (bytes > largest_configuration) reader.fail("a configuration may have 64 KiB at most. Is this the right file?");
+    if (line->find('\0') != std::string_view::npos) reader.fail("this is not UTF-8 text. Save it as that.");
+    if (lines.empty() && line->substr(0, mark.size()) == mark) line->remove_prefix(mark.size());
+    lines.emplace_back(line->substr(0, line->find_last_not_of(" \t\r") + 1));
+  }
+  return lines;
+}
+
+/// What Teuchos says, without the place in its own source that it starts with.
+std::string cause_of(const std::exception& error) {
+  std::string text = error.what();
+  if (const std::size_t test = text.find("Throw test that"); test != std::string::npos)
+    text.erase(0, text.find("\n\n", test) + 2);
+  return text.substr(0, text.find('\n'));
+}
+
+/// Takes values as they are written. Converted to their declared types, "2.5" and "1,5" would silently lose their ends.
+void collect_xml(const Teuchos::XMLObject& list, const std::string& prefix, Settings& settings) {
+  for (int c = 0; c < list.numChildren(); ++c) {
+    const Teuchos::XMLObject& child = list.getChild(c);
+    if (child.getTag() == "Validators") continue;
+    const bool is_list = child.getTag() == "ParameterList";
+    if (!child.hasAttribute("name") || !(is_list || (child.getTag() == "Parameter" && child.hasAttribute("value"))))
+      throw std::runtime_error(join("<", child.getTag(), "> must be a ParameterList with a name, or a Parameter with ",
+                                    "a name and a value."));
+    if (is_list) {
+      collect_xml(child, prefix + child.getAttribute("name") + ".", settings);
+    } else {
+      settings.push_back({prefix + child.getAttribute("name"), child.getAttribute("value")});
+    }
+  }
+}
+
+Settings parse_xml(const std::vector<std::string>& lines) {
+  std::string text;
+  for (const std::string& line : lines) text += line + '\n';
+  const Teuchos::XMLObject root = Teuchos::StringInputSource(text).getObject();
+  if (root.isEmpty() || root.getTag() != "ParameterList") throw std::runtime_error("its root is no <ParameterList>.");
+  Settings settings;
+  collect_xml(root, "", settings);
+  return settings;
+}
+
+/// Teuchos refuses comments that are not ASCII, and reads unquoted numbers by the program's locale.
+std::string plain_yaml(std::string line) {
+  for (std::size_t i = 0; i < line.size(); ++i)
+    if (line[i] == '#' && (i == 0 || line[i - 1] == ' ' || line[i - 1] == '\t')) line.resize(i);
+  line.resize(line.find_last_not_of(" \t") + 1);
+  if (line == "---" || line == "..." || line.find("%YAML") == 0) return "";
+  const std::size_t colon = line.find(':');
+  const std::size_t value = line.find_first_not_of(" \t", colon + 1);
+  if (colon == std::string::npos || value == std::string::npos || !parse_number(line.substr(value))) return line;
+  return line.substr(0, colon) + ": '" + line.substr(value) + "'";
+}
+
+/// Teuchos keeps only what is under a single root, so everything goes under one of ours.
+Settings parse_yaml(const std::vector<std::string>& lines) {
+  std::string text = "root:\n";
+  std::vector<std::size_t> line_numbers = {0};
+  for (std::size_t i = 0; i < lines.size(); ++i) {
+    const std::string line = plain_yaml(lines[i]);
+    if (line.empty()) continue;
+    text += "  " + line + '\n';
+    line_numbers.push_back(i + 1);
+  }
+  if (line_numbers.size() == 1) return {};
+  try {
+    return flatten(*Teuchos::getParametersFromYamlString(text));
+  } catch (const Error&) {
+    throw;
+  } catch (const std::exception& error) {
+    const std::string_view said = error.what();
+    const std::size_t place = said.find("line ");
+    const std::size_t line = place == std::string_view::npos ? 0 : std::strtoul(said.data() + place + 5, nullptr, 10);
+    if (line < 2 || said.find("already exists") != std::string_view::npos) throw;
+    throw std::runtime_error(join("expected 'key: value', indented by spaces like its neighbours, at or before line ",
+                                  line_numbers[std::min(line, line_numbers.size()) - 1], "."));
+  }
+}
+
+/// A name that all keys start with is a root, unless it means something to Kola. "solver" is a natural one all the
+/// same.
+Settings without_root(Settings settings) {
+  if (settings.empty()) return settings;
+  const std::string name = settings.front().key.substr(0, settings.front().key.find('.'));
+  const auto is_below = [&name](const Setting& setting) { return setting.key.find(name + ".") == 0; };
+  if (is_option_group(name) || name == "preconditioner" || !std::all_of(settings.begin(), settings.end(), is_below))
+    return settings;
+  for (Setting& setting : settings) setting.key.erase(0, name.size() + 1);
+  return settings;
+}
+
+}  // namespace
+}  // namespace detail
+
+Options read_options(const std::filesystem::path& file, Options defaults) {
+  std::string ending = file.extension().string();
+  std::transform(ending.begin(), ending.end(), ending.begin(), [](unsigned char c) { return std::tolower(c); });
+  const bool is_xml = ending == ".xml";
+  if (!is_xml && ending != ".yaml" && ending != ".yml")
+    throw FileError("the name of the configuration ", file.string(), " must end in .xml, .yaml or .yml.");
+  const std::vector<std::string> lines = detail::lines_of(file);
+  try {
+    return detail::with_settings(std::move(defaults),
+                                 detail::without_root(is_xml ? detail::parse_xml(lines) : detail::parse_yaml(lines)));
+  } catch (const OptionError& error) {
+    throw OptionError("", file.string(), ": ", error.what());
+  } catch (const std::exception& error) {
+    throw FileError("", file.string(), " is not the ", is_xml ? "XML" : "YAML",
+                    " of a parameter list: ", detail::cause_of(error));
+  }
+}
+
+}  // namespace kola

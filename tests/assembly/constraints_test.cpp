@@ -1,0 +1,104 @@
+#include "support/constraints.hpp"
+
+#include "support/meshes.hpp"
+#include "support/on_device.hpp"
+
+namespace kola::test {
+namespace {
+
+template <class Scalar = double>
+AffineConstraints<Scalar> device_constraints(const ConstraintList& list, int size) {
+  AffineConstraints<Scalar> constraints(Partition(size), list.constrained, list.offsets, list.masters,
+                                        scalars<Scalar>(list.weights));
+  constraints.set_inhomogeneities(scalars<Scalar>(list.inhomogeneities));
+  return constraints;
+}
+
+template <class Scalar>
+class Condensing : public testing::Test {};
+TYPED_TEST_SUITE(Condensing, Scalars);
+
+TYPED_TEST(Condensing, EqualsTheProductsOfItsDefinition) {
+  const Field field = field_of<TypeParam>;
+  const ConstraintList list = mixed_constraints(field);
+  auto constraints = device_constraints<TypeParam>(list, 36);
+  auto matrix = device_matrix<TypeParam>(laplacian(6));
+  const Numbers x = integers(36, field);
+  for (const unsigned seed : {1U, 2U}) {
+    const HostMatrix A = dominant(laplacian(6), field, seed);
+    matrix.update_values(values_of<TypeParam>(A));
+    EXPECT_EQ(vmult(constraints.condense(matrix), x), multiply(list.condensed(A), x));
+    auto b = device_vector<TypeParam>(x);
+    constraints.condense(b);
+    EXPECT_EQ(numbers(b), list.condensed(A, x));
+  }
+  auto solution = device_vector<TypeParam>(x);
+  constraints.distribute(solution);
+  EXPECT_EQ(numbers(solution), list.distributed(x));
+}
+
+TEST(Constraints, GiveTheConstrainedMinimumThroughChangesOfValues) {
+  const ConstraintList list = mixed_constraints();
+  auto constraints = device_constraints(list, 36);
+  auto matrix = device_matrix(laplacian(6));
+  EXPECT_TRUE(constraints.condense(matrix).is_symmetric());
+  Solver<double> solver(constraints.condense(matrix), Options().set("rtol", "1e-12"));
+  for (const HostMatrix& A : {laplacian(6), definite(laplacian(6))}) {
+    matrix.update_values(values_of(A));
+    constraints.condense(matrix);
+    const Numbers expected = list.distributed(integers(36));
+    Vector<double> b = device_vector(multiply(A, expected));
+    constraints.condense(b);
+    Vector<double> x(36);
+    EXPECT_TRUE(solver.solve(x, b).converged());
+    constraints.distribute(x);
+    EXPECT_TRUE(is_near(numbers(x), expected, 1e-10));
+  }
+}
+
+TEST(Constraints, TieAChainIntoARing) {
+  HostMatrix chain = tridiagonal(6, -1, 2, -1);
+  for (const int end : {0, 5}) chain.entries.push_back({end, end, -1});
+  auto ties = AffineConstraints<double>::ties(Partition(6), {5}, {0});
+  EXPECT_EQ(vmult(ties.condense(device_matrix(chain)), {1, 0, 0, 0, 0, 0}), (Numbers{2, -1, 0, 0, -1, 0}));
+  auto ones = device_vector(Numbers(6, 1));
+  ties.set_zero(ones);
+  EXPECT_EQ(vmult(ties.condense(device_matrix(chain)), numbers(ones)), Numbers(6));
+}
+
+TEST(Constraints, AcceptTwoWaysToTheSameCornerAndNoneAtAll) {
+  auto corners = AffineConstraints<double>::ties(Partition(4), {1, 2, 3, 3}, {0, 0, 1, 2});
+  auto x = device_vector({5, 0, 0, 0});
+  corners.distribute(x);
+  EXPECT_EQ(numbers(x), Numbers(4, 5));
+  auto none = device_constraints({}, 9);
+  EXPECT_EQ(vmult(none.condense(device_matrix(laplacian(3))), integers(9)), multiply(laplacian(3), integers(9)));
+}
+
+TEST(Constraints, KeepNodeBlocksAndRigidBodyModesForMultigrid) {
+  const Model model = clamped(free_truss(8, 3));
+  auto matrix = device_matrix(model.A);
+  matrix.set_coordinates(model.coordinates);
+  auto ties = AffineConstraints<double>::ties(matrix.range(), {300, 301, 302}, {303, 304, 305});
+  const SparseMatrix<double>& condensed = ties.condense(matrix);
+  EXPECT_EQ(condensed.block_size(), 3);
+  Vector<double> x(matrix.domain());
+  const Report plain = solve(matrix, x, device_vector(model.b));
+  x = 0;
+  const Report tied = solve(condensed, x, device_vector(model.b));
+  EXPECT_EQ(tied.preconditioner, "amg");
+  EXPECT_LE(tied.iterations, plain.iterations + 5);
+}
+
+TEST(Constraints, RefuseCyclesContradictionsAndNumbersOutOfRange) {
+  using Ties = AffineConstraints<double>;
+  EXPECT_TRUE(throws<InputError>("cycle", [] { return Ties::ties(Partition(4), {0, 1, 2}, {1, 2, 0}); }));
+  EXPECT_TRUE(throws<InputError>("unknown 3", [] { return Ties::ties(Partition(4), {3, 3}, {0, 1}); }));
+  EXPECT_TRUE(throws<InputError>("4", [] { return Ties::ties(Partition(4), {3}, {4}); }));
+  EXPECT_THROW(Ties(Partition(4), {3}, {0, 1}, {0}, {infinity}), InputError);
+  Vector<double> b(4);
+  EXPECT_THROW(Ties::ties(Partition(4), {3}, {0}).condense(b), UsageError);
+}
+
+}  // namespace
+}  // namespace kola::test

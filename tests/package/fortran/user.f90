@@ -1,0 +1,62 @@
+program user
+  use, intrinsic :: iso_fortran_env, only: int64, real64
+  use kola
+  implicit none
+  type(kola_context) :: context
+  type(kola_matrix) :: matrix, free_bar, refused
+  type(kola_solver) :: solver
+  type(kola_history) :: history
+  type(kola_report) :: report
+  real(real64) :: values(5) = [2, -1, 2, -1, 2], b(3) = [0, 0, 4], x(3) = 0, spread_out(6) = 0, ones(2, 1) = 1
+  character(20) :: padded = "gmres"
+  integer :: stat
+
+  call kola_initialize()
+  call kola_context_create(context)
+  call kola_matrix_create_csr(matrix, context, 3, 3, [1_int64, 3_int64, 5_int64, 6_int64], [1, 2, 2, 3, 3], values, &
+                              triangle=KOLA_UPPER)
+  call kola_matrix_set_coordinates(matrix, reshape([0.0_real64, 1.0_real64, 2.0_real64], [1, 3]))
+  call kola_solver_create(solver, matrix)
+  call kola_solver_set(solver, "solver", padded)
+  call kola_history_create(history, 3)
+  call kola_solver_solve(solver, x, b, history)
+  call kola_solver_report(solver, report)
+  print "(a)", report%text
+  call expect(report%solver == "gmres" .and. all(abs(x - [1, 2, 3]) < 1e-7), "the solution")
+
+  call kola_matrix_update_values(matrix, 2 * values)
+  call kola_solver_solve(solver, x, b, history)
+  call kola_solver_report(solver, report)
+  call expect(report%iterations == 0 .and. all(abs(2 * x - [1, 2, 3]) < 1e-7), "the projected guess")
+
+  call kola_solver_solve(solver, spread_out(::2), b, stat=stat)
+  call expect(stat == KOLA_USAGE_ERROR .and. index(kola_last_error(), "contiguous") > 0, "an array with gaps")
+  call kola_matrix_create_coo(refused, context, 2, 2, [1, 2], [1, 3], values(:2), stat=stat)
+  call expect(stat == KOLA_INPUT_ERROR .and. index(kola_last_error(), "column 3") > 0, "counting from 1")
+  call kola_solver_destroy(solver)
+
+  call kola_matrix_create_coo(free_bar, context, 2, 2, [0, 0, 1], [0, 1, 1], [1.0_real64, -1.0_real64, 1.0_real64], &
+                              triangle=KOLA_UPPER, base=0)
+  call kola_matrix_set_nullspace(free_bar, ones)
+  call kola_solver_create(solver, free_bar)
+  call kola_solver_solve(solver, x(:2), b(2:))
+  call expect(all(abs(x(:2) - [-1, 1]) < 1e-7), "the null space")
+
+  call kola_history_destroy(history)
+  call kola_solver_destroy(solver)
+  call kola_matrix_destroy(free_bar)
+  call kola_matrix_destroy(matrix)
+  call kola_context_destroy(context)
+  call kola_finalize()
+
+contains
+
+  subroutine expect(holds, subject)
+    logical, intent(in) :: holds
+    character(*), intent(in) :: subject
+    if (holds) return
+    print "(4a)", "wrong: ", subject, ". ", kola_last_error()
+    error stop
+  end subroutine
+
+end program
