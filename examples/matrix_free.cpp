@@ -37,26 +37,25 @@ struct Laplacian {
   Cube cube;
   kola::View<double> matrix;
   kola::View<int> nodes, is_fixed;
-
-  /// Each node gathers from the cells around it, so the product needs no atomics.
-  void operator()(kola::Vector<double>& dst, const kola::Vector<double>& src) const {
-    const kola::View<double> y = dst.view();
-    const kola::View<const double> x = src.view();
-    const Laplacian A = *this;  // a kernel cannot follow `this` back to the host
-    Kokkos::parallel_for(
-        "matrix_free::multiply", range(dst.context(), cube.nodes.size()), KOKKOS_LAMBDA(int node) {
-          const auto row_times_x = [&](int cell, int i) {
-            double sum = 0;
-            for (int j = 0; j < n; ++j) {
-              const int other = A.nodes(n * cell + j);
-              if (A.is_fixed(other) == 0) sum += A.matrix(n * i + j) * x(other);
-            }
-            return sum;
-          };
-          y(node) = A.is_fixed(node) != 0 ? x(node) : A.cube.sum_around(node, row_times_x);
-        });
-  }
 };
+
+/// Each node gathers from the cells around it, so the product needs no atomics.
+void multiply(const Laplacian& A, kola::Vector<double>& dst, const kola::Vector<double>& src) {
+  const kola::View<double> y = dst.view();
+  const kola::View<const double> x = src.view();
+  Kokkos::parallel_for(
+      "matrix_free::multiply", range(dst.context(), A.cube.nodes.size()), KOKKOS_LAMBDA(int node) {
+        const auto row_times_x = [&](int cell, int i) {
+          double sum = 0;
+          for (int j = 0; j < n; ++j) {
+            const int other = A.nodes(n * cell + j);
+            if (A.is_fixed(other) == 0) sum += A.matrix(n * i + j) * x(other);
+          }
+          return sum;
+        };
+        y(node) = A.is_fixed(node) != 0 ? x(node) : A.cube.sum_around(node, row_times_x);
+      });
+}
 
 kola::Vector<double> diagonal_of(const kola::Context& context, const Laplacian& A) {
   kola::Vector<double> diagonal(A.cube.nodes.size(), context);
@@ -89,7 +88,10 @@ void matrix_free() {
   const Cube cube({{12, 12, 12}}, {{1, 1, 1}});
   const Laplacian laplacian{cube, cell_matrix(context, cube), connectivity(context, cube),
                             boundary_mask(context, cube.nodes)};
-  const kola::LinearOperator<double> A(cube.nodes.size(), laplacian, context);
+  const auto product = [&](kola::Vector<double>& dst, const kola::Vector<double>& src) {
+    multiply(laplacian, dst, src);
+  };
+  const kola::LinearOperator<double> A(cube.nodes.size(), product, context);
   kola::Vector<double> b(A.range()), solution(A.domain()), u(A.domain());
   set_load_and_solution(cube, b, solution);
 
