@@ -10,7 +10,7 @@ kola_library(kola kola)
 target_link_libraries(kola PUBLIC kola_host kola::kokkos)
 kola_shows_kokkos("${kola_kokkos_library}" kola kola::kola)
 
-foreach(layer base device parallel algebra krylov precondition multigrid solver assembly io gallery interop)
+foreach(layer base device parallel algebra krylov precondition multigrid block solver assembly io gallery interop)
   add_subdirectory(${layer})
 endforeach()
 if(KOLA_WITH_CUDA)

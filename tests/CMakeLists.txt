@@ -38,7 +38,7 @@ function(kola_add_tests program)
 endfunction()
 
 add_subdirectory(support)
-foreach(layer base device algebra krylov precondition multigrid solver assembly io gallery interop)
+foreach(layer base device algebra krylov precondition multigrid block solver assembly io gallery interop fuzz)
   add_subdirectory(${layer})
 endforeach()
 if(KOLA_BUILD_PROGRAM)

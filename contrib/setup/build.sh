@@ -49,8 +49,8 @@ choose_backend() {
 # prepare program|tests
 prepare() {
   local packages=(g++ cmake ninja-build ccache zlib1g-dev libcli11-dev nlohmann-json3-dev
-    libopenmpi-dev openmpi-bin libmetis-dev)
-  [[ $1 == program ]] || packages+=(libgtest-dev libgmock-dev libeigen3-dev gfortran git gmsh)
+    libopenmpi-dev openmpi-bin libmetis-dev libeigen3-dev)
+  [[ $1 == program ]] || packages+=(libgtest-dev libgmock-dev gfortran git gmsh)
   [[ $1 == program || $backend != cpu ]] || packages+=(libhypre-dev)
   if [[ -n $(users_kokkos) ]]; then
     install_packages "${packages[@]}"

@@ -9,6 +9,7 @@
 #include <kola/assembly/dirichlet.hpp>
 #include <kola/base/error.hpp>
 #include <kola/base/short_vectors.hpp>
+#include <kola/block/schur.hpp>
 #include <kola/device/buffer.hpp>
 #include <kola/device/context.hpp>
 #include <kola/device/event.hpp>

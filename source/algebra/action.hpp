@@ -82,6 +82,9 @@ class Action : public std::enable_shared_from_this<Action<Scalar>> {
   Nullspace<Scalar>& nullspace() { return nullspace_; }
   const Nullspace<Scalar>& nullspace() const { return nullspace_; }
 
+  /// The operator that does most of this one's work, if that is another.
+  virtual Action* core() { return nullptr; }
+
   /// Appends what a Report should say of this operator.
   virtual void add_notes(std::vector<std::string>& /*notes*/) {}
 

@@ -2,6 +2,7 @@
 
 #include <kola/base/index.hpp>
 
+#include "algebra/host_rows.hpp"
 #include "device/launch.hpp"
 
 namespace kola::detail {
@@ -44,15 +45,11 @@ struct GraphArrays {
   }
 };
 
-/// A Graph copied to the host.
-struct HostGraph {
-  HostGraph(const Context& context, const Graph& graph)
-      : offsets(download(context, graph.offsets, static_cast<std::size_t>(graph.rows) + 1)),
-        columns(download(context, graph.columns, graph.entries)) {}
-
-  std::vector<Offset> offsets;
-  std::vector<Index> columns;
-};
+/// Waits for the context.
+inline HostGraph to_host(const Context& context, const Graph& graph) {
+  return {download(context, graph.offsets, static_cast<std::size_t>(graph.rows) + 1),
+          download(context, graph.columns, graph.entries)};
+}
 
 /// How many threads should share a row: about its mean length on a GPU, so rows × lanes fits an Offset.
 inline int lanes_per_row(const Graph& graph) {

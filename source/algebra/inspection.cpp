@@ -51,6 +51,8 @@ DiagonalFacts survey(const Partition& range, const Array<Scalar>& entries) {
       return;
     }
     facts.sizes.add(magnitude(value));
+    facts.signs[0] += real_part(value) > 0 ? 1 : 0;
+    facts.signs[1] += real_part(value) < 0 ? 1 : 0;
     if (real_part(value) >= 0) facts.first_positive.add(first + row);
     if (real_part(value) <= 0) facts.first_negative.add(first + row);
   };
@@ -68,8 +70,13 @@ Inspection<Scalar>::Inspection(const RankMatrix<Scalar>& matrix) : matrix_(matri
 
 template <class Scalar>
 FirstEntry Inspection<Scalar>::asymmetric_entry() {
-  if (!asymmetric_entry_) asymmetric_entry_ = find_asymmetry(matrix_, diagonal_.data());
+  if (!asymmetric_entry_) asymmetric_entry_ = find_asymmetry(matrix_, diagonal_.data(), true);
   return *asymmetric_entry_;
+}
+
+template <class Scalar>
+bool Inspection<Scalar>::equals_its_transpose() {
+  return !(is_complex<Scalar> ? find_asymmetry(matrix_, diagonal_.data(), false) : asymmetric_entry()).found();
 }
 
 template <class Scalar>

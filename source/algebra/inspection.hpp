@@ -8,6 +8,7 @@ namespace kola::detail {
 /// What one pass over a diagonal finds. Rows are global.
 struct DiagonalFacts {
   Sums<GlobalIndex, 1> zeros;
+  Sums<GlobalIndex, 2> signs;  ///< How many have a positive real part, and how many a negative one.
   First first_zero;
   First first_positive;  ///< By its real part.
   First first_negative;
@@ -15,12 +16,14 @@ struct DiagonalFacts {
 
   KOKKOS_INLINE_FUNCTION void join(const DiagonalFacts& other) {
     zeros.join(other.zeros);
+    signs.join(other.signs);
     first_zero.join(other.first_zero);
     first_positive.join(other.first_positive);
     first_negative.join(other.first_negative);
     sizes.join(other.sizes);
   }
 
+  bool is_mostly_positive() const { return signs[0] >= signs[1]; }
   bool has_one_sign() const { return !first_zero.found() && !(first_positive.found() && first_negative.found()); }
 };
 
@@ -37,6 +40,9 @@ class Inspection {
 
   /// An entry that differs from its mirror image by more than assembly rounding, if there is one.
   FirstEntry asymmetric_entry();
+
+  /// The same test without conjugation.
+  bool equals_its_transpose();
 
   PenaltyRows<Scalar> penalty_rows();
 

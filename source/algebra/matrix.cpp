@@ -105,11 +105,11 @@ void Matrix<Scalar>::become(Matrix&& other) {
   this->reshape(other.range(), other.domain());
   part_ = std::move(other.part_);
   wrapped_ = other.wrapped_;
-  is_finite_ = true;
   has_input_order_ = true;
   entries_.reset();
   triangle_.reset();
   near_nullspace_.reset();
+  second_field_.reset();
   this->nullspace() = {};
   transposed_.reset();
 }
@@ -122,6 +122,7 @@ std::shared_ptr<Matrix<Scalar>> Matrix<Scalar>::copy() const {
   for (std::size_t i = 0; i < from.size(); ++i) overwrite(this->context(), to[i]->values(), from[i]->values().data());
   copy->is_finite_ = is_finite_;
   copy->share_near_nullspace(*this);
+  copy->share_second_field(*this);
   copy->nullspace() = this->nullspace();
   copy->has_input_order_ = has_input_order_;
   copy->set_backend(local().backend());
@@ -176,7 +177,6 @@ void Matrix<Scalar>::take(const Scalar* values) {
   for (std::size_t i = 0; i < blocks.size(); ++i)
     overwrite(this->context(), blocks[i]->values(), is_direct ? input : tidy[i].data());
   blocks_changed();
-  is_finite_ = true;
 }
 
 template <class Scalar>
@@ -211,6 +211,7 @@ template <class Scalar>
 void Matrix<Scalar>::blocks_changed() {
   for (LocalMatrix<Scalar>* block : part_->blocks()) block->values_changed();
   ++revision_;
+  is_finite_ = true;
   inspection_.reset();
   is_prepared_ = false;
   transposed_is_current_ = false;

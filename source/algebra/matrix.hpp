@@ -48,6 +48,13 @@ class Matrix final : public Action<Scalar> {
   }
   void share_near_nullspace(const Matrix& other) { near_nullspace_ = other.near_nullspace_; }
 
+  /// A mark for each of this rank's rows, or null if the caller has named no fields.
+  const std::shared_ptr<const Array<std::uint8_t>>& second_field() const { return second_field_; }
+  void set_second_field(Array<std::uint8_t> marks) {
+    second_field_ = std::make_shared<const Array<std::uint8_t>>(std::move(marks));
+  }
+  void share_second_field(const Matrix& other) { second_field_ = other.second_field_; }
+
   const RankMatrix<Scalar>& part() const { return *part_; }
   const LocalMatrix<Scalar>& local() const { return part_->local; }
   Inspection<Scalar>& inspection();
@@ -83,6 +90,7 @@ class Matrix final : public Action<Scalar> {
   std::optional<GlobalIndex> entries_;
   std::optional<Triangle> triangle_;
   std::shared_ptr<const Modes<Wide<Scalar>>> near_nullspace_;
+  std::shared_ptr<const Array<std::uint8_t>> second_field_;
   std::shared_ptr<Matrix> transposed_;
   bool transposed_is_current_ = false;
 };

@@ -1,7 +1,5 @@
 #include "algebra/ordering.hpp"
 
-#include <numeric>
-
 namespace kola::detail {
 namespace {
 
@@ -36,28 +34,28 @@ StagedOrder group_by_stage(const Context& context, const Array<Index>& stage_arr
   return order;
 }
 
-/// One more than the highest level among a node's earlier neighbours. Each depends on the last, so the host does it.
-Array<Index> find_levels(const Context& context, const Graph& graph) {
-  const auto [offsets, columns] = HostGraph(context, graph);
-  std::vector<Index> levels(graph.rows);
-  for (Index node = 0; node < graph.rows; ++node)
-    for (Offset k = offsets[node]; k < offsets[node + 1] && columns[k] < node; ++k)
-      levels[node] = std::max(levels[node], levels[columns[k]] + 1);
-  return upload(context, levels);
-}
-
 }  // namespace
 
 StagedOrder order_by_colour(const Context& context, const Graph& graph) {
   return group_by_stage(context, colour(context, graph));
 }
 
+// A stage is one more than the latest among a node's earlier neighbours. Each depends on the last, so the host does it.
+StagedOrder order_in_sequence(const Context& context, const Graph& graph, const std::vector<Index>& sequence) {
+  const auto [offsets, columns] = to_host(context, graph);
+  std::vector<Index> stages(graph.rows, -1);
+  for (const Index node : sequence) {
+    Index latest = -1;
+    for (Offset k = offsets[node]; k < offsets[node + 1]; ++k) latest = std::max(latest, stages[columns[k]]);
+    stages[node] = latest + 1;
+  }
+  return group_by_stage(context, upload(context, stages));
+}
+
 StagedOrder order_naturally(const Context& context, const Graph& graph) {
+  const std::vector<Index> identity = identity_permutation(graph.rows);
   // The sliced layout takes the rows of a stage in any order, so it needs true stages.
-  if (KOLA_SLICED_LAYOUT != 0 || !runs_on_one_thread(context))
-    return group_by_stage(context, find_levels(context, graph));
-  std::vector<Index> identity(graph.rows);
-  std::iota(identity.begin(), identity.end(), 0);
+  if (KOLA_SLICED_LAYOUT != 0 || !runs_on_one_thread(context)) return order_in_sequence(context, graph, identity);
   return {upload(context, identity), upload(context, identity), Schedule::sequential(context, graph.rows)};
 }
 

@@ -14,7 +14,10 @@ struct StagedOrder {
 /// Few, wide stages: one for each colour.
 StagedOrder order_by_colour(const Context& context, const Graph& graph);
 
-/// Stages in which every edge keeps the direction that the node numbers give it.
+/// Stages in which every edge keeps the direction that the `sequence` of the nodes gives it.
+StagedOrder order_in_sequence(const Context& context, const Graph& graph, const std::vector<Index>& sequence);
+
+/// The same for the sequence of their numbers.
 StagedOrder order_naturally(const Context& context, const Graph& graph);
 
 /// A colour for each node, different from its neighbours'. Bipartite graphs get two. The same graph always

@@ -6,6 +6,7 @@
 #include "algebra/structure.hpp"
 #include "algebra/work_vector.hpp"
 #include "base/instantiate.hpp"
+#include "parallel/ghosts.hpp"
 
 namespace kola {
 
@@ -112,6 +113,20 @@ void SparseMatrix<Scalar>::set_near_nullspace(const std::vector<Vector<Scalar>>&
 }
 
 template <class Scalar>
+void SparseMatrix<Scalar>::set_second_field(InputIndices rows) {
+  const Partition& range = square_partition(*this, "set_second_field");
+  storage()->set_second_field(made_collectively(range.communicator(), [&] {
+    std::vector<std::uint8_t> marks(range.locally_owned_size());
+    for (const GlobalIndex row : indices_on_host(range.context(), rows)) {
+      if (row < 0 || row >= range.locally_owned_size())
+        throw InputError("the second field names row ", Position{row}, ", but this rank has ", marks.size(), " rows.");
+      marks[row] = 1;
+    }
+    return upload(range.context(), marks);
+  }));
+}
+
+template <class Scalar>
 void SparseMatrix<Scalar>::set_backend(Backend backend) {
   storage()->set_backend(backend);
 }
@@ -151,6 +166,13 @@ bool SparseMatrix<Scalar>::is_symmetric() const {
   if (this->m() != this->n()) return false;
   square_partition(*this, "is_symmetric");
   return !storage()->inspection().asymmetric_entry().found();
+}
+
+template <class Scalar>
+bool SparseMatrix<Scalar>::is_complex_symmetric() const {
+  if (this->m() != this->n()) return false;
+  square_partition(*this, "is_complex_symmetric");
+  return storage()->inspection().equals_its_transpose();
 }
 
 template <class Scalar>

@@ -92,6 +92,13 @@ SharedPattern tidy_pattern(const Context& context, const Coordinates& entries, b
   return std::make_shared<Pattern>(context, std::move(rows).finish(entries.column_count), std::move(input));
 }
 
+SharedPattern mirrored_pattern(const Context& context, Index nodes, const std::vector<Index>& from,
+                               const std::vector<Index>& to) {
+  const Array<Index> rows = upload(context, from);
+  const Array<Index> columns = upload(context, to);
+  return tidy_pattern(context, {nodes, nodes, checked_entry_count(from.size()), rows.data(), columns.data()}, true);
+}
+
 CoordinateArrays::CoordinateArrays(const Context& owner, Offset room, const HostCoordinates& host)
     : context(owner),
       rows(owner, checked_entry_count(room + host.rows.size())),

@@ -57,6 +57,10 @@ Index place_in(const std::vector<T>& sorted, GlobalIndex item) {
 /// transposed place. @throws InputError if that gives more entries than Offset can count.
 SharedPattern tidy_pattern(const Context& context, const Coordinates& entries, bool mirrored);
 
+/// The graph with these edges, in both directions. Waits for the context.
+SharedPattern mirrored_pattern(const Context& context, Index nodes, const std::vector<Index>& from,
+                               const std::vector<Index>& to);
+
 /// The row of each entry.
 Array<Index> expand_rows(const Context& context, const Graph& graph);
 

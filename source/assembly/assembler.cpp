@@ -23,6 +23,7 @@ struct SumBlocks {
   Scalar factor;
   bool adds;
   Scalar* values;
+  int* is_spoilt;  ///< Set by a sum that is not finite, which spares all others a second pass.
 
   KOLA_DEVICE void operator()(const Team& team, Index node) const {
     const Offset begin = sources.nodes.begin(node);
@@ -33,8 +34,12 @@ struct SumBlocks {
         add_terms(sums, begin + j / size, first, j % size);
         Scalar* value = values + begin * size * size + first * span + j;
         KOLA_UNROLL
-        for (int a = 0; a < rows_at_once; ++a)
-          if (first + a < size) value[a * span] = adds ? value[a * span] + factor * sums[a] : factor * sums[a];
+        for (int a = 0; a < rows_at_once; ++a) {
+          if (first + a >= size) continue;
+          const Scalar sum = adds ? value[a * span] + factor * sums[a] : factor * sums[a];
+          value[a * span] = sum;
+          if (!is_finite(sum)) Kokkos::atomic_exchange(is_spoilt, 1);
+        }
       }
   }
 
@@ -122,6 +127,8 @@ struct Assembly {
   SparseMatrix<Scalar> matrix;
   SharedPattern matrix_pattern = matrix.storage()->part().pattern.local;
   bool is_summing = false;
+  bool is_known_finite = false;
+  bool has_lent_accessor = false;  ///< Then the caller may write at any time.
 
  private:
   SparseMatrix<Scalar> make_matrix() {
@@ -181,17 +188,19 @@ void Assembler<Scalar>::add(InputValues<Scalar> element_matrices, Scalar factor)
   Array<Scalar> staging;
   const Scalar* terms = element_arrays(context, element_matrices, mesh.matrix_numbers(), "matrices", staging);
   const Graph nodes = mesh.sources().nodes;
-  for_each_team(
-      context, "kola::Assembler::sum_matrices", nodes.rows,
-      lanes_for(1.0 * nodes.entries * mesh.block_size() / larger(nodes.rows, 1)),
-      SumBlocks<Scalar>{mesh.sources(), mesh.block_size(), terms, factor, assembly_->is_summing, assembly_->sum()});
+  const Array<int> is_spoilt = zeros<int>(context, 1);
+  for_each_team(context, "kola::Assembler::sum_matrices", nodes.rows,
+                lanes_for(1.0 * nodes.entries * mesh.block_size() / larger(nodes.rows, 1)),
+                SumBlocks<Scalar>{mesh.sources(), mesh.block_size(), terms, factor, assembly_->is_summing,
+                                  assembly_->sum(), is_spoilt.data()});
   assembly_->is_summing = true;
-  context.fence();
+  assembly_->is_known_finite = download(context, is_spoilt.data()) == 0;
 }
 
 template <class Scalar>
 MatrixAccessor<Scalar> Assembler<Scalar>::accessor() {
   assembly_->start_from_zero();
+  assembly_->has_lent_accessor = true;
   assembly_->context().fence();
   const detail::Graph graph = assembly_->pattern->graph();
   return {graph.rows, graph.offsets, graph.columns, assembly_->sum()};
@@ -201,8 +210,10 @@ template <class Scalar>
 void Assembler<Scalar>::finish() {
   assembly_->start_from_zero();
   assembly_->is_summing = false;
-  if (assembly_->ranks().size() == 1) return assembly_->storage()->values_changed();
-  assembly_->storage()->update(assembly_->own_sum());
+  if (assembly_->ranks().size() > 1) return assembly_->storage()->update(assembly_->own_sum());
+  if (std::exchange(assembly_->is_known_finite, false) && !assembly_->has_lent_accessor)
+    return assembly_->storage()->blocks_changed();
+  assembly_->storage()->values_changed();
 }
 
 template <class Scalar>

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "algebra/matrix.hpp"
-#include "assembly/rank_entries.hpp"
+#include "algebra/rank_entries.hpp"
 #include "parallel/ghosts.hpp"
 #include "parallel/reductions.hpp"
 

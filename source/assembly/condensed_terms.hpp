@@ -2,9 +2,9 @@
 
 #include <numeric>
 
+#include "algebra/rank_entries.hpp"
 #include "algebra/tidy.hpp"
 #include "assembly/constraint_lines.hpp"
-#include "assembly/rank_entries.hpp"
 
 namespace kola::detail {
 

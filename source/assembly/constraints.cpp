@@ -56,6 +56,7 @@ class Condensation {
       condensed_.update_values({values.data(), values.size()});
     }
     if (matrix->near_nullspace()) condensed_.storage()->share_near_nullspace(*matrix);
+    if (matrix->second_field()) condensed_.storage()->share_second_field(*matrix);
     original_.emplace(SparseMatrix<Scalar>(matrix));
     return condensed_;
   }

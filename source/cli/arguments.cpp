@@ -65,7 +65,7 @@ void add_solver_options(CLI::App& command, Arguments& arguments) {
 
 void add_solve_flags(CLI::App& solve, Arguments& arguments) {
   add_matrix_and_json(solve, arguments);
-  add_name(solve, "--rhs", arguments.rhs, "FILE", "The right-hand side b; without it, a file's is A times ones");
+  add_name(solve, "--rhs", arguments.rhs, "FILE", "b, or several as columns; without it, a file's is A times ones");
   add_name(solve, "--initial", arguments.initial, "FILE", "The initial guess; without it, zero");
   add_name(solve, "--output", arguments.output, "FILE", "Where to write x");
   add_name(solve, "--history", arguments.history, "FILE", "Where to write the residuals, as .csv or as a .svg plot");

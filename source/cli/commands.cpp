@@ -56,7 +56,7 @@ Arguments configured(Arguments arguments, const Communicator& ranks) {
 }
 
 void present(const Solution& solution, const Arguments& arguments) {
-  if (!arguments.output.empty()) std::visit([&](const auto& x) { write_vector(arguments.output, x); }, solution.x);
+  if (!arguments.output.empty()) write_vectors(arguments.output, solution.x);
   if (!arguments.history.empty())
     write_history(arguments.history, solution.report, fs::path(arguments.matrix_name()).filename().string());
 
@@ -68,6 +68,11 @@ void present(const Solution& solution, const Arguments& arguments) {
               << (solution.ranks > 1 ? detail::join(" on ", solution.ranks, " ranks") : "") << ", " << std::fixed
               << std::setprecision(1) << static_cast<double>(solution.report.peak_bytes) / 1e6 << " MB at the peak"
               << (solution.ranks > 1 ? " of the fullest rank\n" : "\n") << solution.report;
+    for (std::size_t c = 0; c < solution.each.size() && solution.each.size() > 1; ++c) {
+      const Report& one = solution.each[c];
+      std::cout << detail::join("b ", std::left, std::setw(8), c + 1, to_string(one.status), " after ", one.iterations,
+                                " iterations, at ", std::setprecision(3), one.relative_residual, '\n');
+    }
     if (solution.hierarchy) std::cout << *solution.hierarchy;
   }
 }
@@ -81,7 +86,11 @@ void present(const MatrixFacts& facts, const Arguments& arguments) {
             << "columns         " << facts.columns << '\n'
             << "nonzeros        " << facts.nonzeros << '\n'
             << "Frobenius norm  " << std::setprecision(12) << facts.frobenius_norm << '\n'
-            << "symmetric       " << (facts.symmetric ? "yes" : "no") << '\n'
+            << "symmetric       "
+            << (facts.symmetric           ? "yes"
+                : facts.complex_symmetric ? "no: complex symmetric, but not Hermitian"
+                                          : "no")
+            << '\n'
             << "block size      " << facts.block_size << '\n'
             << "zero diagonals  " << facts.zero_diagonals << '\n';
 }

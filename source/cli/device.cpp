@@ -56,27 +56,43 @@ struct Costs {
   }
 };
 
+Report summarize(const std::vector<Report>& reports) {
+  Report summary = *std::max_element(reports.begin(), reports.end(), [](const Report& a, const Report& b) {
+    return std::pair(!a.converged(), a.iterations) < std::pair(!b.converged(), b.iterations);
+  });
+  summary.solve_seconds = 0;
+  summary.peak_bytes = reports.back().peak_bytes;
+  for (const Report& report : reports) {
+    summary.solve_seconds += report.solve_seconds;
+    summary.residual = std::max(summary.residual, report.residual);
+    summary.relative_residual = std::max(summary.relative_residual, report.relative_residual);
+  }
+  return summary;
+}
+
 /// Starts from nothing but the input arrays, so that all analysis counts as setup.
 template <class Rows, class Scalar>
-Solution set_up_and_solve(const Rows& rows, const MultigridInput<Scalar>& for_multigrid, Vector<Scalar>& x,
-                          const Vector<Scalar>& b, const Options& options) {
-  const Communicator& ranks = x.context().communicator();
+Solution set_up_and_solve(const Rows& rows, const MultigridInput<Scalar>& for_multigrid, std::vector<Vector<Scalar>>& x,
+                          const std::vector<Vector<Scalar>>& b, const Options& options) {
+  const Context& context = rows.range().context();
+  const Communicator& ranks = context.communicator();
   // This is also the barrier from which all ranks' clocks start.
-  detail::collectively(ranks, [&] { x.context().fence(); });
+  detail::collectively(ranks, [&] { context.fence(); });
   const detail::Stopwatch stopwatch;
   SparseMatrix<Scalar> A = rows.new_matrix();
-  if (options.preconditioner == PreconditionerKind::amg || options.preconditioner == PreconditionerKind::automatic)
-    for_multigrid.give_to(A);
+  for (const auto kind : {PreconditionerKind::automatic, PreconditionerKind::amg, PreconditionerKind::schur})
+    if (options.preconditioner == kind) for_multigrid.give_to(A);
   const double matrix_seconds = stopwatch.seconds();
 
   Solver<Scalar> solver(A, options);
-  Report report = solver.solve(x, b);
+  const std::vector<Report> each = x.size() == 1 ? std::vector{solver.solve(x[0], b[0])} : solver.solve(x, b);
+  Report report = summarize(each);
   const Costs most =
       detail::join_across(ranks, Costs{matrix_seconds + report.setup_seconds, report.solve_seconds, report.peak_bytes});
   report.setup_seconds = most.setup_seconds;
   report.solve_seconds = most.solve_seconds;
   report.peak_bytes = most.peak_bytes;
-  Solution solution{report, {}, A.m(), A.n_nonzero_elements(), Context::backend(), ranks.size(), {}};
+  Solution solution{report, each, {}, A.m(), A.n_nonzero_elements(), Context::backend(), ranks.size(), {}};
   if (const HierarchySummary* hierarchy = solver.hierarchy()) solution.hierarchy = *hierarchy;
   return solution;
 }
@@ -84,16 +100,21 @@ Solution set_up_and_solve(const Rows& rows, const MultigridInput<Scalar>& for_mu
 template <class Rows>
 Solution solve_repeatedly(const Rows& rows, const System& system, const Options& options, int repeat) {
   using Scalar = typename Rows::scalar_type;
-  const Vector<Scalar> b(rows.range(), as<Scalar>(system.rhs));
-  Vector<Scalar> x(rows.range());
+  std::vector<Vector<Scalar>> b, x;
+  for (const HostValues& rhs : system.rhs) {
+    b.emplace_back(rows.range(), as<Scalar>(rhs));
+    x.emplace_back(rows.range());
+  }
   const MultigridInput<Scalar> for_multigrid(system, rows.range());
   Solution solution;
   for (int run = 0; run < repeat; ++run) {
-    x.copy_from(as<Scalar>(system.initial));
+    for (std::size_t c = 0; c < x.size(); ++c) x[c].copy_from(as<Scalar>(system.initial[c]));
     solution = set_up_and_solve(rows, for_multigrid, x, b, options);
   }
-  const std::vector<Scalar> entries = x.to_host();
-  solution.x = HostVector<Scalar>(entries.begin(), entries.end());
+  for (const Vector<Scalar>& vector : x) {
+    const std::vector<Scalar> entries = vector.to_host();
+    solution.x.emplace_back(HostVector<Scalar>(entries.begin(), entries.end()));
+  }
   return solution;
 }
 
@@ -118,6 +139,7 @@ MatrixFacts Device::examine(const System& system) const {
                        A.n_nonzero_elements(),
                        A.frobenius_norm(),
                        A.is_symmetric(),
+                       !A.is_symmetric() && A.is_complex_symmetric(),
                        A.block_size(),
                        A.n_zero_diagonals()};
   });

@@ -18,13 +18,17 @@ struct MatrixFacts {
   GlobalIndex nonzeros = 0;
   double frobenius_norm = 0;
   bool symmetric = false;
+  bool complex_symmetric = false;  ///< And not Hermitian.
   int block_size = 1;
   GlobalIndex zero_diagonals = 0;
 };
 
 struct Solution {
-  Report report;  ///< With the largest times and peak of any rank.
-  HostValues x;
+  /// Of the right-hand side that fared worst, with the largest residual and the solve time of all. Times and the peak
+  /// are the largest of any rank.
+  Report report;
+  std::vector<Report> each;
+  std::vector<HostValues> x;
   GlobalIndex rows = 0;
   GlobalIndex nonzeros = 0;
   std::string backend;

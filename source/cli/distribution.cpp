@@ -66,8 +66,8 @@ System Distribution::send_out(const System& whole) const {
   if (renumbers_) on_first_rank(ranks_, [&] { renumbered = reorder(matrix, file_rows_); });
   System share;
   share.matrix = send_matrix(renumbers_ ? renumbered : matrix);
-  share.rhs = send_vector(whole.rhs);
-  share.initial = send_vector(whole.initial);
+  share.rhs = send_vectors(whole.rhs);
+  share.initial = send_vectors(whole.initial);
   share.near_nullspace = send_table(whole.near_nullspace);
   share.coordinates = send_table(whole.coordinates);
   return share;
@@ -95,10 +95,10 @@ CompressedMatrix Distribution::send_matrix(const CompressedMatrix& whole) const 
   return share;
 }
 
-HostValues Distribution::send_vector(const HostValues& whole) const {
-  const auto has_entries = [](const auto& values) { return !values.empty(); };
-  if (!on_any_rank(ranks_, std::visit(has_entries, whole))) return whole;
-  return send_table({1, 1, whole}).values;
+std::vector<HostValues> Distribution::send_vectors(std::vector<HostValues> vectors) const {
+  vectors.resize(detail::gather_numbers(ranks_, static_cast<GlobalIndex>(vectors.size())).front());
+  for (HostValues& vector : vectors) vector = send_table({1, 1, std::move(vector)}).values;
+  return vectors;
 }
 
 NodeTable Distribution::send_table(const NodeTable& whole) const {

@@ -25,7 +25,7 @@ class Distribution {
 
  private:
   CompressedMatrix send_matrix(const CompressedMatrix& whole) const;
-  HostValues send_vector(const HostValues& whole) const;
+  std::vector<HostValues> send_vectors(std::vector<HostValues> vectors) const;
   NodeTable send_table(const NodeTable& whole) const;
 
   Communicator ranks_;

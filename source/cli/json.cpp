@@ -37,6 +37,7 @@ std::string to_json(const MatrixFacts& facts) {
                {"nonzeros", facts.nonzeros},
                {"frobenius_norm", facts.frobenius_norm},
                {"symmetric", facts.symmetric},
+               {"complex_symmetric", facts.complex_symmetric},
                {"block_size", facts.block_size},
                {"zero_diagonals", facts.zero_diagonals}});
 }
@@ -56,6 +57,11 @@ std::string to_json(const Solution& solution) {
                {"ranks", solution.ranks},
                {"peak_bytes", report.peak_bytes},
                {"notes", report.notes}};
+  if (solution.each.size() > 1)
+    for (const Report& one : solution.each)
+      json["right_hand_sides"].push_back({{"status", to_string(one.status)},
+                                          {"iterations", one.iterations},
+                                          {"relative_residual", one.relative_residual}});
   if (solution.hierarchy) json["hierarchy"] = describe(*solution.hierarchy);
   return dump(json);
 }

@@ -1,7 +1,6 @@
 #include "cli/system.hpp"
 
 #include <algorithm>
-#include <array>
 #include <kola/base/error.hpp>
 #include <kola/gallery/gallery.hpp>
 #include <numeric>
@@ -54,12 +53,13 @@ System read_system(const Arguments& arguments) {
   if (size != matrix.n)
     throw InputError("", arguments.file, " holds a ", size, " x ", matrix.n,
                      " matrix, and only a square one can be solved.");
-  HostValues rhs =
-      arguments.rhs.empty() ? row_sums(matrix) : read_vector(arguments.rhs, size, Progress().of_reading("b"));
-  HostValues initial = arguments.initial.empty()
-                           ? RealValues(size)
-                           : read_vector(arguments.initial, size, Progress().of_reading("the initial guess"));
-  System system{std::move(matrix), std::move(rhs), std::move(initial), {}, {}};
+  System system;
+  system.rhs = arguments.rhs.empty() ? std::vector{row_sums(matrix)}
+                                     : read_vectors(arguments.rhs, size, Progress().of_reading("b"));
+  system.initial = arguments.initial.empty()
+                       ? std::vector<HostValues>(system.rhs.size(), RealValues(size))
+                       : read_vectors(arguments.initial, size, Progress().of_reading("the initial guess"));
+  system.matrix = std::move(matrix);
   read_tables(system, arguments, size);
   return system;
 }
@@ -71,8 +71,8 @@ System generate_part(const std::string& name, const Communicator& ranks) {
     const auto owned = static_cast<Index>(part.rhs.size());
     system = {CompressedMatrix{part.rows, part.rows, owned, std::move(part.offsets), std::move(part.columns),
                                std::move(part.values)},
-              std::move(part.rhs),
-              RealValues(owned),
+              {std::move(part.rhs)},
+              {RealValues(owned)},
               {},
               {3, part.block_size, std::move(part.coordinates)}};
   });
@@ -88,13 +88,16 @@ Starts starts_of_shares(const CompressedMatrix& rows, const Communicator& ranks)
   return starts;
 }
 
-/// The entries of a vector file that go with this rank's rows.
-HostValues read_part(const std::string& file, const char* what, const CompressedMatrix& rows,
-                     const Communicator& ranks) {
-  HostValues whole;
-  on_first_rank(ranks, [&] { whole = read_vector(file, rows.m, Progress().of_reading(what)); });
-  if (ranks.size() == 1) return whole;
-  return scatter(ranks, whole, starts_of_shares(rows, ranks));
+/// The entries of a file's vectors that go with this rank's rows.
+std::vector<HostValues> read_part(const std::string& file, const char* what, const CompressedMatrix& rows,
+                                  const Communicator& ranks) {
+  std::vector<HostValues> vectors;
+  on_first_rank(ranks, [&] { vectors = read_vectors(file, rows.m, Progress().of_reading(what)); });
+  if (ranks.size() == 1) return vectors;
+  vectors.resize(detail::gather_numbers(ranks, static_cast<GlobalIndex>(vectors.size())).front());
+  const Starts starts = starts_of_shares(rows, ranks);
+  for (HostValues& vector : vectors) vector = scatter(ranks, vector, starts);
+  return vectors;
 }
 
 /// Replaces a model problem's own coordinates by this rank's part of the table that a flag names.
@@ -116,8 +119,9 @@ void read_parts_of_tables(System& part, const Arguments& arguments, const Commun
 /// Makes true what System promises of its scalar and its matrix.
 System in_one_form(System system, const Communicator& ranks) {
   HostValues* const matrix_values = std::visit([](auto& matrix) { return &matrix.values; }, system.matrix);
-  const std::array<HostValues*, 4> arrays = {matrix_values, &system.rhs, &system.initial,
-                                             &system.near_nullspace.values};
+  std::vector<HostValues*> arrays = {matrix_values, &system.near_nullspace.values};
+  for (std::vector<HostValues>* vectors : {&system.rhs, &system.initial})
+    for (HostValues& vector : *vectors) arrays.push_back(&vector);
   const auto holds_complex = [](const HostValues* values) { return std::holds_alternative<ComplexValues>(*values); };
   const bool complex = on_any_rank(ranks, std::any_of(arrays.begin(), arrays.end(), holds_complex));
   detail::collectively(ranks, [&] {
@@ -150,12 +154,18 @@ System load_system(const Arguments& arguments, const Communicator& ranks) {
     system = generate_part(arguments.problem, ranks);
     const auto& rows = std::get<CompressedMatrix>(system.matrix);
     if (!arguments.rhs.empty()) system.rhs = read_part(arguments.rhs, "b", rows, ranks);
+    system.initial.resize(system.rhs.size(), RealValues(rows.owned_rows()));
     if (!arguments.initial.empty()) system.initial = read_part(arguments.initial, "the initial guess", rows, ranks);
     if (!arguments.near_nullspace.empty() || !arguments.coordinates.empty())
       read_parts_of_tables(system, arguments, ranks);
   } else {
     on_first_rank(ranks, [&] { system = read_system(arguments); });
   }
+  on_first_rank(ranks, [&] {
+    if (system.initial.size() != system.rhs.size())
+      throw InputError("", arguments.initial, " holds ", system.initial.size(), " initial guesses, but there are ",
+                       system.rhs.size(), " right-hand sides.");
+  });
   return in_one_form(std::move(system), ranks);
 }
 

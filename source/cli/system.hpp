@@ -13,8 +13,8 @@ namespace kola::cli {
 /// One rank's rows. All values but the coordinates are real, or all are complex, on every rank alike.
 struct System {
   std::variant<CoordinateMatrix, CompressedMatrix> matrix;  ///< Always compressed on several ranks.
-  HostValues rhs;
-  HostValues initial;
+  std::vector<HostValues> rhs;
+  std::vector<HostValues> initial;  ///< One for each right-hand side.
   NodeTable near_nullspace;
   NodeTable coordinates;  ///< Only without a near-nullspace.
 
@@ -25,7 +25,7 @@ struct System {
 /// rank 0's until a Distribution shares them. Collective. @throws FileError, InputError
 System load_matrix(const Arguments& arguments, const Communicator& ranks);
 
-/// As load_matrix: a square matrix with its right-hand side, its initial guess, and what is known for multigrid.
+/// As load_matrix: a square matrix with its right-hand sides, their initial guesses, and what is known for multigrid.
 System load_system(const Arguments& arguments, const Communicator& ranks);
 
 }  // namespace kola::cli

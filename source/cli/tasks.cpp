@@ -25,7 +25,8 @@ Solution distribute_and_solve(const Device& device, const System& whole, const A
                               const Communicator& ranks) {
   const auto solve_as = [&](const Distribution& distribution) {
     Solution solution = solve_with_progress(device, distribution.send_out(whole), arguments, ranks);
-    if (!arguments.output.empty()) solution.x = distribution.collect(std::move(solution.x));
+    if (!arguments.output.empty())
+      for (HostValues& x : solution.x) x = distribution.collect(std::move(x));
     return solution;
   };
   const auto noting = [](Solution solution, const char* note) {
@@ -65,7 +66,8 @@ Solution load_and_solve(const Arguments& arguments, const Communicator& ranks) {
   const Device device(ranks);
   if (needs_distribution(arguments, ranks)) return distribute_and_solve(device, system, arguments, ranks);
   Solution solution = solve_with_progress(device, system, arguments, ranks);
-  if (!arguments.output.empty()) solution.x = gather(ranks, std::move(solution.x));
+  if (!arguments.output.empty())
+    for (HostValues& x : solution.x) x = gather(ranks, std::move(x));
   return solution;
 }
 

@@ -15,5 +15,7 @@ Problem neumann(int n, Part part);
 Problem quadratic(int n, Part part);
 Problem plate(int n, Part part);
 Problem rubber(int n, Part part);
+Problem stokes(int n, Part part);
+Problem unsteady_stokes(int n, Part part);
 
 }  // namespace kola::gallery

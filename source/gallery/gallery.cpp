@@ -13,7 +13,7 @@ struct Family {
   Problem (*generate)(int n, Part part);
 };
 
-constexpr std::array<Family, 10> families = {{{"poisson", poisson},
+constexpr std::array<Family, 12> families = {{{"poisson", poisson},
                                               {"convection", convection},
                                               {"tets", tets},
                                               {"elasticity", elasticity},
@@ -22,7 +22,9 @@ constexpr std::array<Family, 10> families = {{{"poisson", poisson},
                                               {"neumann", neumann},
                                               {"quadratic", quadratic},
                                               {"plate", plate},
-                                              {"rubber", rubber}}};
+                                              {"rubber", rubber},
+                                              {"stokes", stokes},
+                                              {"unsteady_stokes", unsteady_stokes}}};
 
 const Family& find_family(std::string_view name) {
   std::string known;

@@ -1,11 +1,11 @@
-// Triquadratic elements for −Δu = 1 on n³ unit cubes, with the boundary's nodes eliminated. Along each axis, even
-// places are the ends of cells and odd places their middles. The matrix is K⊗M⊗M + M⊗K⊗M + M⊗M⊗K, for the
-// stiffness K and mass M of a line.
+// Triquadratic elements for −Δu = 1 on n³ unit cubes, with the boundary's nodes eliminated. The matrix is
+// K⊗M⊗M + M⊗K⊗M + M⊗M⊗K, for the stiffness K and mass M of a line.
+#include "gallery/quadratic.hpp"
+
 #include <algorithm>
 #include <cmath>
 
 #include "gallery/families.hpp"
-#include "gallery/grid.hpp"
 #include "gallery/rows.hpp"
 
 namespace kola::gallery {
@@ -17,23 +17,30 @@ using LineMatrix = std::array<std::array<double, 3>, 2>;
 constexpr LineMatrix line_stiffness = {{{14.0 / 3, -8.0 / 3, 1.0 / 3}, {16.0 / 3, -8.0 / 3, 0}}};
 constexpr LineMatrix line_mass = {{{8.0 / 30, 2.0 / 30, -1.0 / 30}, {16.0 / 30, 2.0 / 30, 0}}};
 
-/// ∫ ∇φ_node·∇φ_other
+double along(int d, const LineMatrix& line, GridPoint node, GridPoint other) {
+  return line[node[d] % 2][std::abs(other[d] - node[d])];
+}
+
+}  // namespace
+
 double quadratic_coupling(GridPoint node, GridPoint other) {
-  const auto along = [&](int d, const LineMatrix& line) { return line[node[d] % 2][std::abs(other[d] - node[d])]; };
   double sum = 0;
   for (int d = 0; d < 3; ++d)
-    sum += along(d, line_stiffness) * along((d + 1) % 3, line_mass) * along((d + 2) % 3, line_mass);
+    sum += along(d, line_stiffness, node, other) * along((d + 1) % 3, line_mass, node, other) *
+           along((d + 2) % 3, line_mass, node, other);
   return sum;
 }
 
-/// ∫ φ_node
+double quadratic_mass(GridPoint node, GridPoint other) {
+  return along(0, line_mass, node, other) * along(1, line_mass, node, other) * along(2, line_mass, node, other);
+}
+
 double quadratic_load(GridPoint node) {
   double product = 1;
   for (const int place : node) product *= place % 2 == 0 ? 1.0 / 3 : 2.0 / 3;
   return product;
 }
 
-/// The nodes with places from 1 to `last_place` that share a cell with `node`.
 Box cell_mates(GridPoint node, int last_place) {
   GridPoint first;
   GridPoint last;
@@ -44,8 +51,6 @@ Box cell_mates(GridPoint node, int last_place) {
   }
   return {first, last};
 }
-
-}  // namespace
 
 Problem quadratic(int n, Part part) {
   const double pairs_on_a_line = std::max(8.0 * n - 9, 1.0);

@@ -142,18 +142,24 @@ CoordinateMatrix read_entries(LineReader& lines, const Header& header, const Rea
   return matrix;
 }
 
+/// The columns of the file, or its one row.
 template <class Value>
-HostValues read_dense(LineReader& lines, const Header& header, const ReadProgress& progress) {
+std::vector<HostValues> read_dense(LineReader& lines, const Header& header, bool is_row, const ReadProgress& progress) {
   // Grown as entries arrive, so that a false size is found out before it is allocated.
-  std::vector<Value> values;
-  values.reserve(plausible_entries(lines, header));
+  std::vector<std::vector<Value>> vectors(is_row ? 1 : header.n);
   EntryReader<Value>(lines, header).read(progress, [&](const Entry<Value>& entry) {
-    const auto place = static_cast<std::size_t>(std::max(entry.row, entry.column));
+    std::vector<Value>& values = vectors[is_row ? 0 : entry.column];
+    const auto place = static_cast<std::size_t>(is_row ? entry.column : entry.row);
     if (place >= values.size()) values.resize(place + 1);
     values[place] += entry.value;
   });
-  values.resize(header.m * header.n);
-  return values;
+  for (std::vector<Value>& values : vectors) values.resize(is_row ? header.n : header.m);
+  return {std::make_move_iterator(vectors.begin()), std::make_move_iterator(vectors.end())};
+}
+
+std::vector<HostValues> read_dense(LineReader& lines, const Header& header, bool is_row, const ReadProgress& progress) {
+  return header.field == Header::Field::complex ? read_dense<std::complex<double>>(lines, header, is_row, progress)
+                                                : read_dense<double>(lines, header, is_row, progress);
 }
 
 }  // namespace
@@ -173,8 +179,21 @@ HostValues read_vector(const std::filesystem::path& path, std::optional<GlobalIn
     lines.fail("the file holds a ", header.m, " x ", header.n, " matrix, where one column or one row is needed.");
   if (size && header.m * header.n != *size)
     lines.fail("the vector has ", header.m * header.n, " entries, where ", *size, " are needed.");
-  return header.field == Header::Field::complex ? read_dense<std::complex<double>>(lines, header, progress)
-                                                : read_dense<double>(lines, header, progress);
+  return std::move(read_dense(lines, header, header.n != 1, progress).front());
+}
+
+std::vector<HostValues> read_vectors(const std::filesystem::path& path, GlobalIndex size,
+                                     const ReadProgress& progress) {
+  constexpr GlobalIndex most_columns = 1000;
+  LineReader lines(path);
+  const Header header = read_header(lines);
+  const bool is_row = header.m == 1 && header.n == size && size != 1;
+  if (!is_row && header.m != size && (header.m == 1 || header.n == 1))
+    lines.fail("the vector has ", header.m * header.n, " entries, where ", size, " are needed.");
+  if (!is_row && (header.m != size || header.n < 1 || header.n > most_columns))
+    lines.fail("the file holds a ", header.m, " x ", header.n, " matrix, where ", size, " rows and 1 to ", most_columns,
+               " columns are needed.");
+  return read_dense(lines, header, is_row, progress);
 }
 
 }  // namespace kola

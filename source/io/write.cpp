@@ -61,6 +61,18 @@ void check_pattern(GlobalIndex n, const std::vector<Offset>& offsets, const std:
                      " of a matrix with ", n, " columns.");
 }
 
+template <class Value>
+void write_columns(const std::filesystem::path& path, const std::vector<const std::vector<Value>*>& columns) {
+  for (const std::vector<Value>* values : columns) check_finite(*values);
+
+  OutputFile file(path);
+  file.write(detail::join("%%MatrixMarket matrix array ", field_name<Value>, " general\n"));
+  write_line(file, columns.front()->size(), columns.size());
+  for (const std::vector<Value>* values : columns)
+    for (const Value& value : *values) write_line(file, value);
+  file.commit();
+}
+
 }  // namespace
 
 template <class Value>
@@ -81,13 +93,23 @@ void write_matrix(const std::filesystem::path& path, GlobalIndex n, const std::v
 
 template <class Value>
 void write_vector(const std::filesystem::path& path, const std::vector<Value>& values) {
-  check_finite(values);
+  write_columns<Value>(path, {&values});
+}
 
-  OutputFile file(path);
-  file.write(detail::join("%%MatrixMarket matrix array ", field_name<Value>, " general\n"));
-  write_line(file, values.size(), 1);
-  for (const Value& value : values) write_line(file, value);
-  file.commit();
+void write_vectors(const std::filesystem::path& path, const std::vector<HostValues>& columns) {
+  if (columns.empty()) throw InputError("there are no vectors to write.");
+  std::visit(
+      [&](const auto& first) {
+        using Values = std::decay_t<decltype(first)>;
+        std::vector<const Values*> alike;
+        for (const HostValues& column : columns) {
+          alike.push_back(std::get_if<Values>(&column));
+          if (alike.back() == nullptr || alike.back()->size() != first.size())
+            throw InputError("vector ", alike.size(), " differs from the first in its size or its scalar.");
+        }
+        write_columns(path, alike);
+      },
+      columns.front());
 }
 
 template void write_matrix(const std::filesystem::path&, GlobalIndex, const std::vector<Offset>&,

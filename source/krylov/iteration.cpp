@@ -42,7 +42,7 @@ const char* advice(Status status) {
       return "The method broke down, and restarting did not help. The system may have no solution; if it has, try "
              "gmres.";
     case Status::indefinite:
-      return "The matrix or the preconditioner is not definite, which CG needs. Try gmres or bicgstab.";
+      return "CG needs a definite matrix, and both it and MINRES a definite preconditioner. Try gmres or bicgstab.";
     case Status::not_finite:
       return "An operator returned NaN or infinity, or the iteration overflowed. Check the operators and their "
              "scaling.";
@@ -173,7 +173,8 @@ class Iteration<Scalar>::Run {
     if (end.outcome == Outcome::indefinite) return Status::indefinite;
     if (end.outcome == Outcome::diverged || end.steps == 0) return Status::breakdown;
     if (end.outcome == Outcome::running && report_.iterations == control_.max_iterations) return std::nullopt;
-    if (report_.iterations == pace_.deadline()) return Status::stagnated;
+    report_.ran_out_of_patience = report_.iterations == pace_.deadline() && !judge_.accepts(after);
+    if (report_.ran_out_of_patience) return Status::stagnated;
 
     // A restart can mend a breakdown even from a worse iterate. Otherwise it would only repeat itself.
     const bool broke_down = end.outcome == Outcome::breakdown;

@@ -158,7 +158,8 @@ class Multigrid final : public Action<Scalar> {
 template <class Scalar>
 const HierarchySummary* summary_of(Action<Scalar>& action) {
   auto* multigrid = dynamic_cast<Multigrid<Scalar>*>(&action);
-  return multigrid != nullptr ? &multigrid->summary() : nullptr;
+  if (multigrid != nullptr) return &multigrid->summary();
+  return action.core() != nullptr ? summary_of(*action.core()) : nullptr;
 }
 
 #define KOLA_MAKE(Scalar) template const HierarchySummary* summary_of(Action<Scalar>&);

@@ -11,7 +11,7 @@ template <class Value>
 std::vector<Wide<Value>> dense_copy(const BlockMatrix<Value>& matrix) {
   const int size = matrix.height;
   const Index order = matrix.graph.rows * size;
-  const auto [offsets, columns] = HostGraph(matrix.context(), matrix.graph);
+  const auto [offsets, columns] = to_host(matrix.context(), matrix.graph);
   const std::vector<Value> values = download(matrix.context(), matrix.values.data(), matrix.values.size());
   std::vector<Wide<Value>> dense(order * order, 0);
   auto value = values.begin();

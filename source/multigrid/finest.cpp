@@ -13,12 +13,12 @@ struct NodeTerms {
 
   WholeRows<Scalar> rows;
   const Index* ghost_columns;  ///< Of each scalar ghost, counted as if all of every ghost node were present.
+  Index owned;                 ///< Scalar columns.
   int size;
   double factor;
 
   template <class Visit>
   KOLA_DEVICE void for_each_entry(const Team& team, Index node, const Visit& visit) const {
-    const Index owned = rows.local.rows;
     for (int a = team.lane; a < size; a += team.size)
       rows.for_each_entry(node * size + a, owned, [&](const Scalar& value, Index column) {
         visit(a, column < owned ? column : ghost_columns[column - owned], value);
@@ -46,7 +46,8 @@ void merge_rows(BlockMatrix<Value>& finest, const RankMatrix<Scalar>& matrix, in
       ghost_columns.push_back((finest.all_columns() - 1) * size + static_cast<Index>(ghost % size));
     }
   const Array<Index> on_device = upload(finest.context(), ghost_columns);
-  const NodeTerms<Scalar, Value> terms{matrix.whole_rows(), on_device.data(), size, factor};
+  const NodeTerms<Scalar, Value> terms{matrix.whole_rows(), on_device.data(), matrix.domain.locally_owned_size(), size,
+                                       factor};
   const Graph local = matrix.local.graph();
   if (!finest.is_counted())
     count_rows(finest, "kola::AMG::count_nodes", 1.0 * local.entries / larger(local.rows, 1) / size, terms);
@@ -71,8 +72,11 @@ template <class Scalar, class Value>
 void Finest<Scalar, Value>::copy(BlockMatrix<Value>& finest, const RankMatrix<Scalar>& matrix, int size,
                                  double factor) {
   if (!finest.is_counted()) {
-    finest.range = finest.domain =
-        Partition::from_owned_size(matrix.range.locally_owned_size() / size, finest.context());
+    const auto nodes_of = [&](const Partition& rows) {
+      return Partition::from_owned_size(rows.locally_owned_size() / size, finest.context());
+    };
+    finest.range = nodes_of(matrix.range);
+    finest.domain = matrix.domain == matrix.range ? finest.range : nodes_of(matrix.domain);
     finest.height = finest.width = size;
   }
   collectively(finest.ranks(), [&] {

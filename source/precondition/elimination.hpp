@@ -1,4 +1,4 @@
-// The arithmetic of incomplete factorisation without fill, by node blocks. With k running over the earlier
+// The arithmetic of incomplete factorisation on a given pattern, by node blocks. With k running over the earlier
 // neighbours of both i and j, it forms
 //
 //   Dⱼ = Aⱼⱼ − Σ Lⱼₖ Dₖ⁻¹ Uₖⱼ,   Uⱼᵢ = Aⱼᵢ − Σ Lⱼₖ Dₖ⁻¹ Uₖᵢ,   Lᵢⱼ = Aᵢⱼ − Σ Lᵢₖ Dₖ⁻¹ Uₖⱼ,
@@ -71,6 +71,7 @@ struct Elimination {
   FactorBlocks<Stored, B> factors;
   Entry* inverse_pivots;
   int lanes;
+  bool has_fill;
 
   /// The lanes of a row share its pivot and its entries.
   KOKKOS_INLINE_FUNCTION void operator()(Offset thread) const {
@@ -138,9 +139,11 @@ struct Elimination {
         const Index k = lower.columns[of_j];
         of_i = first_at_least(lower.columns, of_i, end_of_i, k);
         if (of_i == end_of_i || lower.columns[of_i] != k) continue;
-        // An entry that only Aᵀ has stays zero.
-        if (above >= 0) u -= factors.l_at(factors.mirrors[of_j]) * inverse_pivots[k] * factors.u[factors.mirrors[of_i]];
-        if (below >= 0) l -= factors.l[factors.mirrors[of_i]] * inverse_pivots[k] * factors.u[factors.mirrors[of_j]];
+        // Without fill, an entry that only Aᵀ has stays zero.
+        if (above >= 0 || has_fill)
+          u -= factors.l_at(factors.mirrors[of_j]) * inverse_pivots[k] * factors.u[factors.mirrors[of_i]];
+        if (below >= 0 || (has_fill && has_l))
+          l -= factors.l[factors.mirrors[of_i]] * inverse_pivots[k] * factors.u[factors.mirrors[of_j]];
       }
     }
     factors.u[entry] = u;

@@ -60,14 +60,24 @@ void find_mirrors(const Context& context, FactorPattern& pattern) {
 
 }  // namespace
 
-FactorPattern::FactorPattern(const Pattern& pattern, Ordering ordering) {
+FactorPattern::FactorPattern(const Pattern& pattern, const FactorRecipe& recipe) {
   const Context& context = pattern.context();
-  const SharedPattern symmetrized = symmetrize(context, pattern.node_graph());
-  const Graph graph = symmetrized ? symmetrized->graph() : pattern.node_graph();
-  const bool natural =
-      ordering == Ordering::natural || (ordering == Ordering::automatic && runs_on_one_thread(context));
-  order = natural ? order_naturally(context, graph) : order_by_colour(context, graph);
-  split(context, graph, *this);
+  const Index nodes = pattern.node_graph().rows;
+  SharedPattern own = recipe.chosen ? mirrored_pattern(context, nodes, recipe.chosen->from, recipe.chosen->to)
+                                    : symmetrize(context, pattern.node_graph());
+  const auto graph = [&] { return own ? own->graph() : pattern.node_graph(); };
+  const bool natural = recipe.ordering == Ordering::natural ||
+                       (recipe.ordering == Ordering::automatic && (recipe.sweeps > 0 || runs_on_one_thread(context)));
+  if (!natural) order = order_by_colour(context, graph());
+  if (recipe.level > 0) {
+    const std::vector<Index> sequence =
+        natural ? identity_permutation(nodes) : download(context, order.nodes.data(), nodes);
+    const Edges filled = fill_by_level(to_host(context, graph()), sequence, recipe.level);
+    own = mirrored_pattern(context, nodes, filled.from, filled.to);
+    if (!natural) order = order_in_sequence(context, graph(), sequence);  // fill joins nodes of one colour
+  }
+  if (natural) order = order_naturally(context, graph());
+  split(context, graph(), *this);
   find_mirrors(context, *this);
 }
 

@@ -30,14 +30,15 @@ class BlockFactors final : public Factors<Scalar> {
   using Entry = Block<Stored, B>;
   using Real = RealOf<Stored>;
 
-  BlockFactors(const Pattern& pattern, Ordering ordering, bool hermitian)
+  BlockFactors(const Pattern& pattern, const FactorRecipe& recipe)
       : context_(pattern.context()),
         rows_(pattern.rows()),
-        hermitian_(hermitian),
-        pattern_(pattern, ordering),
-        sweeps_(context_, pattern_, B),
+        hermitian_(recipe.hermitian),
+        has_fill_(recipe.has_fill()),
+        pattern_(pattern, recipe),
+        sweeps_(context_, pattern_, B, recipe.sweeps),
         u_(context_, pattern_.upper.columns.size()),
-        l_(context_, hermitian ? 0 : u_.size()),
+        l_(context_, hermitian_ ? 0 : u_.size()),
         left_(context_, rows_ / B),
         right_(context_, rows_ / B),
         work_(context_, rows_),
@@ -52,7 +53,8 @@ class BlockFactors final : public Factors<Scalar> {
         {{matrix.pattern().node_graph(), matrix.values().data()}, scales.data(), factor_, shift},
         blocks(),
         inverse_pivots.data(),
-        lanes};
+        lanes,
+        has_fill_};
     const Schedule& schedule = pattern_.order.schedule;
     for_each_by_stage(context_, "kola::Factors::eliminate", schedule, 0, schedule.stages(), Direction::forward, lanes,
                       elimination);
@@ -69,7 +71,7 @@ class BlockFactors final : public Factors<Scalar> {
 
   void prepare_transposed() override {
     if (is_own_transpose() || transposed_is_current_) return;
-    if (!transposed_sweeps_) transposed_sweeps_.emplace(context_, pattern_, B);
+    if (!transposed_sweeps_) transposed_sweeps_.emplace(context_, pattern_, B, sweeps_.jacobi_sweeps());
     load(*transposed_sweeps_, true);
     transposed_is_current_ = true;
   }
@@ -177,6 +179,7 @@ class BlockFactors final : public Factors<Scalar> {
   Context context_;
   Index rows_;
   bool hermitian_;
+  bool has_fill_;
   FactorPattern pattern_;
   Sweeps<Stored> sweeps_;
   std::optional<Sweeps<Stored>> transposed_sweeps_;
@@ -190,11 +193,10 @@ class BlockFactors final : public Factors<Scalar> {
 }  // namespace
 
 template <class Scalar, class Stored>
-std::unique_ptr<Factors<Scalar>> OwnFactors<Scalar, Stored>::make(const Pattern& pattern, Ordering ordering,
-                                                                  bool hermitian) {
+std::unique_ptr<Factors<Scalar>> OwnFactors<Scalar, Stored>::make(const Pattern& pattern, const FactorRecipe& recipe) {
   std::unique_ptr<Factors<Scalar>> factors;
   with_node_size(pattern.node_size(), [&](auto size) {
-    factors = std::make_unique<BlockFactors<Scalar, Stored, decltype(size)::value>>(pattern, ordering, hermitian);
+    factors = std::make_unique<BlockFactors<Scalar, Stored, decltype(size)::value>>(pattern, recipe);
   });
   return factors;
 }

@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "algebra/inspection.hpp"
+#include "precondition/factor_pattern.hpp"
 
 namespace kola::detail {
 
@@ -38,7 +39,7 @@ class Factors {
 template <class Scalar, class Stored>
 class OwnFactors {
  public:
-  static std::unique_ptr<Factors<Scalar>> make(const Pattern& pattern, Ordering ordering, bool hermitian);
+  static std::unique_ptr<Factors<Scalar>> make(const Pattern& pattern, const FactorRecipe& recipe);
 };
 
 /// Defined only if has_cusparse.

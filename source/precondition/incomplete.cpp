@@ -1,7 +1,8 @@
-// IC(0) and ILU(0): what they demand of a matrix, and the shift that takes them past a failed pivot
+// IC(k), ILU(k) and ILUT: what they demand of a matrix, and the shift that takes them past a failed pivot
 // (Manteuffel, Math. Comp. 34, 1980). The arithmetic is in elimination.hpp.
 #include <kola/precondition/preconditioners.hpp>
 
+#include "algebra/to_host.hpp"
 #include "algebra/vendor.hpp"
 #include "base/instantiate.hpp"
 #include "precondition/factors.hpp"
@@ -16,22 +17,29 @@ namespace {
 constexpr double first_shift = 1e-3;
 constexpr double largest_shift = 1e3;
 
+/// The span of a diagonal whose fourth root still leaves room in a `float`.
+constexpr double widest_narrow_factors = 1e60;
+
 template <class Scalar>
 class IncompleteFactorization final : public Action<Scalar> {
  public:
-  IncompleteFactorization(const SparseMatrix<Scalar>& matrix, const FactorizationOptions& options, bool hermitian)
+  IncompleteFactorization(const SparseMatrix<Scalar>& matrix, const FactorizationOptions& options, bool hermitian,
+                          const std::optional<ILUTOptions>& threshold = {})
       : Action<Scalar>(square_partition(matrix, hermitian ? "IC" : "ILU"), matrix.range()),
         matrix_(matrix),
         hermitian_(hermitian),
+        threshold_(threshold),
         options_(checked(options, name())),
         transposed_(*this) {
     require_backend(options.backend);
     if (options.backend == Backend::cusparse && options.ordering == Ordering::multicolour)
       throw OptionError("cuSPARSE factorises in the natural order only. Set ", name(), ".ordering=natural.");
+    if (options.backend == Backend::cusparse && (options.level > 0 || options.sweeps > 0))
+      throw OptionError("cuSPARSE has neither fill nor sweeps. Set ", name(), ".backend=kola.");
     refresh();
   }
 
-  std::string name() const override { return hermitian_ ? "ic" : "ilu"; }
+  std::string name() const override { return hermitian_ ? "ic" : threshold_ ? "ilut" : "ilu"; }
   bool can_replay() const override { return options_.backend == Backend::kola; }
   Action<Scalar>& transposed() override { return transposed_; }
   bool is_narrowed() const override { return is_narrow_; }
@@ -40,16 +48,18 @@ class IncompleteFactorization final : public Action<Scalar> {
   // Checking, scaling and laying out take a few passes over the entries, and elimination half a row for each.
   Work work() override {
     Matrix<Scalar>& matrix = matrix_.get();
-    const auto entries = static_cast<double>(matrix.entries());
+    const double growth = threshold_ ? 1 + threshold_->fill : 1 + options_.level;
+    const double entries = growth * static_cast<double>(matrix.entries());
     const double row_length = entries / static_cast<double>(larger<GlobalIndex>(this->range().size(), 1));
-    return {entries, entries * (12 + row_length / 2)};
+    const double refresh = entries * (12 + row_length / 2);
+    return {entries * larger(options_.sweeps, 1), refresh, threshold_ ? 10 * refresh : HUGE_VAL};
   }
 
   void refresh() override {
     Matrix<Scalar>& matrix = matrix_.get();
     check(matrix);
     is_complete_ = false;
-    const bool narrow = narrows(options_, matrix);
+    const bool narrow = options_.backend == Backend::kola && narrows(options_.precision, matrix, widest_narrow_factors);
     const Inspection<Scalar>& inspection = matrix.inspection();
     if (!subdomain_ && options_.overlap > 0 && this->ranks().size() > 1)
       subdomain_.emplace(matrix.part(), options_.overlap);
@@ -58,7 +68,7 @@ class IncompleteFactorization final : public Action<Scalar> {
     collectively(this->ranks(), [&] {
       if (!factors_ || narrow != is_narrow_) {
         factors_.reset();
-        factors_ = make_factors(block.pattern(), narrow);
+        factors_ = make_factors(block, narrow);
         is_narrow_ = narrow;
       }
       factorize(block, subdomain_ ? subdomain_->diagonal() : inspection.diagonal().data(), inspection.diagonal_facts());
@@ -104,7 +114,7 @@ class IncompleteFactorization final : public Action<Scalar> {
     IncompleteFactorization& owner_;
   };
 
-  const char* title() const { return hermitian_ ? "IC(0)" : "ILU(0)"; }
+  std::string title() const { return threshold_ ? "ILUT" : join(hermitian_ ? "IC(" : "ILU(", options_.level, ")"); }
 
   void factorize(const LocalMatrix<Scalar>& block, const Scalar* diagonal, const DiagonalFacts& facts) {
     for (shift_ = options_.shift;; shift_ = std::max(2 * shift_, first_shift)) {
@@ -112,7 +122,7 @@ class IncompleteFactorization final : public Action<Scalar> {
       if (!failure.found()) return;
       if (shift_ < largest_shift) continue;
       const auto row = static_cast<Index>(failure.index);
-      throw SetupError(title(), " met a failed pivot in row ",
+      throw SetupError("", title(), " met a failed pivot in row ",
                        Position{subdomain_ ? subdomain_->global_row(row) : this->range().first_owned() + row},
                        ", and no shift of the diagonal mends it. Try preconditioner ", hermitian_ ? "ilu." : "jacobi.");
     }
@@ -135,32 +145,39 @@ class IncompleteFactorization final : public Action<Scalar> {
   void check(Matrix<Scalar>& matrix) const {
     const DiagonalFacts& diagonal = matrix.inspection().diagonal_facts();
     if (diagonal.first_zero.found())
-      throw SetupError(title(), " met a zero pivot in row ", Position{diagonal.first_zero.index},
-                       " (the matrix has a zero, or no entry, on its diagonal there). Try preconditioner auto.");
+      throw SetupError("", title(), " met a zero pivot in row ", Position{diagonal.first_zero.index},
+                       " (the matrix has a zero, or no entry, on its diagonal there). Try preconditioner auto",
+                       hermitian_ ? "." : ", or matching=true.");
     if (!hermitian_) return;
     const FirstEntry entry = matrix.inspection().asymmetric_entry();
     if (entry.found())
       throw SetupError(
-          "IC(0) needs a symmetric matrix, but the entry in row ", Position{entry.row}, ", column ",
+          "", title(), " needs a symmetric matrix, but the entry in row ", Position{entry.row}, ", column ",
           Position{entry.column},
           " differs from its mirror image. Try preconditioner ilu, or declare the triangle that is stored.");
     if (!diagonal.has_one_sign())
-      throw SetupError("IC(0) needs a definite matrix, but the diagonal is positive in row ",
+      throw SetupError("", title(), " needs a definite matrix, but the diagonal is positive in row ",
                        Position{diagonal.first_positive.index}, " and negative in row ",
                        Position{diagonal.first_negative.index}, ". Try preconditioner ilu.");
   }
 
-  std::unique_ptr<Factors<Scalar>> make_factors(const Pattern& pattern, bool narrow) const {
+  std::unique_ptr<Factors<Scalar>> make_factors(const LocalMatrix<Scalar>& block, bool narrow) const {
+    const Pattern& pattern = block.pattern();
     if constexpr (has_cusparse) {
       if (options_.backend == Backend::cusparse && pattern.rows() > 0)
         return make_cusparse_factors<Scalar>(pattern, hermitian_);
     }
-    if (narrow) return OwnFactors<Scalar, Narrow<Scalar>>::make(pattern, options_.ordering, hermitian_);
-    return OwnFactors<Scalar, Scalar>::make(pattern, options_.ordering, hermitian_);
+    FactorRecipe recipe{hermitian_, options_.ordering, options_.level, options_.sweeps, {}};
+    if (threshold_)
+      recipe.chosen =
+          fill_by_threshold(to_host(block), pattern.node_size(), threshold_->drop_tolerance, threshold_->fill);
+    if (narrow) return OwnFactors<Scalar, Narrow<Scalar>>::make(pattern, recipe);
+    return OwnFactors<Scalar, Scalar>::make(pattern, recipe);
   }
 
   BoundMatrix<Scalar> matrix_;
   bool hermitian_;
+  std::optional<ILUTOptions> threshold_;
   FactorizationOptions options_;
   Transposed transposed_;
   std::optional<Subdomain<Scalar>> subdomain_;
@@ -169,6 +186,10 @@ class IncompleteFactorization final : public Action<Scalar> {
   bool is_complete_ = false;
   double shift_ = 0;
 };
+
+FactorizationOptions without_threshold(const ILUTOptions& options) {
+  return {Ordering::natural, options.precision, Backend::kola, 0, options.overlap, 0, options.sweeps};
+}
 
 }  // namespace
 }  // namespace detail
@@ -193,6 +214,12 @@ double PreconditionILU<Scalar>::shift() const {
   return static_cast<IncompleteFactorization<Scalar>&>(this->action()).shift();
 }
 
+template <class Scalar>
+PreconditionILUT<Scalar>::PreconditionILUT(const SparseMatrix<Scalar>& A, const ILUTOptions& options)
+    : Preconditioner<Scalar>(std::make_shared<IncompleteFactorization<Scalar>>(A, detail::without_threshold(options),
+                                                                               false, detail::checked(options))) {}
+
+KOLA_INSTANTIATE(PreconditionILUT);
 KOLA_INSTANTIATE(PreconditionIC);
 KOLA_INSTANTIATE(PreconditionILU);
 

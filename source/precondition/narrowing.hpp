@@ -17,11 +17,4 @@ bool narrows(Precision precision, Matrix<Scalar>& matrix, double widest_diagonal
   return wanted && !std::is_same_v<Scalar, Narrow<Scalar>> && sizes.most <= widest_diagonal * sizes.least;
 }
 
-/// As above, for IC and ILU.
-template <class Scalar>
-bool narrows(const FactorizationOptions& options, Matrix<Scalar>& matrix) {
-  constexpr double widest_diagonal = 1e60;  // its fourth root must leave room in a float
-  return options.backend == Backend::kola && narrows(options.precision, matrix, widest_diagonal);
-}
-
 }  // namespace kola::detail

@@ -30,18 +30,49 @@ OptionList list_options(ChebyshevOptions& options) {
   };
 }
 
-OptionList list_options(FactorizationOptions& options, const std::string& method) {
-  const auto orderings = choices<Ordering>(
-      {{"auto", Ordering::automatic}, {"multicolour", Ordering::multicolour}, {"natural", Ordering::natural}});
-  return {
-      {method + ".ordering", options.ordering, orderings, "Elimination order; auto is natural on one CPU thread only"},
+namespace {
+
+/// What all incomplete factorisations have.
+template <class Settings>
+OptionList with_shared_options(OptionList own, Settings& options, const std::string& method) {
+  const OptionList shared = {
+      {method + ".sweeps", options.sweeps, integers(0, 100),
+       "Jacobi sweeps for each triangular solve; 0 solves exactly"},
       {method + ".precision", options.precision, precisions(), "As precision, for this method alone"},
-      {method + ".backend", options.backend, backends(), "Who factorises and solves; cusparse takes the natural order"},
-      {method + ".shift", options.shift, numbers(0, 1000),
-       "Fraction of the diagonal added to it; grows if a pivot fails"},
       {method + ".overlap", options.overlap, integers(0, 10),
        "Layers of other ranks' rows to include; 0 is block Jacobi"},
   };
+  own.insert(own.end(), shared.begin(), shared.end());
+  return own;
+}
+
+}  // namespace
+
+OptionList list_options(FactorizationOptions& options, const std::string& method) {
+  const auto orderings = choices<Ordering>(
+      {{"auto", Ordering::automatic}, {"multicolour", Ordering::multicolour}, {"natural", Ordering::natural}});
+  const OptionList own = {
+      {method + ".level", options.level, integers(0, 10), "Level of fill"},
+      {method + ".ordering", options.ordering, orderings,
+       "Elimination order; auto is natural on one CPU thread, or with sweeps"},
+      {method + ".backend", options.backend, backends(), "Who factorises and solves; cusparse takes the natural order"},
+      {method + ".shift", options.shift, numbers(0, 1000),
+       "Fraction of the diagonal added to it; grows if a pivot fails"},
+  };
+  return with_shared_options(own, options, method);
+}
+
+OptionList list_options(ILUTOptions& options) {
+  const OptionList own = {
+      {"ilut.drop_tolerance", options.drop_tolerance, numbers(0, 1),
+       "Size, beside a diagonal of 1, below which fill is dropped"},
+      {"ilut.fill", options.fill, numbers(0, 1000), "Most entries that the threshold keeps, over the matrix's"},
+  };
+  return with_shared_options(own, options, "ilut");
+}
+
+OptionList list_options(DirectOptions& options) {
+  return {{"direct.max_rows", options.max_rows, integers(0, 10'000'000), "Most rows that the direct solve takes"}};
 }
 
 }  // namespace kola

@@ -16,6 +16,8 @@ Domain<Precision> precisions();
 
 detail::OptionList list_options(JacobiOptions& options);
 detail::OptionList list_options(ChebyshevOptions& options);
+detail::OptionList list_options(ILUTOptions& options);
+detail::OptionList list_options(DirectOptions& options);
 
 /// `method` is "ic" or "ilu".
 detail::OptionList list_options(FactorizationOptions& options, const std::string& method);

@@ -15,13 +15,13 @@ struct RowEntry {
 };
 
 /// A rank's rows on the host, with global columns.
-class HostRows {
+class GlobalRows {
  public:
-  HostRows(const Partition& range, const RankPattern& pattern)
+  GlobalRows(const Partition& range, const RankPattern& pattern)
       : first_(range.first_owned()),
         coupling_(*pattern.coupling),
-        inside_(range.context(), pattern.local->graph()),
-        outside_(range.context(), coupling_.block->graph()) {}
+        inside_(to_host(range.context(), pattern.local->graph())),
+        outside_(to_host(range.context(), coupling_.block->graph())) {}
 
   Offset entries() const { return checked_entry_count(inside_.columns.size() + outside_.columns.size()); }
 
@@ -58,7 +58,7 @@ void find_weights(const Partition& rows, Exchange<Scalar>& halo, Scalar* weights
 
 Overlap Overlap::grow(const Partition& range, const RankPattern& pattern, int layers) {
   const Context& context = range.context();
-  const HostRows own(range, pattern);
+  const GlobalRows own(range, pattern);
   std::vector<GlobalIndex> added;
   std::vector<GlobalIndex> frontier = pattern.coupling->domain.ghost_indices();
   const auto is_added = [&](GlobalIndex row) { return std::binary_search(added.begin(), added.end(), row); };

@@ -46,15 +46,40 @@ void sweep(const Context& context, const char* label, const Layout<Stored>& tria
   }
 }
 
+template <class Stored>
+struct SubtractFrom {
+  Stored* result;
+  const Stored* w;
+  KOKKOS_INLINE_FUNCTION void operator()(Offset row, const Stored& sum) const { result[row] = w[row] - sum; }
+};
+
+/// result = Σ (−T)ᵏ w, up to k = `count`. With the same count for both triangles, IC stays Hermitian and definite
+/// (Chow, Anzt, Scott and Dongarra, J. Parallel Distrib. Comput. 119, 2018). `spare` has room for two vectors.
+template <int B, class Stored>
+void relax(const Context& context, const Layout<Stored>& triangle, Index nodes, int count, Stored* result,
+           const Stored* w, Stored* spare) {
+  const Stored* last = w;
+  for (int k = 1; k <= count; ++k) {
+    Stored* next = k == count ? result : spare + static_cast<std::size_t>(k % 2) * nodes * B;
+    triangle.template start_product<B>(last);
+    const auto rows = triangle.template rows<B>(last);
+    for_each(context, "kola::Sweeps::relax", nodes * rows.threads_per_node,
+             store_rows(rows, SubtractFrom<Stored>{next, w}));
+    last = next;
+  }
+}
+
 }  // namespace
 
 template <class Stored>
-Sweeps<Stored>::Sweeps(const Context& context, const FactorPattern& pattern, int node_size)
+Sweeps<Stored>::Sweeps(const Context& context, const FactorPattern& pattern, int node_size, int jacobi_sweeps)
     : context_(context),
       pattern_(pattern),
       node_size_(node_size),
+      jacobi_sweeps_(jacobi_sweeps),
       lower_(context, pattern.lower.graph(), node_size, pattern.order.positions.data(), &pattern.order.schedule),
-      upper_(context, pattern.upper.graph(), node_size, pattern.order.positions.data(), &pattern.order.schedule) {}
+      upper_(context, pattern.upper.graph(), node_size, pattern.order.positions.data(), &pattern.order.schedule),
+      iterates_(context, jacobi_sweeps > 0 ? 3 * pattern.order.nodes.size() * node_size : 0) {}
 
 template <class Stored>
 void Sweeps<Stored>::load(const Stored* u, const Stored* l, bool transposed) {
@@ -74,6 +99,12 @@ template <class Stored>
 void Sweeps<Stored>::solve(Stored* w) const {
   with_node_size(node_size_, [&](auto size) {
     constexpr int b = decltype(size)::value;
+    if (jacobi_sweeps_ > 0) {
+      const auto nodes = static_cast<Index>(pattern_.order.nodes.size());
+      Stored* halfway = iterates_.data();
+      relax<b>(context_, lower_, nodes, jacobi_sweeps_, halfway, w, halfway + nodes * b);
+      return relax<b>(context_, upper_, nodes, jacobi_sweeps_, w, halfway, halfway + nodes * b);
+    }
     sweep<b>(context_, "kola::Sweeps::forward", lower_, pattern_.order.schedule, Direction::forward, w);
     sweep<b>(context_, "kola::Sweeps::backward", upper_, pattern_.order.schedule, Direction::backward, w);
   });

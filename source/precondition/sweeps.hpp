@@ -5,12 +5,14 @@
 
 namespace kola::detail {
 
-/// Solves with (I + L)(I + U), or with its transpose, in place and a stage at a time.
+/// Solves with (I + L)(I + U), or with its transpose, in place: a stage at a time, or approximately by Jacobi sweeps.
 template <class Stored>
 class Sweeps {
  public:
   /// The pattern must outlive this.
-  Sweeps(const Context& context, const FactorPattern& pattern, int node_size);
+  Sweeps(const Context& context, const FactorPattern& pattern, int node_size, int jacobi_sweeps);
+
+  int jacobi_sweeps() const { return jacobi_sweeps_; }
 
   /// Takes row-major blocks in the order of the pattern's upper triangle. A null `l` stands for Uᴴ.
   void load(const Stored* u, const Stored* l, bool transposed);
@@ -22,8 +24,10 @@ class Sweeps {
   Context context_;
   const FactorPattern& pattern_;
   int node_size_;
+  int jacobi_sweeps_;
   Layout<Stored> lower_;
   Layout<Stored> upper_;
+  Array<Stored> iterates_;  ///< Three, for Jacobi sweeps.
 };
 
 }  // namespace kola::detail

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <kola/block/schur.hpp>
 #include <kola/krylov/solvers.hpp>
 #include <kola/multigrid/amg.hpp>
 #include <kola/precondition/preconditioners.hpp>
@@ -7,6 +8,7 @@
 #include "algebra/matrix.hpp"
 #include "multigrid/amg.hpp"
 #include "solver/plan.hpp"
+#include "solver/transformed.hpp"
 
 namespace kola::detail {
 
@@ -15,7 +17,9 @@ template <class Scalar>
 struct Attempt {
   /// @throws SetupError
   Attempt(const SparseMatrix<Scalar>& matrix, const Options& options, Plan chosen)
-      : plan(std::move(chosen)), preconditioner(make_preconditioner(matrix, options)), solver(make_solver(options)) {}
+      : plan(std::move(chosen)),
+        preconditioner(make_transformed(matrix, plan.apply_to(options))),
+        solver(make_solver(plan.apply_to(options))) {}
 
   const HierarchySummary* hierarchy() const { return summary_of(preconditioner.action()); }
 
@@ -29,39 +33,50 @@ struct Attempt {
   KrylovSolver<Scalar> solver;
 
  private:
-  template <class Settings>
-  Settings with_precision(Settings settings, const Options& options) const {
-    if (settings.precision == Precision::automatic) settings.precision = options.precision;
-    if (plan.full_precision) settings.precision = Precision::full;
-    return settings;
+  static LinearOperator<Scalar> make_transformed(const SparseMatrix<Scalar>& matrix, const Options& options) {
+    if (options.solver == SolverKind::direct) return PreconditionLU<Scalar>(matrix, options.direct);
+    const Transformations wanted{options.equilibrate == true, options.matching == true, options.reorder == true};
+    return Transformed<Scalar>::preconditioner(matrix, wanted, [&](const SparseMatrix<Scalar>& transformed) {
+      return make_preconditioner(transformed, options);
+    });
   }
 
-  LinearOperator<Scalar> make_preconditioner(const SparseMatrix<Scalar>& matrix, const Options& options) const {
-    switch (plan.preconditioner) {
+  static LinearOperator<Scalar> make_preconditioner(const SparseMatrix<Scalar>& matrix, const Options& options) {
+    switch (options.preconditioner) {
       case PreconditionerKind::jacobi:
         return PreconditionJacobi<Scalar>(matrix, options.jacobi);
       case PreconditionerKind::chebyshev:
         return PreconditionChebyshev<Scalar>(matrix, PreconditionJacobi<Scalar>(matrix, options.jacobi),
                                              options.chebyshev);
       case PreconditionerKind::ic:
-        return PreconditionIC<Scalar>(matrix, with_precision(options.ic, options));
+        return PreconditionIC<Scalar>(matrix, options.ic);
       case PreconditionerKind::ilu:
-        return PreconditionILU<Scalar>(matrix, with_precision(options.ilu, options));
+        return PreconditionILU<Scalar>(matrix, options.ilu);
+      case PreconditionerKind::ilut:
+        return PreconditionILUT<Scalar>(matrix, options.ilut);
       case PreconditionerKind::amg:
-        return PreconditionAMG<Scalar>(matrix, with_precision(options.amg, options));
+        return PreconditionAMG<Scalar>(matrix, options.amg);
+      case PreconditionerKind::schur:
+        return PreconditionSchur<Scalar>(matrix, options.schur, options.amg);
       default:
         return LinearOperator<Scalar>::identity(matrix.range());
     }
   }
 
-  KrylovSolver<Scalar> make_solver(const Options& options) const {
-    switch (plan.solver) {
+  static KrylovSolver<Scalar> make_solver(const Options& options) {
+    // Refinement by GMRES also converges where plain refinement would not (Carson and Higham, SISC 39, 2017).
+    constexpr GMRESOptions refinement{10};
+    switch (options.solver) {
       case SolverKind::cg:
         return SolverCG<Scalar>({}, options.cg);
+      case SolverKind::minres:
+        return SolverMinRes<Scalar>();
       case SolverKind::bicgstab:
         return SolverBicgstab<Scalar>();
       case SolverKind::fgmres:
         return SolverFGMRES<Scalar>({}, options.gmres);
+      case SolverKind::direct:
+        return SolverFGMRES<Scalar>({}, refinement);
       default:
         return SolverGMRES<Scalar>({}, options.gmres);
     }

@@ -1,9 +1,10 @@
 #pragma once
 
+#include <cstring>
 #include <deque>
 
-#include "algebra/row_sums.hpp"
 #include "solver/attempt.hpp"
+#include "solver/traits.hpp"
 
 namespace kola::detail {
 
@@ -22,91 +23,102 @@ class Attempts {
   /// Sets up for the matrix's current values, and says how. A refresh becomes a rebuild if the plan has changed, or if
   /// its numbers no longer work out.
   Upkeep set_up(Upkeep wanted) {
-    const Plan plan = first_plan(options_, traits(matrix_.get()));
+    ladder_ = Ladder(options_, traits_of(matrix_.get(), options_));
     while (attempts_.size() > 1) attempts_.pop_back();
-    if (wanted == Upkeep::refresh && refresh_first(plan)) return Upkeep::refresh;
+    if (wanted == Upkeep::refresh && refresh_first()) return Upkeep::refresh;
     attempts_.clear();
-    add(plan);
+    take(0, ladder_.first());
     return Upkeep::rebuild;
   }
 
   /// Runs one attempt for at most so many iterations, beyond those that the solve has done.
   Report run(std::size_t index, Vector<Scalar>& x, const Vector<Scalar>& b, int iterations_done, int most) {
     Attempt<Scalar>& attempt = attempts_[index];
+    const SolverKind kind = attempt.plan.solver;
     Control& control = attempt.solver.control() = options_.control;
     control.max_iterations = smaller(most, control.max_iterations - iterations_done);
-    if (control.patience == 0) control.patience = attempt.plan.patience;
+    if (control.patience == 0) control.patience = kind == SolverKind::direct ? patience_with_lu : attempt.plan.patience;
     if (control.callback)
       control.callback = [this, iterations_done](int iteration, double residual) {
         options_.control.callback(iterations_done + iteration, residual);
       };
     Report report = attempt.solver.solve(matrix_.shared(), x, b, attempt.preconditioner);
+    if (kind == SolverKind::direct) report.solver = "direct";
+    if (!report.converged() && (kind == SolverKind::cg || kind == SolverKind::minres)) note_asymmetry(report);
     if (!attempt.plan.reason.empty()) report.notes.insert(report.notes.begin(), attempt.plan.reason);
     return report;
   }
 
-  /// Sees to it that a sturdier attempt follows the one that ended so. False if there is none.
-  bool follow_up(std::size_t index, const Report& report) {
+  /// Sees to it that a sturdier attempt follows the one that ended so, at `x`. False if there is none.
+  bool follow_up(std::size_t index, const Vector<Scalar>& x, const Report& report) {
     const Attempt<Scalar>& failed = attempts_[index];
-    const std::optional<Plan> next =
-        plan_after_failure(options_, failed.plan, failed.preconditioner.action().is_narrowed(), report);
+    const std::optional<Plan> next = ladder_.after_failure(
+        failed.plan, {report, failed.preconditioner.action().is_narrowed(), is_at_rounding(matrix_.get(), x, report)});
     if (!next) return false;
-    if (index + 1 < attempts_.size()) {
-      attempts_[index + 1].plan.reason = next->reason;
-    } else {
-      add(*next);
+    try {
+      take(index + 1, *next);
+    } catch (const SetupError&) {
+      return false;
+    } catch (const OutOfMemory&) {
+      return false;
     }
     return true;
   }
 
  private:
-  MatrixTraits traits(Matrix<Scalar>& matrix) const {
-    if (options_.solver != SolverKind::automatic && options_.preconditioner != PreconditionerKind::automatic) return {};
-    const DiagonalFacts& diagonal = matrix.inspection().diagonal_facts();
-    MatrixTraits found{diagonal.first_zero.found(),
-                       diagonal.has_one_sign() && !matrix.inspection().asymmetric_entry().found(),
-                       matrix.range().size(), matrix.near_nullspace() != nullptr};
-    if (options_.preconditioner != PreconditionerKind::automatic) return found;
-    constexpr GlobalIndex samples = 1 << 14;
-    const RowSumFacts sums = survey_row_sums(matrix.part(), samples);
-    const auto rows = static_cast<double>(std::max<GlobalIndex>(sums.rows, 1));
-    found.anchored = static_cast<double>(sums.anchored) / rows;
-    found.unruly = static_cast<double>(sums.unruly) / rows;
-    return found;
+  static constexpr int patience_with_lu = 10;
+
+  void note_asymmetry(Report& report) const {
+    Inspection<Scalar>& inspection = matrix_.get().inspection();
+    if (!inspection.asymmetric_entry().found()) return;
+    report.notes.insert(
+        report.notes.begin(),
+        join("The matrix is ", inspection.equals_its_transpose() ? "complex symmetric" : "not symmetric", ", but ",
+             report.solver, " needs one that equals its conjugate transpose."));
   }
 
-  bool refresh_first(const Plan& plan) {
-    if (empty() || first().plan.solver != plan.solver || first().plan.preconditioner != plan.preconditioner)
-      return false;
+  bool refresh_first() {
+    if (empty() || !(first().plan == ladder_.first())) return false;
     try {
       first().preconditioner.action().refresh();
     } catch (const SetupError&) {
       return false;
     }
-    attempts_.front().plan = plan;
+    attempts_.front().plan = ladder_.first();
     return true;
   }
 
-  void add(const Plan& plan) {
+  /// Puts the plan at that place, or the first after it that can be set up. An earlier solve may have left it there.
+  void take(std::size_t place, const Plan& plan) {
+    if (place < attempts_.size() && attempts_[place].plan == plan &&
+        attempts_[place].plan.full_precision == plan.full_precision) {
+      attempts_[place].plan = plan;
+      return;
+    }
     try {
-      attempts_.emplace_back(matrix_.shared(), options_, plan);
+      Attempt<Scalar> attempt(matrix_.shared(), options_, plan);
+      while (attempts_.size() > place) attempts_.pop_back();
+      attempts_.push_back(std::move(attempt));
     } catch (const SetupError& error) {
-      add_simpler(plan, error);
+      take_another(place, plan, error);
     } catch (const OutOfMemory& error) {
       if (plan.preconditioner != PreconditionerKind::amg) throw;
-      add_simpler(plan, error);
+      take_another(place, plan, error);
     }
   }
 
   /// For a handler of `error`, which it throws again if the plan may not change.
-  void add_simpler(const Plan& plan, const Error& error) {
-    const std::optional<Plan> simpler = plan_after_setup_error(options_, plan, error.what());
-    if (!simpler) throw;
-    add(*simpler);
+  void take_another(std::size_t place, const Plan& plan, const Error& error) {
+    std::vector<char> message(error.what(), error.what() + std::strlen(error.what()));
+    broadcast(matrix_.get().ranks(), 0, message);  // so that all ranks' reports read alike
+    const std::optional<Plan> another = ladder_.after_setup_error(plan, {message.begin(), message.end()});
+    if (!another) throw;
+    take(place, *another);
   }
 
   const BoundMatrix<Scalar>& matrix_;
   const Options& options_;
+  Ladder ladder_;
   std::deque<Attempt<Scalar>> attempts_;
 };
 

@@ -1,9 +1,14 @@
 #include "solver/plan.hpp"
 
+#include <algorithm>
+#include <cmath>
 #include <kola/base/error.hpp>
+#include <tuple>
 
 namespace kola::detail {
 namespace {
+
+using Kind = PreconditionerKind;
 
 /// Below this, a hierarchy would be little more than its exact coarsest solve.
 constexpr GlobalIndex fewest_rows_for_multigrid = 200;
@@ -11,92 +16,191 @@ constexpr GlobalIndex fewest_rows_for_multigrid = 200;
 /// Without CG, multigrid that gains more slowly than this is likely to lose to ILU, or to diverge.
 constexpr int patience_with_multigrid = 12;
 
+/// ILUT finds its pattern on one host thread, so past these sizes `auto` does not escalate to it.
+constexpr GlobalIndex most_entries_for_ilut = 50'000'000;
+constexpr GlobalIndex most_entries_for_generous_ilut = 2'000'000;
+
 /// Where most rows sum to zero, smooth errors cost no energy, and one level needs iterations in proportion to the
 /// mesh's width. Where most are anchored, as by a mass term, it needs few.
 bool suits_multigrid(const MatrixTraits& traits) {
-  if (traits.rows < fewest_rows_for_multigrid) return false;
+  if (traits.rows < fewest_rows_for_multigrid || traits.has_zero_diagonal) return false;
   return traits.has_near_nullspace || (traits.anchored < 0.5 && (traits.may_be_definite || traits.unruly < 0.01));
 }
 
-PreconditionerKind one_level(SolverKind solver) {
-  return solver == SolverKind::cg ? PreconditionerKind::ic : PreconditionerKind::ilu;
+bool needs_hermitian(SolverKind solver) { return solver == SolverKind::cg || solver == SolverKind::minres; }
+bool keeps_symmetry(Kind kind) { return kind != Kind::ilu && kind != Kind::ilut; }
+
+Plan plan_of(SolverKind solver, Kind preconditioner) {
+  Plan plan;
+  plan.solver = solver;
+  plan.preconditioner = preconditioner;
+  return plan;
+}
+
+/// The iterative plans, if the user names nothing.
+std::vector<Plan> free_choice(const MatrixTraits& traits) {
+  std::vector<Plan> plans;
+  const auto add = [&plans](SolverKind solver, Kind kind) { plans.push_back(plan_of(solver, kind)); };
+  if (traits.has_two_fields && traits.rows >= fewest_rows_for_multigrid) add(SolverKind::gmres, Kind::schur);
+  if (suits_multigrid(traits) && !traits.has_two_fields)
+    add(traits.may_be_definite ? SolverKind::cg : SolverKind::bicgstab, Kind::amg);
+  if (traits.may_be_definite) {
+    add(SolverKind::cg, Kind::ic);
+    add(SolverKind::minres, Kind::ic);
+  } else if (!traits.has_zero_diagonal) {
+    add(SolverKind::bicgstab, Kind::ilu);
+  }
+  if (!traits.has_zero_diagonal) add(SolverKind::gmres, Kind::ilu);
+  if (traits.entries <= most_entries_for_ilut || plans.empty()) add(SolverKind::gmres, Kind::ilut);
+  if (traits.entries <= most_entries_for_generous_ilut) {
+    add(SolverKind::gmres, Kind::ilut);
+    plans.back().is_generous = true;
+  }
+  return plans;
+}
+
+std::vector<Plan> plans_with_solver(SolverKind solver, const MatrixTraits& traits) {
+  std::vector<Plan> plans;
+  for (Plan plan : free_choice(traits)) {
+    const bool is_definite = plan.preconditioner == Kind::schur
+                                 ? solver == SolverKind::minres
+                                 : keeps_symmetry(plan.preconditioner) && traits.may_be_definite;
+    plan.solver = solver;
+    if ((is_definite || !needs_hermitian(solver)) && (plans.empty() || !(plans.back() == plan))) plans.push_back(plan);
+  }
+  if (!plans.empty()) return plans;
+  // Scaling is the one preconditioner that is definite for every matrix.
+  plans.push_back(plan_of(solver, Kind::none));
+  plans.back().equilibrates = true;
+  return plans;
+}
+
+std::vector<Plan> plans_with_preconditioner(Kind kind, const MatrixTraits& traits) {
+  if (kind == Kind::schur || kind == Kind::ilut) return {plan_of(SolverKind::gmres, kind)};
+  if (traits.may_be_definite && keeps_symmetry(kind))
+    return {plan_of(SolverKind::cg, kind), plan_of(SolverKind::minres, kind), plan_of(SolverKind::gmres, kind)};
+  if (traits.is_hermitian && kind == Kind::none)
+    return {plan_of(SolverKind::minres, kind), plan_of(SolverKind::gmres, kind)};
+  if (traits.has_zero_diagonal) return {plan_of(SolverKind::gmres, kind)};
+  return {plan_of(SolverKind::bicgstab, kind), plan_of(SolverKind::gmres, kind)};
+}
+
+/// Iterations for each tenfold gain. One level needs more as the mesh widens, and CG may rest long before it gains.
+int patience_of(const Plan& plan, const MatrixTraits& traits) {
+  if (plan.solver == SolverKind::bicgstab && plan.preconditioner == Kind::amg) return patience_with_multigrid;
+  const int usual = 100 + static_cast<int>(std::sqrt(static_cast<double>(traits.rows)) / 2);
+  return plan.solver == SolverKind::cg ? 5 * usual : usual;
 }
 
 std::string describe(const Plan& plan) {
+  if (plan.solver == SolverKind::direct) return "the direct solve";
   Options named;
   named.solver = plan.solver;
   named.preconditioner = plan.preconditioner;
-  return join(named.get("solver"), " with preconditioner ", named.get("preconditioner"));
+  return join(named.get("solver"), " with preconditioner ", named.get("preconditioner"),
+              plan.is_generous ? " and more fill" : "");
 }
 
-SolverKind choose_solver(const Options& options, const MatrixTraits& traits) {
-  if (options.solver != SolverKind::automatic) return options.solver;
-  if (traits.has_zero_diagonal) return SolverKind::gmres;
-  return traits.may_be_definite && options.preconditioner != PreconditionerKind::ilu ? SolverKind::cg
-                                                                                     : SolverKind::bicgstab;
-}
-
-PreconditionerKind choose_preconditioner(const Options& options, const MatrixTraits& traits) {
-  if (options.preconditioner != PreconditionerKind::automatic) return options.preconditioner;
-  if (traits.has_zero_diagonal) return PreconditionerKind::none;
-  if (options.solver == SolverKind::cg && !traits.may_be_definite) return PreconditionerKind::jacobi;
-  if (suits_multigrid(traits)) return PreconditionerKind::amg;
-  return traits.may_be_definite ? PreconditionerKind::ic : PreconditionerKind::ilu;
+std::string first_reason(const Plan& plan, const MatrixTraits& traits, bool chose_preconditioner) {
+  const char* because = plan.preconditioner == Kind::schur && traits.has_two_fields
+                            ? "has the two fields of a saddle point"
+                        : traits.has_zero_diagonal    ? "has zeros on its diagonal"
+                        : traits.may_be_definite      ? "is symmetric, with a diagonal of one sign"
+                        : traits.is_complex_symmetric ? "is complex symmetric, which is not Hermitian"
+                                                      : "is not symmetric and definite";
+  const char* for_multigrid =
+      traits.has_near_nullspace ? " It has a near-nullspace." : " Most of its rows sum to nearly zero.";
+  return join("auto chose ", describe(plan), ": the matrix ", because, ".",
+              chose_preconditioner && plan.preconditioner == Kind::amg ? for_multigrid : "");
 }
 
 }  // namespace
 
-Plan first_plan(const Options& options, const MatrixTraits& traits) {
-  Plan plan{choose_solver(options, traits), choose_preconditioner(options, traits), false, ""};
-  if (options.solver == SolverKind::automatic || options.preconditioner == PreconditionerKind::automatic) {
-    const char* because = traits.has_zero_diagonal ? "has zeros on its diagonal"
-                          : traits.may_be_definite ? "is symmetric, with a diagonal of one sign"
-                                                   : "is not symmetric and definite";
-    plan.reason = join("auto chose ", describe(plan), ": the matrix ", because, ".");
+bool Plan::operator==(const Plan& other) const {
+  return std::tie(solver, preconditioner, is_generous) ==
+         std::tie(other.solver, other.preconditioner, other.is_generous);
+}
+
+Options Plan::apply_to(Options options) const {
+  options.solver = solver;
+  options.preconditioner = preconditioner;
+  for (Precision* own :
+       {&options.ic.precision, &options.ilu.precision, &options.ilut.precision, &options.amg.precision}) {
+    if (*own == Precision::automatic) *own = options.precision;
+    if (full_precision || is_generous) *own = Precision::full;
   }
-  if (options.preconditioner == PreconditionerKind::automatic && plan.preconditioner == PreconditionerKind::amg) {
-    plan.reason += traits.has_near_nullspace ? " It has a near-nullspace." : " Most of its rows sum to nearly zero.";
-    if (plan.solver != SolverKind::cg) plan.patience = patience_with_multigrid;
+  if (is_generous) {
+    options.ilut.drop_tolerance /= 1000;
+    options.ilut.fill = std::min(10 * options.ilut.fill, 1000.0);
   }
+  if (options.schur.form == BlockForm::automatic)
+    options.schur.form = solver == SolverKind::minres ? BlockForm::diagonal : BlockForm::triangular;
+  const bool is_ilut = preconditioner == Kind::ilut;
+  options.equilibrate = options.equilibrate.value_or(is_ilut || equilibrates);
+  options.matching = options.matching.value_or(is_ilut);
+  options.reorder = options.reorder.value_or(is_ilut);
+  return options;
+}
+
+Ladder::Ladder(const Options& options, const MatrixTraits& traits) {
+  const bool chooses_solver = options.solver == SolverKind::automatic;
+  const bool chooses_preconditioner = options.preconditioner == Kind::automatic;
+  if (options.solver == SolverKind::direct) {
+    if (!chooses_preconditioner && options.preconditioner != Kind::none)
+      throw OptionError("the direct solve takes no preconditioner, but ", options.get("preconditioner"), " was named.");
+    plans_ = {plan_of(SolverKind::direct, Kind::none)};
+    return;
+  }
+  plans_ = chooses_solver && chooses_preconditioner ? free_choice(traits)
+           : chooses_preconditioner                 ? plans_with_solver(options.solver, traits)
+           : chooses_solver                         ? plans_with_preconditioner(options.preconditioner, traits)
+                                                    : std::vector{plan_of(options.solver, options.preconditioner)};
+  if (chooses_solver && chooses_preconditioner && options.auto_direct && traits.rows <= options.direct.max_rows)
+    plans_.push_back(plan_of(SolverKind::direct, Kind::none));
+  if (chooses_preconditioner) spare_ = plan_of(chooses_solver ? SolverKind::gmres : options.solver, Kind::none);
+  if (chooses_solver || chooses_preconditioner)
+    plans_.front().reason = first_reason(first(), traits, chooses_preconditioner);
+
+  // CG that is merely slow gains nothing from another iteration, and nor does a method whose successor is weaker.
+  for (auto plan = plans_.begin(); plan + 1 != plans_.end(); ++plan)
+    if (chooses_preconditioner && (plan->solver != SolverKind::cg || plans_.back().solver == SolverKind::direct))
+      plan->patience = patience_of(*plan, traits);
+}
+
+std::vector<Plan>::const_iterator Ladder::after(const Plan& plan) const {
+  const auto place = std::find(plans_.begin(), plans_.end(), plan);
+  return place == plans_.end() ? place : place + 1;
+}
+
+std::optional<Plan> Ladder::after_setup_error(const Plan& failed, const std::string& message) const {
+  const auto differs = [&failed](const Plan& plan) { return plan.preconditioner != failed.preconditioner; };
+  const auto next = std::find_if(after(failed), plans_.end(), differs);
+  std::optional<Plan> plan = next != plans_.end() ? *next : spare_;
+  if (!plan || *plan == failed) return std::nullopt;
+  plan->reason = join(failed.reason, " It went on to ", describe(*plan), " after this: ", message);
   return plan;
 }
 
-std::optional<Plan> plan_after_setup_error(const Options& options, const Plan& failed, const std::string& message) {
-  if (options.preconditioner != PreconditionerKind::automatic) return std::nullopt;
-  Plan plan = failed;
-  plan.preconditioner = failed.preconditioner == PreconditionerKind::amg      ? one_level(failed.solver)
-                        : failed.preconditioner == PreconditionerKind::jacobi ? PreconditionerKind::none
-                                                                              : PreconditionerKind::jacobi;
-  plan.patience = 0;
-  plan.reason = join(failed.reason, " It went on to ", describe(plan), " after this: ", message);
-  return plan;
-}
-
-std::optional<Plan> plan_after_failure(const Options& options, const Plan& failed, bool narrowed,
-                                       const Report& report) {
+std::optional<Plan> Ladder::after_failure(const Plan& failed, const Failure& failure) const {
+  const Report& report = failure.report;
   if (report.converged() || report.status == Status::iteration_limit) return std::nullopt;
-  const std::string ended =
-      join(describe(failed), " ended as ", to_string(report.status), " after ", report.iterations, " iterations");
-  Plan plan = failed;
-  if (narrowed && failed.patience == 0) {
+  const std::string ended = join(describe(failed), report.ran_out_of_patience ? " gained too slowly, and" : "",
+                                 " ended as ", to_string(report.status), " after ", report.iterations, " iterations");
+  if (failure.was_narrowed && !report.ran_out_of_patience && failed.patience != patience_with_multigrid) {
+    Plan plan = failed;
     plan.full_precision = true;
     plan.reason = join(ended, ", so its preconditioner was rebuilt in double.");
     return plan;
   }
-  // When CG stagnates with no limit on its patience, rounding is the cause, and no other method would do better.
-  const bool at_rounding =
-      failed.solver == SolverKind::cg && report.status == Status::stagnated && options.control.patience == 0;
-  if (at_rounding) return std::nullopt;
-  const bool may_change = options.preconditioner == PreconditionerKind::automatic;
-  plan.patience = 0;
-  if (may_change && failed.preconditioner == PreconditionerKind::amg) {
-    plan.preconditioner = one_level(failed.solver);
-  } else {
-    if (options.solver != SolverKind::automatic || failed.solver == SolverKind::gmres) return std::nullopt;
-    plan.solver = SolverKind::gmres;
-    plan.full_precision = true;
-    if (may_change && failed.preconditioner == PreconditionerKind::ic) plan.preconditioner = PreconditionerKind::ilu;
-  }
+  if (failure.is_at_rounding && report.status == Status::stagnated) return std::nullopt;
+
+  auto next = after(failed);
+  const bool was_slow_cg = failed.solver == SolverKind::cg && report.ran_out_of_patience;
+  if (was_slow_cg && !plans_.empty() && plans_.back().solver == SolverKind::direct && failed.preconditioner == Kind::ic)
+    next = plans_.end() - 1;
+  if (next == plans_.end()) return std::nullopt;
+  Plan plan = *next;
+  plan.full_precision = failed.full_precision;
   plan.reason = join(ended, ", so auto went on to ", describe(plan), ".");
   return plan;
 }

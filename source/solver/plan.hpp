@@ -6,14 +6,19 @@
 #include <kola/solver/options.hpp>
 #include <optional>
 #include <string>
+#include <vector>
 
 namespace kola::detail {
 
 /// What the choice looks at.
 struct MatrixTraits {
-  bool has_zero_diagonal = false;
-  bool may_be_definite = false;  ///< Symmetric, with a diagonal of one sign.
   GlobalIndex rows = 0;
+  GlobalIndex entries = 0;
+  bool has_zero_diagonal = false;
+  bool is_hermitian = false;
+  bool is_complex_symmetric = false;  ///< And not Hermitian.
+  bool may_be_definite = false;       ///< Hermitian, with a diagonal of one sign.
+  bool has_two_fields = false;        ///< As a saddle point has.
   bool has_near_nullspace = false;
 
   /// Shares of the rows, as RowSumFacts counts them.
@@ -25,19 +30,47 @@ struct MatrixTraits {
 struct Plan {
   SolverKind solver = SolverKind::cg;
   PreconditionerKind preconditioner = PreconditionerKind::none;
-  bool full_precision = false;  ///< Overrides the options.
-  std::string reason;           ///< For the report. Empty if the user chose everything.
+  bool is_generous = false;  ///< Whether ILUT keeps far more than the options say.
+  bool equilibrates = false;
+  bool full_precision = false;
 
   /// As in Control, for a plan that should give way early to the next.
   int patience = 0;
+
+  std::string reason;  ///< For the report. Empty if the user chose everything.
+
+  /// Whether both would be set up alike.
+  bool operator==(const Plan& other) const;
+
+  /// The options with this plan's choices, and with those of `auto` that follow from them.
+  Options apply_to(Options options) const;
 };
 
-Plan first_plan(const Options& options, const MatrixTraits& traits);
+/// How an attempt ended.
+struct Failure {
+  const Report& report;
+  bool was_narrowed;    ///< Its preconditioner was `float`.
+  bool is_at_rounding;  ///< Its residual is no more than the rounding of A x.
+};
 
-/// A plan whose preconditioner is simpler, for when this one's cannot be set up. None if the user named it.
-std::optional<Plan> plan_after_setup_error(const Options& options, const Plan& failed, const std::string& message);
+/// The plans for one matrix, from the likely fastest to the sturdiest. None replaces what the user named.
+class Ladder {
+ public:
+  Ladder() = default;
+  Ladder(const Options& options, const MatrixTraits& traits);
 
-/// A sturdier plan, which never replaces what the user named. `narrowed` says that the preconditioner was `float`.
-std::optional<Plan> plan_after_failure(const Options& options, const Plan& failed, bool narrowed, const Report& report);
+  const Plan& first() const { return plans_.front(); }
+
+  /// For when the preconditioner of `failed` cannot be set up.
+  std::optional<Plan> after_setup_error(const Plan& failed, const std::string& message) const;
+
+  std::optional<Plan> after_failure(const Plan& failed, const Failure& failure) const;
+
+ private:
+  std::vector<Plan>::const_iterator after(const Plan& plan) const;
+
+  std::vector<Plan> plans_;
+  std::optional<Plan> spare_;  ///< For when no other can be set up.
+};
 
 }  // namespace kola::detail

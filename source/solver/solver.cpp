@@ -100,7 +100,7 @@ class AutomaticSolver final : public Inverse<Scalar> {
     Report finish() {
       for (std::size_t index = 0; !is_over(); ++index) {
         const Report latest = run(index, INT32_MAX);
-        if (is_over() || !solver_.attempts_.follow_up(index, latest)) break;
+        if (is_over() || !solver_.attempts_.follow_up(index, x_, latest)) break;
       }
       return std::move(report_);
     }
@@ -196,6 +196,24 @@ Report Solver<Scalar>::solve(Vector<Scalar>& x, const Vector<Scalar>& b, Solutio
   this->context().fence();
   report.solve_seconds += guess_seconds;
   return report;
+}
+
+template <class Scalar>
+std::vector<Report> Solver<Scalar>::solve(std::vector<Vector<Scalar>>& x, const std::vector<Vector<Scalar>>& b) {
+  if (x.size() != b.size()) throw UsageError("there are ", x.size(), " solutions for ", b.size(), " right-hand sides.");
+  // Bad input should not cost the solves before it, nor leave some of x overwritten.
+  const detail::VectorKernels<Scalar> kernels(this->range());
+  for (std::size_t c = 0; c < b.size(); ++c) {
+    for (const auto& [vector, role] : {std::pair(&b[c], "right-hand side "), {&x[c], "initial guess "}}) {
+      const std::string name = detail::join(role, c + 1, " of ", b.size());
+      detail::require_partition(*vector, this->range(), name.c_str());
+      const detail::InOrder order(this->context(), vector->context());
+      kernels.require_finite(vector->data(), name.c_str());
+    }
+  }
+  std::vector<Report> reports;
+  for (std::size_t c = 0; c < b.size(); ++c) reports.push_back(solve(x[c], b[c]));
+  return reports;
 }
 
 template <class Scalar>

@@ -47,6 +47,10 @@ int Outcome::size_at(const std::string& pointer) const {
 
 Outcome run_kola(const std::vector<std::string>& arguments) { return run_behind("", arguments); }
 
+Outcome run_kola_within(int kilobytes, const std::vector<std::string>& arguments) {
+  return run_behind("ulimit -v " + std::to_string(kilobytes) + ";", arguments);
+}
+
 Outcome run_kola_on(int ranks, const std::vector<std::string>& arguments) {
   const ScratchFolder folder;
   const char* launcher = std::getenv("KOLA_MPIEXEC");

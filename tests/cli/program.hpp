@@ -26,6 +26,9 @@ struct Outcome {
 /// Runs the `kola` that lies beside the test program.
 Outcome run_kola(const std::vector<std::string>& arguments);
 
+/// The same with a cap on its address space.
+Outcome run_kola_within(int kilobytes, const std::vector<std::string>& arguments);
+
 /// The same under the launcher that the variable KOLA_MPIEXEC names, or else `mpiexec`. The status is -1 unless
 /// every rank exits with the same.
 Outcome run_kola_on(int ranks, const std::vector<std::string>& arguments);

@@ -94,6 +94,18 @@ TEST_F(ProgramOnPublicData, DescribesEachMatrixAsIndexed) {
   }
 }
 
+TEST_F(ProgramOnPublicData, DefaultsSolveEverySystemWithoutTheDirectSolve) {
+  for (const Record& matrix : matrices) {
+    SCOPED_TRACE(matrix.at("file"));
+    const Outcome outcome = run_kola({"solve", matrix.at("file"), "--json"});
+    const bool is_at_rounding =
+        matrix.at("file").find("nos7") != std::string::npos && outcome.json().at("status") == "\"stagnated\"";
+    EXPECT_EQ(outcome.status, is_at_rounding ? 1 : 0) << outcome.out;
+    EXPECT_LE(outcome.number("relative_residual"), is_at_rounding ? 1e-7 : 1e-8);
+    EXPECT_NE(outcome.json().at("solver"), "\"direct\"");
+  }
+}
+
 TEST_F(ProgramOnPublicData, JacobiTakesTheIndexedIterations) {
   for (const Record& matrix : matrices) expect_indexed_iterations(matrix, "jacobi", "jacobi_iterations");
 }

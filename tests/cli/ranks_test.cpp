@@ -84,6 +84,17 @@ TEST_F(ProgramOnRanks, SharesVectorFilesAmongTheRowsOfAModelProblem) {
   expect_the_serial_solution();
 }
 
+TEST_F(ProgramOnRanks, SolvesForSeveralRightHandSides) {
+  generate("poisson:6");
+  write_vectors(b, {std::vector<double>(216, 1), std::vector<double>(216, -2)});
+  for (const std::vector<std::string>& source : {std::vector<std::string>{matrix}, {"--problem", "poisson:6"}}) {
+    std::vector<std::string> arguments = {"solve", "--rhs", b, "--output", x};
+    arguments.insert(arguments.end(), source.begin(), source.end());
+    ASSERT_EQ(run_kola_on(3, arguments).status, 0);
+    EXPECT_EQ(run_kola({"solve", matrix, "--rhs", b, "--initial", x, "--json"}).number("iterations"), 0);
+  }
+}
+
 TEST_F(ProgramOnRanks, SolvesFewerRowsThanThereAreRanks) {
   folder.add("a.mtx",
              "%%MatrixMarket matrix coordinate real general\n3 3 6\n3 3 4\n1 1 1\n1 1 1\n1 2 1\n2 2 3\n3 1 1\n");

@@ -57,6 +57,20 @@ TEST_F(ProgramSolve, SolvesForAGivenRightHandSideAndResumesFromItsOutput) {
   EXPECT_EQ(run_kola({"solve", matrix, "--rhs", folder / "b", "--initial", x, "--json"}).number("iterations"), 0);
 }
 
+TEST_F(ProgramSolve, TakesSeveralRightHandSidesInOneFile) {
+  write_vectors(folder / "b", {Reals{0, 0, 4}, Reals{0, 0, 0}, Reals{1, 0, 1}});
+  const Outcome outcome = run_kola({"solve", matrix, "--rhs", folder / "b", "--output", x, "--json"});
+  ASSERT_EQ(outcome.status, 0) << outcome.err;
+  EXPECT_EQ(outcome.size_at("/right_hand_sides"), 3);
+  EXPECT_EQ(outcome.number_at("/right_hand_sides/1/iterations"), 0);
+  const std::vector<HostValues> columns = read_vectors(x, 3);
+  EXPECT_THAT(std::get<Reals>(columns.at(0)), Pointwise(DoubleNear(1e-7), Reals{1, 2, 3}));
+  EXPECT_THAT(std::get<Reals>(columns.at(2)), Pointwise(DoubleNear(1e-7), Reals{1, 1, 1}));
+  EXPECT_EQ(run_kola({"solve", matrix, "--rhs", folder / "b", "--initial", x, "--json"}).number("iterations"), 0);
+  EXPECT_THAT(run_kola({"solve", matrix, "--initial", x}).err, HasSubstr("3 initial guesses"));
+  EXPECT_EQ(run_kola({"solve", matrix, "--rhs", folder / "b", "--max-iterations", "0"}).status, 1);
+}
+
 TEST_F(ProgramSolve, AComplexRightHandSideMakesTheSystemComplex) {
   using Complexes = std::vector<std::complex<double>>;
   write_vector(folder / "b", Complexes{{1, 0}, {0, 0}, {1, 4}});
@@ -105,9 +119,10 @@ TEST_F(ProgramSolve, CountsRowsFromOneInMessages) {
 }
 
 TEST_F(ProgramSolve, InfoDescribesTheMatrix) {
-  const std::map<std::string, std::string> expected = {
-      {"rows", "3"},         {"columns", "3"},    {"nonzeros", "7"},      {"frobenius_norm", "4.0"},
-      {"symmetric", "true"}, {"block_size", "1"}, {"zero_diagonals", "0"}};
+  const std::map<std::string, std::string> expected = {{"rows", "3"},         {"columns", "3"},
+                                                       {"nonzeros", "7"},     {"frobenius_norm", "4.0"},
+                                                       {"symmetric", "true"}, {"complex_symmetric", "false"},
+                                                       {"block_size", "1"},   {"zero_diagonals", "0"}};
   EXPECT_EQ(run_kola({"info", matrix, "--json"}).json(), expected);
   EXPECT_THAT(run_kola({"info", "--problem", "elasticity:3"}).out, HasSubstr("block size      3\n"));
 }

@@ -38,8 +38,8 @@ TEST(Gallery, RowsAreSortedAndSymmetricWhereItSaysSo) {
       const auto end = problem.columns.begin() + problem.offsets[i + 1];
       EXPECT_EQ(std::adjacent_find(problem.columns.begin() + problem.offsets[i], end, std::greater_equal<>()), end);
       for (Offset k = problem.offsets[i]; k < problem.offsets[i + 1]; ++k)
-        asymmetry = std::max(
-            asymmetry, std::abs(problem.values[k] - entry(problem, problem.columns[k], i)) / entry(problem, i, i));
+        asymmetry = std::max(asymmetry, std::abs(problem.values[k] - entry(problem, problem.columns[k], i)) /
+                                            std::max(entry(problem, i, i), 0.1));
     }
     EXPECT_EQ(asymmetry < 1e-14, problem.symmetric) << name;
     EXPECT_EQ(problem.symmetric, name != "convection");
@@ -48,7 +48,7 @@ TEST(Gallery, RowsAreSortedAndSymmetricWhereItSaysSo) {
 
 TEST(Gallery, PartsConcatenateToTheWhole) {
   for (const char* name : {"poisson:1", "convection:7", "tets:22", "elasticity:4", "anisotropy:5", "jumps:12",
-                           "neumann:6", "quadratic:4", "plate:5", "rubber:3"}) {
+                           "neumann:6", "quadratic:4", "plate:5", "rubber:3", "stokes:1", "unsteady_stokes:3"}) {
     const Problem whole = make(name);
     Problem joined;
     joined.offsets = {0};

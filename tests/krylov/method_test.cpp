@@ -33,7 +33,8 @@ TYPED_TEST(Convergence, ComesOnUnsymmetricSystems) {
   const HostMatrix random = scaled(dominant(scattered(150, 150, 5), field_of<TypeParam>), turn);
   for (const Recipe& recipe : combinations()) {
     const PreconditionerKind kind = recipe.options.preconditioner;
-    if (recipe.options.solver == SolverKind::cg || kind == PreconditionerKind::ic) continue;
+    const SolverKind method = recipe.options.solver;
+    if (method == SolverKind::cg || method == SolverKind::minres || kind == PreconditionerKind::ic) continue;
     this->expect_solved(recipe, scaled(convection(12), turn));
     // Chebyshev needs real eigenvalues, which upwinding has.
     if (kind != PreconditionerKind::chebyshev) this->expect_solved(recipe, random);

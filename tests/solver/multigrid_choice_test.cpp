@@ -56,7 +56,7 @@ TEST(MultigridChoice, GivesWayEarlyToILUUnlessTheUserNamedIt) {
   EXPECT_EQ(report.preconditioner, "ilu");
   EXPECT_TRUE(mentions(report, "amg"));
   EXPECT_FALSE(mentions(report, "rebuilt in double"));
-  EXPECT_EQ(detail::first_plan(Options().set("preconditioner", "amg"), {false, false, 3000, false, 0, 0}).patience, 0);
+  EXPECT_EQ(detail::Ladder(Options().set("preconditioner", "amg"), {3000}).first().patience, 0);
 }
 
 TEST(MultigridChoice, GivesWayWhenMemoryRunsOut) {

@@ -60,7 +60,7 @@ TEST(AutomaticChoice, FollowsTheMatrixAndSaysWhy) {
   expect_choice(scaled(laplacian(9), -1), "cg ic converged", "is symmetric");
   expect_choice(convection(9), "bicgstab ilu converged", "not symmetric");
   expect_choice(disconnected(laplacian(4), scaled(laplacian(4), -1)), "bicgstab ilu converged", "definite");
-  expect_choice(saddle_point(), "gmres none converged", "zeros on its diagonal");
+  expect_choice(saddle_point(), "gmres ilut converged", "zeros on its diagonal");
   EXPECT_TRUE(checked_solve({0, 0, {}}).converged());
 }
 
@@ -76,7 +76,7 @@ TEST(AutomaticChoice, GoesOnWhenCGFindsTheMatrixIndefinite) {
   options.control.history = true;
   options.control.callback = [&](int iteration, double) { EXPECT_EQ(iteration, ++heard); };
   const Report report = checked_solve(helmholtz(), options);
-  EXPECT_EQ(outcome(report), "gmres ilu converged");
+  EXPECT_EQ(outcome(report), "minres ic converged");
   EXPECT_TRUE(mentions(report, "ended as indefinite"));
   EXPECT_FALSE(mentions(report, "Try gmres"));
   EXPECT_EQ(report.iterations, heard);
@@ -134,7 +134,7 @@ TEST(ExplicitChoice, EndsWhenItsPatienceRunsOut) {
 
 TEST(ExplicitChoice, IsNeverReplaced) {
   EXPECT_EQ(outcome(checked_solve(helmholtz(), Options().set("solver", "cg"))), "cg ic indefinite");
-  EXPECT_EQ(outcome(checked_solve(helmholtz(), Options().set("preconditioner", "ic"))), "gmres ic converged");
+  EXPECT_EQ(outcome(checked_solve(helmholtz(), Options().set("preconditioner", "ic"))), "minres ic converged");
   EXPECT_THROW(Solver<double>(device_matrix(convection(4)), Options().set("preconditioner", "ic")), SetupError);
   for (const char* name : {"jacobi", "chebyshev", "ic", "ilu", "amg"}) {
     const Options options = Options().set("preconditioner", name);

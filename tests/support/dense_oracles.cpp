@@ -46,6 +46,13 @@ HostMatrix matrix_of(int size, const std::function<Numbers(const Numbers&)>& map
   return transposed(from_dense_values(size, size, by_columns));
 }
 
+DenseSolution solve_densely(const HostMatrix& A, const Numbers& b) {
+  const Eigen::MatrixXcd dense = to_dense(A);
+  const Eigen::MatrixXcd inverse = Eigen::CompleteOrthogonalDecomposition<Eigen::MatrixXcd>(dense).pseudoInverse();
+  const Eigen::VectorXcd x = inverse * Eigen::Map<const Eigen::VectorXcd>(b.data(), A.m);
+  return {{x.begin(), x.end()}, dense.norm() * inverse.norm()};
+}
+
 int rank_of(const HostMatrix& A) { return static_cast<int>(reveal_rank(A).rank()); }
 
 HostMatrix pseudo_inverse(const HostMatrix& A) {

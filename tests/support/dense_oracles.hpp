@@ -18,6 +18,14 @@ HostMatrix matrix_of(int size, const std::function<Numbers(const Numbers&)>& map
 int rank_of(const HostMatrix& A);
 HostMatrix pseudo_inverse(const HostMatrix& A);
 
+struct DenseSolution {
+  Numbers x;
+  double condition;  ///< In Frobenius's norm, and so at least the usual one.
+};
+
+/// For a regular matrix.
+DenseSolution solve_densely(const HostMatrix& A, const Numbers& b);
+
 /// Whether ‖A − Aᴴ‖ ≤ tolerance × ‖A‖ in Frobenius's norm, and A + Aᴴ has a Cholesky factor.
 testing::AssertionResult is_hermitian_definite(const HostMatrix& A, double tolerance);
 

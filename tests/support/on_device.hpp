@@ -125,6 +125,8 @@ KrylovSolver<Scalar> make_method(const Options& options) {
   switch (options.solver) {
     case SolverKind::cg:
       return SolverCG<Scalar>(options.control);
+    case SolverKind::minres:
+      return SolverMinRes<Scalar>(options.control);
     case SolverKind::gmres:
       return SolverGMRES<Scalar>(options.control, options.gmres);
     case SolverKind::fgmres:
@@ -145,6 +147,8 @@ LinearOperator<Scalar> make_preconditioner(const Options& options, const SparseM
       return PreconditionIC<Scalar>(A, options.ic);
     case PreconditionerKind::ilu:
       return PreconditionILU<Scalar>(A, options.ilu);
+    case PreconditionerKind::ilut:
+      return PreconditionILUT<Scalar>(A, options.ilut);
     case PreconditionerKind::amg:
       return PreconditionAMG<Scalar>(A, options.amg);
     default:

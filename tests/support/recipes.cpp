@@ -20,7 +20,7 @@ std::vector<Backend> backends() {
 
 std::vector<Recipe> methods() {
   std::vector<Recipe> all;
-  for (const char* name : {"cg", "gmres", "fgmres", "bicgstab"})
+  for (const char* name : {"cg", "gmres", "fgmres", "bicgstab", "minres"})
     all.emplace_back(recipe_with("solver", name)).options.preconditioner = PreconditionerKind::none;
   return all;
 }
@@ -60,8 +60,10 @@ std::vector<Recipe> multigrids() {
 
 std::vector<Recipe> combinations() {
   std::vector<Recipe> preconditioners = factorizations();
-  for (const char* name : {"none", "jacobi", "chebyshev", "amg"})
+  for (const char* name : {"none", "jacobi", "chebyshev", "ilut", "amg"})
     preconditioners.push_back(recipe_with("preconditioner", name));
+  preconditioners.push_back({"ic_level", Options().set("preconditioner", "ic").set("ic.level", "1")});
+  preconditioners.push_back({"ilu_sweeps", Options().set("preconditioner", "ilu").set("ilu.sweeps", "2")});
   preconditioners.push_back({"amg_deep", deep_multigrid()});
   preconditioners.push_back({"amg_deep_single", deep_multigrid().set("amg.precision", "float")});
 
@@ -70,6 +72,7 @@ std::vector<Recipe> combinations() {
     for (Recipe recipe : preconditioners) {
       recipe.name = method.name + "_" + recipe.name;
       recipe.options.solver = method.options.solver;
+      recipe.options.equilibrate = recipe.options.matching = recipe.options.reorder = false;  // as by hand
       all.push_back(recipe);
     }
   return all;

@@ -113,6 +113,11 @@ class SparseMatrix : public LinearOperator<Scalar> {
   /// them. @throws UsageError if there are more, or their sizes do not fit; InputError if an entry is not finite.
   void set_near_nullspace(const std::vector<Vector<Scalar>>& vectors);
 
+  /// Names the rows of a saddle point's second field, such as the pressures, by their places among this rank's own.
+  /// They last until reinit. Without them, the field is found from the diagonal. @throws InputError for one out of
+  /// range.
+  void set_second_field(InputIndices rows);
+
   /// Chooses whose kernels multiply. @throws OptionError if this build lacks them.
   void set_backend(Backend backend);
 
@@ -130,6 +135,9 @@ class SparseMatrix : public LinearOperator<Scalar> {
 
   /// Whether |aᵢⱼ − conj(aⱼᵢ)| ≤ 100ε √|aᵢᵢaⱼⱼ| throughout. A row's largest entry replaces a zero diagonal.
   bool is_symmetric() const;
+
+  /// The same without conjugation. A complex matrix for which only this holds does not suit CG, MINRES or IC.
+  bool is_complex_symmetric() const;
 
   /// The number of diagonal entries that are zero or not stored.
   GlobalIndex n_zero_diagonals() const;

@@ -64,6 +64,15 @@ class Error : public std::runtime_error {
   std::shared_ptr<const std::string> one_based_;  // shared, so that copying an exception cannot throw
 };
 
+namespace detail {
+
+/// The message of `error`, after some words.
+inline Wordings prefixed(const std::string& words, const Error& error) {
+  return {words + error.what(), words + error.one_based()};
+}
+
+}  // namespace detail
+
 /// Data that describes no valid matrix, vector or problem.
 class InputError : public Error {
  public:

@@ -19,7 +19,7 @@ struct Problem {
   GlobalIndex rows = 0;  ///< Of the whole system.
   GlobalIndex first_row = 0;
   int block_size = 1;     ///< Unknowns at a mesh node.
-  bool symmetric = true;  ///< Up to assembly rounding. Then it is positive definite, but for `neumann`.
+  bool symmetric = true;  ///< Up to assembly rounding. Then it is positive definite, but for `neumann` and Stokes.
 
   std::vector<Offset> offsets;
   std::vector<Index> columns;  ///< Global numbers, ascending in each row.
@@ -43,6 +43,8 @@ std::vector<std::string> names();
 /// - `quadratic`: Poisson's problem on SIZE³ triquadratic cubes.
 /// - `plate`: the material of `elasticity` in SIZE × SIZE × 2 flat bricks, clamped along one side.
 /// - `rubber`: `elasticity` with a Poisson ratio of 0.49 for 0.3.
+/// - `stokes`: Taylor-Hood elements on SIZE³ cubes in a closed box. Constant pressures are its null space.
+/// - `unsteady_stokes`: the same with the mass term of a time step so short that it dominates.
 ///
 /// @throws InputError for an unknown name, a bad size or part, or a size past Index or Offset.
 Problem make(std::string_view specification, Part part = {});

@@ -35,6 +35,11 @@ CoordinateMatrix read_matrix(const std::filesystem::path& path, const ReadProgre
 HostValues read_vector(const std::filesystem::path& path, std::optional<GlobalIndex> size = {},
                        const ReadProgress& progress = {});
 
+/// Reads the columns of a matrix of `size` rows, up to 1000, or one vector of that size in any form.
+/// @throws FileError as read_vector does.
+std::vector<HostValues> read_vectors(const std::filesystem::path& path, GlobalIndex size,
+                                     const ReadProgress& progress = {});
+
 /// Writes zero-based compressed rows of `n` columns, with the fewest digits that read back exactly, and
 /// gzipped if the name ends in .gz. `Value` is `double` or `std::complex<double>`.
 /// @throws InputError if the arrays form no matrix of finite values; FileError. An existing file then stays whole.
@@ -45,5 +50,8 @@ void write_matrix(const std::filesystem::path& path, GlobalIndex n, const std::v
 /// Writes an array of one column, in the manner of write_matrix.
 template <class Value>
 void write_vector(const std::filesystem::path& path, const std::vector<Value>& values);
+
+/// Writes an array with these columns, which have one size and one scalar, in the manner of write_matrix.
+void write_vectors(const std::filesystem::path& path, const std::vector<HostValues>& columns);
 
 }  // namespace kola

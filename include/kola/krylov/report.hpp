@@ -12,7 +12,7 @@ enum class Status {
   iteration_limit,  ///< x is the last iterate.
   stagnated,        ///< More iterations no longer lower the recomputed residual.
   breakdown,        ///< The method would divide by zero, or diverges, and restarting did not help.
-  indefinite,       ///< CG found that the matrix or the preconditioner is not definite.
+  indefinite,       ///< CG found the matrix or the preconditioner not definite, or MINRES the latter.
   not_finite,       ///< An operator returned NaN or infinity, or the iteration overflowed.
 };
 
@@ -38,6 +38,9 @@ const char* to_string(Upkeep upkeep);
 struct KOLA_NODISCARD_TYPE Report {
   Status status = Status::iteration_limit;
   int iterations = 0;
+
+  /// Whether the solve is `stagnated` only in that it gained too slowly for Control::patience.
+  bool ran_out_of_patience = false;
 
   /// ‖b − Ax‖, recomputed. With a declared null space, b is without the part that no x can meet.
   double residual = 0;

@@ -49,6 +49,13 @@ class SolverCG : public KrylovSolver<Scalar> {
   explicit SolverCG(const Control& control = {}, const CGOptions& options = {});
 };
 
+/// MINRES, for a Hermitian matrix that may be indefinite, with a Hermitian definite preconditioner of either sign.
+template <class Scalar>
+class SolverMinRes : public KrylovSolver<Scalar> {
+ public:
+  explicit SolverMinRes(const Control& control = {});
+};
+
 /// Restarted GMRES, preconditioned from the right.
 template <class Scalar>
 class SolverGMRES : public KrylovSolver<Scalar> {

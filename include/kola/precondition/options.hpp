@@ -13,7 +13,7 @@ enum class Precision {
 
 /// The order in which an incomplete factorisation eliminates the unknowns.
 enum class Ordering {
-  automatic,    ///< `multicolour` on a GPU or several threads, `natural` on one thread or with cuSPARSE.
+  automatic,    ///< `multicolour` on a GPU or several threads, `natural` on one thread, with sweeps or with cuSPARSE.
   multicolour,  ///< More iterations, but each runs in a few parallel steps.
   natural,      ///< The matrix's own numbering.
 };
@@ -47,6 +47,30 @@ struct FactorizationOptions {
   /// On several ranks, each factorises its own rows and this many layers of its neighbours'. Zero is block
   /// Jacobi; more is additive Schwarz, which for ILU keeps only each rank's own part of the result.
   int overlap = 0;
+
+  /// The k of IC(k) and ILU(k): fill that is up to this many eliminations away from an entry of A + Aᵀ is kept.
+  int level = 0;
+
+  /// Jacobi sweeps in place of each exact triangular solve, or zero. They are fully parallel in any order.
+  int sweeps = 0;
+};
+
+struct ILUTOptions {
+  /// Smaller entries are dropped, once the matrix is scaled to a diagonal of size 1.
+  double drop_tolerance = 1e-4;
+
+  /// The factors keep the matrix's entries, and their own largest up to this many times as many.
+  double fill = 5;
+
+  /// As in FactorizationOptions.
+  Precision precision = Precision::automatic;
+  int overlap = 0;
+  int sweeps = 0;
+};
+
+struct DirectOptions {
+  /// A larger matrix is refused. Time and memory grow much faster than the rows, above all in three dimensions.
+  int max_rows = 50000;
 };
 
 }  // namespace kola

@@ -17,7 +17,8 @@ class Preconditioner : public LinearOperator<Scalar> {
   Preconditioner& operator=(Preconditioner&&) noexcept = default;
   ~Preconditioner() = default;
 
-  /// Redoes the numeric work for the matrix's current values. The result equals a fresh setup's.
+  /// Redoes the numeric work for the matrix's current values. The result equals a fresh setup's, unless that chose
+  /// a pattern by the values, as ILUT and multigrid do.
   /// @throws UsageError if the matrix has a new pattern. After a SetupError, refresh again before use.
   void refresh();
 
@@ -62,7 +63,7 @@ class PreconditionChebyshev : public Preconditioner<Scalar> {
   double max_eigenvalue() const;
 };
 
-/// Incomplete Cholesky without fill, for a Hermitian definite matrix of either sign.
+/// Incomplete Cholesky, IC(k), for a Hermitian definite matrix of either sign.
 template <class Scalar>
 class PreconditionIC : public Preconditioner<Scalar> {
  public:
@@ -77,7 +78,7 @@ class PreconditionIC : public Preconditioner<Scalar> {
   double shift() const;
 };
 
-/// Incomplete LU without fill, for a matrix with no zero on its diagonal.
+/// Incomplete LU, ILU(k), for a matrix with no zero on its diagonal.
 template <class Scalar>
 class PreconditionILU : public Preconditioner<Scalar> {
  public:
@@ -90,6 +91,31 @@ class PreconditionILU : public Preconditioner<Scalar> {
 
   /// The fraction of the diagonal that was added to it to keep every pivot from zero.
   double shift() const;
+};
+
+/// Incomplete LU with the entries that a threshold keeps, for a matrix with no zero on its diagonal. The host chooses
+/// them once; the device computes their values, and solves.
+template <class Scalar>
+class PreconditionILUT : public Preconditioner<Scalar> {
+ public:
+  PreconditionILUT() = default;
+  explicit PreconditionILUT(const SparseMatrix<Scalar>& A, const ILUTOptions& options = {});
+
+  void initialize(const SparseMatrix<Scalar>& A, const ILUTOptions& options = {}) {
+    *this = PreconditionILUT(A, options);
+  }
+};
+
+/// The exact inverse, by a sparse LU with pivoting on the host. On several ranks, rank 0 holds the factors.
+template <class Scalar>
+class PreconditionLU : public Preconditioner<Scalar> {
+ public:
+  PreconditionLU() = default;
+  explicit PreconditionLU(const SparseMatrix<Scalar>& A, const DirectOptions& options = {});
+
+  void initialize(const SparseMatrix<Scalar>& A, const DirectOptions& options = {}) {
+    *this = PreconditionLU(A, options);
+  }
 };
 
 }  // namespace kola

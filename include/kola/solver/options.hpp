@@ -1,5 +1,6 @@
 #pragma once
 
+#include <kola/block/options.hpp>
 #include <kola/krylov/control.hpp>
 #include <kola/krylov/report.hpp>
 #include <kola/multigrid/options.hpp>
@@ -11,8 +12,8 @@
 
 namespace kola {
 
-enum class SolverKind { automatic, cg, gmres, fgmres, bicgstab };
-enum class PreconditionerKind { automatic, none, jacobi, chebyshev, ic, ilu, amg };
+enum class SolverKind { automatic, cg, gmres, fgmres, bicgstab, minres, direct };
+enum class PreconditionerKind { automatic, none, jacobi, chebyshev, ic, ilu, ilut, amg, schur };
 
 /// All that Solver can be told. Set members directly, or by the keys of option_table().
 struct Options {
@@ -26,6 +27,15 @@ struct Options {
   /// iterations that an old preconditioner wastes against the work of a setup.
   std::optional<Upkeep> upkeep;
 
+  /// What happens to the matrix before its preconditioner is set up. x and the residual never show it. Unset, each is
+  /// true for ILUT alone. The last two move rows within a rank only, and run on the host.
+  std::optional<bool> equilibrate;  ///< Scales rows and columns until their largest entries are near 1.
+  std::optional<bool> matching;     ///< Permutes rows to put large entries on the diagonal.
+  std::optional<bool> reorder;      ///< Renumbers by reverse Cuthill-McKee.
+
+  /// Whether `auto` may end with the direct solve.
+  bool auto_direct = true;
+
   Control control;
   CGOptions cg;
   GMRESOptions gmres;
@@ -33,7 +43,10 @@ struct Options {
   ChebyshevOptions chebyshev;
   FactorizationOptions ic;
   FactorizationOptions ilu;
+  ILUTOptions ilut;
   AMGOptions amg;
+  SchurOptions schur;
+  DirectOptions direct;
 
   /// If set, Solver passes it to the matrix's set_backend.
   std::optional<Backend> matrix_backend;

@@ -34,10 +34,13 @@ class Solver : public LinearOperator<Scalar> {
   /// As above, from the history's guess if it has one. The history then remembers the solution.
   [[nodiscard]] Report solve(Vector<Scalar>& x, const Vector<Scalar>& b, SolutionHistory<Scalar>& history);
 
+  /// Solves for each right-hand side in turn, with one setup. Checks them all first.
+  [[nodiscard]] std::vector<Report> solve(std::vector<Vector<Scalar>>& x, const std::vector<Vector<Scalar>>& b);
+
   /// May change between solves.
   Control& control();
 
-  /// The levels of the preconditioner that solves start with, or null unless that is multigrid.
+  /// The levels of the preconditioner that solves start with, or of its first field; null without multigrid.
   const HierarchySummary* hierarchy() const;
 };
 
@@ -45,6 +48,12 @@ class Solver : public LinearOperator<Scalar> {
 template <class Scalar>
 [[nodiscard]] Report solve(const SparseMatrix<Scalar>& A, Vector<Scalar>& x, const Vector<Scalar>& b,
                            const Options& options = {}) {
+  return Solver<Scalar>(A, options).solve(x, b);
+}
+
+template <class Scalar>
+[[nodiscard]] std::vector<Report> solve(const SparseMatrix<Scalar>& A, std::vector<Vector<Scalar>>& x,
+                                        const std::vector<Vector<Scalar>>& b, const Options& options = {}) {
   return Solver<Scalar>(A, options).solve(x, b);
 }
 

@@ -1,6 +1,8 @@
 #pragma once
 
+#include "algebra/fused_dots.hpp"
 #include "algebra/matrix.hpp"
+#include "parallel/ghosts.hpp"
 
 namespace kola::detail {
 
@@ -37,6 +39,24 @@ struct RankEntries {
 template <class Scalar>
 const Partition& ghosted_columns(const RankMatrix<Scalar>& matrix) {
   return matrix.coupling ? matrix.pattern.coupling->domain : matrix.domain;
+}
+
+/// value(column) for the columns that this rank owns, followed by the owners' values for its ghosts. Collective.
+template <class Scalar, class Value>
+Array<double> on_all_columns(const RankMatrix<Scalar>& matrix, const Value& value) {
+  const Partition& columns = ghosted_columns(matrix);
+  const Index owned = columns.locally_owned_size();
+  Array<double> result = made_collectively(columns.communicator(), [&] {
+    return Array<double>(matrix.context(), owned + (matrix.coupling ? columns.n_ghosts() : 0));
+  });
+  double* values = result.data();
+  for_each(matrix.context(), "kola::SparseMatrix::on_all_columns", owned,
+           store_rows(each_row(value), Overwrite<double>{values}));
+  if (!matrix.coupling) return result;
+  Exchange<double> halo(columns.ghosts()->route);
+  halo.forward(values, values + owned);
+  matrix.context().fence();  // before the message buffers go
+  return result;
 }
 
 /// @throws UsageError unless the matrix is on the unknowns that the `rules` are for.

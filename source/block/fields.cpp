@@ -1,0 +1,88 @@
+#include "block/fields.hpp"
+
+#include "base/instantiate.hpp"
+#include "parallel/reductions.hpp"
+
+namespace kola::detail {
+namespace {
+
+template <class Scalar>
+std::shared_ptr<const Array<std::uint8_t>> mark_second_field(Matrix<Scalar>& matrix) {
+  if (matrix.second_field()) return matrix.second_field();
+  const Scalar* diagonal = matrix.inspection().diagonal().data();
+  const double usual_sign = matrix.inspection().diagonal_facts().is_mostly_positive() ? 1 : -1;
+  const Index rows = matrix.range().locally_owned_size();
+  const auto result =
+      made_collectively(matrix.ranks(), [&] { return std::make_shared<Array<std::uint8_t>>(matrix.context(), rows); });
+  std::uint8_t* marks = result->data();
+  for_each(
+      matrix.context(), "kola::Schur::find_fields", rows,
+      KOLA_LAMBDA(Index row) { marks[row] = usual_sign * real_part(diagonal[row]) > 0 ? 0 : 1; });
+  return result;
+}
+
+Subset not_empty(Subset field, const char* name) {
+  if (field.partition.size() == 0)
+    throw SetupError(
+        "the Schur preconditioner needs two fields, but the ", name, " has no rows. The second is that of ",
+        "set_second_field, or else the rows whose diagonal is zero or has the rarer sign. Try preconditioner auto.");
+  return field;
+}
+
+struct RowSizes {
+  Largest sum, norm;
+
+  KOKKOS_INLINE_FUNCTION void join(const RowSizes& other) {
+    sum.join(other.sum);
+    norm.join(other.norm);
+  }
+};
+
+/// Compares each row's sum with the largest row, as a row of entries that should be zero may hold mere rounding.
+template <class Scalar>
+bool rows_sum_to_zero(const RankMatrix<Scalar>& block) {
+  const WholeRows<Scalar> rows = block.whole_rows();
+  const auto add = KOLA_LAMBDA(Index row, RowSizes & sizes) {
+    Wide<Scalar> sum = 0;
+    double norm = 0;
+    rows.for_each_value(row, [&](const Scalar& value) {
+      sum += widen(value);
+      norm += magnitude(value);
+    });
+    sizes.sum.add(magnitude(sum));
+    sizes.norm.add(norm);
+  };
+  const RowSizes sizes = reduce_over_ranks<RowSizes>(block.context(), "kola::Schur::sum_rows", rows.local.rows, add);
+  return sizes.sum.value <= 100 * epsilon<Scalar> * sizes.norm.value;
+}
+
+}  // namespace
+
+template <class Scalar>
+Fields<Scalar>::Fields(Matrix<Scalar>& matrix) : Fields(matrix, mark_second_field(matrix)) {}
+
+template <class Scalar>
+Fields<Scalar>::Fields(Matrix<Scalar>& matrix, const std::shared_ptr<const Array<std::uint8_t>>& marks)
+    : first(not_empty(Subset::marked(matrix.range(), marks->data(), 0), "first")),
+      second(not_empty(Subset::marked(matrix.range(), marks->data(), 1), "second")),
+      a(matrix.part(), first, first),
+      b(matrix.part(), first, second),
+      c(matrix.part(), second, first),
+      d(matrix.part(), second, second) {
+  a.inherit_hints(matrix, first);
+}
+
+template <class Scalar>
+void Fields<Scalar>::update(const Matrix<Scalar>& matrix) {
+  for (Excerpt<Scalar>* block : {&a, &b, &c, &d}) block->update(matrix.part());
+}
+
+template <class Scalar>
+bool Fields<Scalar>::ignores_constants() const {
+  return rows_sum_to_zero(b.matrix().storage()->part()) && rows_sum_to_zero(d.matrix().storage()->part()) &&
+         rows_sum_to_zero(c.matrix().transpose().storage()->part());
+}
+
+KOLA_INSTANTIATE(Fields);
+
+}  // namespace kola::detail

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "algebra/excerpt.hpp"
+
+namespace kola::detail {
+
+/// A matrix as the four blocks [A B; C D] of two fields. All members are collective.
+template <class Scalar>
+struct Fields {
+  /// @throws SetupError if either field is empty.
+  explicit Fields(Matrix<Scalar>& matrix);
+
+  /// Takes the matrix's current values.
+  void update(const Matrix<Scalar>& matrix);
+
+  /// Whether the matrix and its adjoint annihilate the constants of the second field, up to rounding.
+  bool ignores_constants() const;
+
+  Subset first, second;
+  Excerpt<Scalar> a, b, c, d;
+
+ private:
+  Fields(Matrix<Scalar>& matrix, const std::shared_ptr<const Array<std::uint8_t>>& marks);
+};
+
+}  // namespace kola::detail

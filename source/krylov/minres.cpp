@@ -1,0 +1,149 @@
+// MINRES (Paige and Saunders, SINUM 12, 1975). It minimises the residual in the norm of M⁻¹, so a further recurrence
+// carries the residual itself, by which Kola judges.
+#include <kola/krylov/solvers.hpp>
+
+#include "base/instantiate.hpp"
+#include "krylov/iteration.hpp"
+
+namespace kola {
+namespace detail {
+namespace {
+
+/// Inner products are divided by ρ, that of the first residual. So the vectors keep its size whatever the scale of A,
+/// and M may have either sign.
+template <class Scalar>
+struct MinresNumbers {
+  Wide<Scalar> rho = 0;
+  Wide<Scalar> z_dot_q = 0;
+  Wide<Scalar> q_dot_y = 0;
+  int turn = 0;  ///< Which of two places holds the latest v and w.
+
+  double gamma = 0;  ///< The entry of the Lanczos matrix beside δ.
+  double eta = 1;
+  double cosine = 1, sine = 0, last_cosine = 1, last_sine = 0;
+
+  /// The new column of the triangular factor, from the diagonal upwards, and the length of the step.
+  double column[3] = {};
+  double step = 0;
+
+  KOKKOS_INLINE_FUNCTION double delta() const { return real_part(z_dot_q) / real_part(rho); }
+
+  KOKKOS_INLINE_FUNCTION void rotate(Progress& progress) {
+    const double square = real_part(q_dot_y) / real_part(rho);
+    step = 0;
+    if (!is_finite(q_dot_y) || !is_finite(z_dot_q) || !is_finite(rho)) return progress.fail(Outcome::not_finite);
+    if (!(square >= -epsilon<Scalar> * (delta() * delta() + gamma * gamma))) return progress.fail(Outcome::indefinite);
+    const double next_gamma = std::sqrt(larger(square, 0.0));
+    const double unrotated = cosine * delta() - last_cosine * sine * gamma;
+    column[0] = std::hypot(unrotated, next_gamma);
+    column[1] = sine * delta() + last_cosine * cosine * gamma;
+    column[2] = last_sine * gamma;
+    if (!(column[0] > epsilon<Scalar> * std::hypot(delta(), gamma))) return progress.fail(Outcome::breakdown);
+    last_cosine = cosine;
+    last_sine = sine;
+    cosine = unrotated / column[0];
+    sine = next_gamma / column[0];
+    gamma = next_gamma;
+    step = cosine * eta;
+    eta *= -sine;
+    turn = 1 - turn;
+  }
+};
+
+template <class Scalar>
+class Minres final : public Method<Scalar> {
+ public:
+  using Real = RealOf<Scalar>;
+  using Numbers = MinresNumbers<Scalar>;
+
+  explicit Minres(const Partition& partition)
+      : size_(partition.locally_owned_size()),
+        z_(partition),
+        q_(partition),
+        y_(partition),
+        v_(partition.context(), 2 * size_),
+        w_(partition.context(), 2 * size_),
+        numbers_(partition.context(), 1) {}
+
+  void start(const Cycle<Scalar>& cycle, double /*norm*/) override {
+    const VectorKernels<Scalar> kernels(z_.partition());
+    fill(z_.context(), numbers_.data(), 1, Numbers());
+    kernels.copy(v_.data(), cycle.residual.data());
+    for (Scalar* vector : {v_.data() + size_, w_.data(), w_.data() + size_}) kernels.fill(vector, 0);
+    cycle.preconditioner.apply(z_, cycle.residual, {&numbers_.data()->rho, cycle.residual.data()});
+    sum_over_ranks(z_.context(), &numbers_.data()->rho, 1);
+  }
+
+  // Beside the two operators, a step moves 16 vectors: 4 to orthogonalise and 12 to advance.
+  void step(const Cycle<Scalar>& cycle, int /*index*/) override {
+    cycle.replay.run(z_.context(), [&] {
+      Numbers* numbers = numbers_.data();
+      cycle.matrix.apply(q_, z_, {&numbers->z_dot_q, z_.data()});  // q = Az
+      sum_over_ranks(z_.context(), &numbers->z_dot_q, 1);
+      orthogonalize();                                                     // q -= δ v + γ v_old
+      cycle.preconditioner.apply(y_, q_, {&numbers->q_dot_y, q_.data()});  // y = M⁻¹q
+      sum_over_ranks(z_.context(), &numbers->q_dot_y, 1);
+      advance(cycle.correction.data(), cycle.residual.data(), cycle.progress);
+    });
+  }
+
+  void orthogonalize() {
+    const Numbers* numbers = numbers_.data();
+    const Scalar* v = v_.data();
+    Scalar* q = q_.data();
+    const std::size_t size = size_;
+    for_each(
+        z_.context(), "kola::MINRES::orthogonalize", z_.locally_owned_size(), KOLA_LAMBDA(Offset i) {
+          q[i] -= static_cast<Real>(numbers->delta()) * v[numbers->turn * size + i] +
+                  static_cast<Real>(numbers->gamma) * v[(1 - numbers->turn) * size + i];
+        });
+  }
+
+  /// The new v and w take the places of the oldest.
+  void advance(Scalar* e, Scalar* r, Progress* progress) {
+    using Sum = Sums<double>;
+    Numbers* numbers = numbers_.data();
+    const Scalar* q = q_.data();
+    const Scalar* y = y_.data();
+    Scalar* z = z_.data();
+    Scalar* v = v_.data();
+    Scalar* w = w_.data();
+    const std::size_t size = size_;
+    for_each(
+        z_.context(), "kola::MINRES::rotate", 1, KOLA_LAMBDA(Offset) { numbers->rotate(*progress); });
+    const auto update = KOLA_LAMBDA(Offset i, Sum & squares) {
+      const Numbers& n = *numbers;
+      const std::size_t oldest = n.turn * size + i;
+      const Wide<Scalar> direction =
+          (widen(z[i]) - n.column[1] * widen(w[(1 - n.turn) * size + i]) - n.column[2] * widen(w[oldest])) /
+          n.column[0];
+      w[oldest] = Scalar(direction);
+      e[i] += Scalar(n.step * direction);
+      r[i] = Scalar(n.sine * n.sine * widen(r[i]) - n.step / n.column[0] * widen(q[i]));
+      v[oldest] = Scalar(widen(q[i]) / n.gamma);
+      z[i] = Scalar(widen(y[i]) / n.gamma);
+      squares[0] += squared_magnitude(r[i]);
+    };
+    reduce_over_ranks<Sum>(
+        z_.context(), "kola::MINRES::advance", z_.locally_owned_size(), update, KOLA_LAMBDA(const Sum& squares) {
+          progress->complete_step(std::sqrt(squares[0]), numbers->gamma > 0 ? Outcome::running : Outcome::breakdown);
+        });
+  }
+
+ private:
+  std::size_t size_;
+  WorkVector<Scalar> z_, q_, y_;
+  Array<Scalar> v_, w_;  ///< Two of each.
+  Array<Numbers> numbers_;
+};
+
+}  // namespace
+}  // namespace detail
+
+template <class Scalar>
+SolverMinRes<Scalar>::SolverMinRes(const Control& control)
+    : KrylovSolver<Scalar>(detail::make_iteration<Scalar, detail::Minres<Scalar>>("minres", control)) {}
+
+KOLA_INSTANTIATE(SolverMinRes);
+
+}  // namespace kola

@@ -1,0 +1,62 @@
+// What the automatic choice asks of a matrix. All is collective.
+#pragma once
+
+#include "algebra/matrix.hpp"
+#include "algebra/row_sums.hpp"
+#include "solver/plan.hpp"
+
+namespace kola::detail {
+
+/// A second field is the smaller one. Without symmetry, only zeros on the diagonal are taken for a sign of one.
+inline bool shows_two_fields(const DiagonalFacts& diagonal, bool is_hermitian, GlobalIndex rows) {
+  const GlobalIndex rarer = smaller(diagonal.signs[0], diagonal.signs[1]);
+  const GlobalIndex second = diagonal.zeros[0] + rarer;
+  return second > 0 && 2 * second <= rows && (is_hermitian || rarer == 0);
+}
+
+template <class Scalar>
+MatrixTraits traits_of(Matrix<Scalar>& matrix, const Options& options) {
+  const bool chooses_preconditioner = options.preconditioner == PreconditionerKind::automatic;
+  MatrixTraits traits;
+  if (options.solver == SolverKind::direct || (options.solver != SolverKind::automatic && !chooses_preconditioner))
+    return traits;
+  Inspection<Scalar>& inspection = matrix.inspection();
+  const DiagonalFacts& diagonal = inspection.diagonal_facts();
+  traits.rows = matrix.range().size();
+  traits.entries = matrix.entries();
+  traits.has_zero_diagonal = diagonal.first_zero.found();
+  traits.is_hermitian = !inspection.asymmetric_entry().found();
+  traits.is_complex_symmetric = is_complex<Scalar> && !traits.is_hermitian && inspection.equals_its_transpose();
+  traits.may_be_definite = traits.is_hermitian && diagonal.has_one_sign();
+  traits.has_two_fields = matrix.second_field() || shows_two_fields(diagonal, traits.is_hermitian, traits.rows);
+  traits.has_near_nullspace = matrix.near_nullspace() != nullptr;
+  if (!chooses_preconditioner) return traits;
+  constexpr GlobalIndex samples = 1 << 14;
+  const RowSumFacts sums = survey_row_sums(matrix.part(), samples);
+  const auto rows = static_cast<double>(std::max<GlobalIndex>(sums.rows, 1));
+  traits.anchored = static_cast<double>(sums.anchored) / rows;
+  traits.unruly = static_cast<double>(sums.unruly) / rows;
+  return traits;
+}
+
+/// Whether no other x of that size could promise a smaller residual, as rounding x alone changes it by ε |A| |x|. A
+/// solve that has gained next to nothing does not count: there, x is more likely far too large.
+template <class Scalar>
+bool is_at_rounding(Matrix<Scalar>& matrix, const Vector<Scalar>& solution, const Report& report) {
+  if (report.relative_residual > 1e-3) return false;
+  const Graph graph = matrix.local().graph();
+  const Scalar* values = matrix.local().values().data();
+  const Scalar* penalties = matrix.penalty_rows().diagonal;
+  const Scalar* x = solution.data();
+  const auto add = KOLA_LAMBDA(Index row, Norm & norm) {
+    if (penalties != nullptr && penalties[row] != Scalar(0)) return;
+    double sum = 0;
+    for (Offset k = graph.begin(row); k < graph.end(row); ++k)
+      sum += magnitude(values[k]) * magnitude(x[graph.columns[k]]);
+    norm.add(sum);
+  };
+  const Norm terms = reduce_over_ranks<Norm>(matrix.context(), "kola::Solver::measure_rounding", graph.rows, add);
+  return report.residual <= 4 * epsilon<Scalar> * terms.value();
+}
+
+}  // namespace kola::detail
