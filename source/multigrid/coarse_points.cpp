@@ -42,7 +42,7 @@ Array<Index> choose_coarse_points(const BlockPattern& matrix, const Graph& stron
   fill(context, tallies, matrix.all_columns(), 0);
   for_each(
       context, "kola::AMG::count_dependants", strong.entries,
-      KOLA_LAMBDA(Offset k) { Kokkos::atomic_increment(tallies + strong.columns[k]); });
+      KOLA_LAMBDA(Offset k) { Kokkos::atomic_add(tallies + strong.columns[k], 1); });
   exchange.add_to_owners(tallies);
   for_each(
       context, "kola::AMG::weigh_points", strong.rows, KOLA_LAMBDA(Index point) {

@@ -23,7 +23,7 @@ TEST(MultigridChoice, KeepsThePromisedIterationsAtEverySize) {
        {std::pair("poisson", promised_for_diffusion), std::pair("tets", promised_for_diffusion),
         std::pair("elasticity", promised_for_solids)})
     for (const int size : {1, 2, 3, 4, 6, 9, 12}) {
-      const std::string problem = family + (":" + std::to_string(size));
+      const std::string problem = detail::join(family, ":", size);
       EXPECT_LE(iterations_for(from_gallery(problem), Options()), promised) << problem;
     }
 }
