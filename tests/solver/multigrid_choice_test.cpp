@@ -53,7 +53,7 @@ TEST(MultigridChoice, GivesWayEarlyToILUUnlessTheUserNamedIt) {
   const Model model = model_of(tridiagonal(3000, -2.9, 2, 0.9));  // central differences at a cell Péclet number of 3.8
   const Report report = solve_automatically(model);
   EXPECT_TRUE(report.converged()) << report;
-  EXPECT_EQ(report.preconditioner, "ilu");
+  EXPECT_TRUE(mentions(report, "went on to bicgstab with preconditioner ilu"));
   EXPECT_TRUE(mentions(report, "amg"));
   EXPECT_FALSE(mentions(report, "rebuilt in double"));
   EXPECT_EQ(detail::Ladder(Options().set("preconditioner", "amg"), {3000}).first().patience, 0);
