@@ -4,9 +4,11 @@ if(NOT KokkosKernels_FOUND)
   return()
 endif()
 
-add_library(kola_benchmark_host OBJECT ${PROJECT_SOURCE_DIR}/source/cli/launch.cpp)
+find_package(Eigen3 REQUIRED NO_MODULE)
+add_library(kola_benchmark_host OBJECT mesh.cpp ${PROJECT_SOURCE_DIR}/source/cli/launch.cpp)
 kola_target(kola_benchmark_host HOST_ONLY)
-target_link_libraries(kola_benchmark_host PRIVATE kola::host)
+target_include_directories(kola_benchmark_host PRIVATE ${PROJECT_SOURCE_DIR}/examples)
+target_link_libraries(kola_benchmark_host PRIVATE kola::host Eigen3::Eigen)
 
 add_executable(kola_benchmark assembly.cpp comparison.cpp kokkos_kernels.cpp kola.cpp main.cpp measure.cpp profile.cpp
                               system.cpp)
@@ -41,6 +43,12 @@ endif()
 if(KOLA_BUILD_TESTS)
   add_test(NAME benchmark.runs COMMAND kola_benchmark --profile poisson:8 convection:8 elasticity:3)
   set_tests_properties(benchmark.runs PROPERTIES LABELS "${kola_device_label}" FAIL_REGULAR_EXPRESSION "NOT CONVERGED")
+endif()
+
+if(KOLA_BUILD_TESTS AND TARGET poisson_meshes)
+  add_test(NAME benchmark.reads_a_mesh COMMAND kola_benchmark ${PROJECT_BINARY_DIR}/examples/bracket_medium.msh)
+  set_tests_properties(benchmark.reads_a_mesh PROPERTIES LABELS "${kola_device_label}"
+                                                         FAIL_REGULAR_EXPRESSION "NOT CONVERGED")
 endif()
 
 if(KOLA_BUILD_TESTS AND KOLA_WITH_MPI)

@@ -1,4 +1,4 @@
-// kola_benchmark [--kola-only] [--profile] [--scaling] [KEY=VALUE]... [NAME:SIZE]...
+// kola_benchmark [--kola-only] [--profile] [--scaling] [KEY=VALUE]... [NAME:SIZE | FILE.msh]...
 // Times Kola beside its peers, or with --scaling on more and more ranks. doc/performance.md explains the method.
 #include <algorithm>
 #include <cstdio>
@@ -29,7 +29,7 @@ Settings parse(const std::vector<std::string>& arguments, int ranks) {
     throw InputError("--scaling needs several ranks. Try mpirun -np 8 kola_benchmark --scaling.");
   if (settings.problems.empty() && ranks > 1) settings.problems = {"poisson:128"};
   if (settings.problems.empty())
-    settings.problems = {"poisson:64", "poisson:200", "tets:128", "elasticity:80", "convection:160"};
+    settings.problems = {"poisson:64", "poisson:200", "tets:128", "elasticity:80", "convection:160", "quadratic:56"};
   return settings;
 }
 

@@ -1,13 +1,18 @@
 #include <cmath>
+#include <filesystem>
 
 #include "base/messages.hpp"
 #include "benchmark.hpp"
+#include "mesh.hpp"
 
 namespace kola::benchmark {
 namespace {
 
 gallery::Problem generate_share(const std::string& name, const Communicator& team) {
-  return detail::made_collectively(team, [&] { return gallery::make(name, {team.rank(), team.size()}); });
+  return detail::made_collectively(team, [&] {
+    const gallery::Part part{team.rank(), team.size()};
+    return std::filesystem::path(name).extension() == ".msh" ? poisson_on_mesh(name, part) : gallery::make(name, part);
+  });
 }
 
 std::vector<double> whole_copy(const Communicator& team, const std::vector<double>& own) {
@@ -50,10 +55,10 @@ double System::relative_residual(const Vector<double>& x, const Vector<double>& 
   double residual = 0;
   double reference = 0;
   for (Index row = 0; row < rows; ++row) {
-    double difference = own_b[row];
+    long double difference = own_b[row];
     for (Offset k = part.offsets[row]; k < part.offsets[row + 1]; ++k)
-      difference -= part.values[k] * whole_x[part.columns[k]];
-    residual += difference * difference;
+      difference -= static_cast<long double>(part.values[k]) * whole_x[part.columns[k]];
+    residual += static_cast<double>(difference * difference);
     reference += own_b[row] * own_b[row];
   }
   residual = sum_on(team, residual);

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "algebra/nullspace.hpp"
+#include "algebra/reduction.hpp"
 #include "algebra/vector_kernels.hpp"
 #include "base/work.hpp"
 
@@ -81,6 +82,9 @@ class Action : public std::enable_shared_from_this<Action<Scalar>> {
   virtual bool is_system() const { return false; }
   Nullspace<Scalar>& nullspace() { return nullspace_; }
   const Nullspace<Scalar>& nullspace() const { return nullspace_; }
+
+  /// A cheaper way to the same steps, if this preconditioner knows one for that matrix as it is now.
+  virtual Reduction<Scalar>* reduction_of(const Action& /*matrix*/) { return nullptr; }
 
   /// The operator that does most of this one's work, if that is another.
   virtual Action* core() { return nullptr; }

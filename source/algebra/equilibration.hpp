@@ -32,12 +32,6 @@ bool balance_rows(const RankMatrix<Scalar>& matrix, double* rows, const double* 
          0;
 }
 
-template <class Scalar>
-Array<double> copy_to_all_columns(const RankMatrix<Scalar>& matrix, const double* owned) {
-  return on_all_columns(
-      matrix, KOLA_LAMBDA(Index column) { return owned[column]; });
-}
-
 /// Of a square matrix. Collective.
 template <class Scalar>
 Equilibration equilibrate(Matrix<Scalar>& matrix) {

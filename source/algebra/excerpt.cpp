@@ -6,37 +6,34 @@
 namespace kola::detail {
 namespace {
 
-/// The numbers below `count` for which `is_chosen` holds.
-template <class Number, class IsChosen>
-Array<Number> compact(const Context& context, Offset count, const IsChosen& is_chosen) {
+Array<Index> marked_rows(const Context& context, Index count, const std::uint8_t* marks, std::uint8_t wanted) {
   const Array<Offset> counts(context, static_cast<std::size_t>(count) + 1);
   Offset* before = counts.data();
   for_each(
-      context, "kola::Excerpt::count", count, KOLA_LAMBDA(Offset k) { before[k] = is_chosen(k) ? 1 : 0; });
-  Array<Number> result(context, counts_to_offsets(context, before, count));
-  Number* chosen = result.data();
+      context, "kola::Excerpt::count_rows", count,
+      KOLA_LAMBDA(Index row) { before[row] = marks[row] == wanted ? 1 : 0; });
+  Array<Index> result(context, counts_to_offsets(context, before, count));
+  Index* rows = result.data();
   for_each(
-      context, "kola::Excerpt::compact", count, KOLA_LAMBDA(Offset k) {
-        if (before[k + 1] > before[k]) chosen[before[k]] = static_cast<Number>(k);
+      context, "kola::Excerpt::list_rows", count, KOLA_LAMBDA(Index row) {
+        if (marks[row] == wanted) rows[before[row]] = row;
       });
   return result;
 }
 
-struct HasMark {
-  const std::uint8_t* marks;
-  std::uint8_t wanted;
-  KOKKOS_INLINE_FUNCTION bool operator()(Offset row) const { return marks[row] == wanted; }
-};
-
-/// Where the source's entries go. Columns are global numbers, which a `double` holds exactly, or −1.
+/// The source's entries that an excerpt takes, as kernels see them.
 template <class Scalar>
-struct NewPlaces {
-  RankEntries<Scalar> entries;
-  const Index* rows;
-  const double* columns;
+struct TakenEntries {
+  WholeRows<Scalar> source;
+  const Index* picks;
+  const double* numbers;
 
-  KOKKOS_INLINE_FUNCTION bool operator()(Offset k) const {
-    return rows[entries.row(k)] >= 0 && columns[entries.column(k)] >= 0;
+  /// Calls visit(value, old column) for those of a new row.
+  template <class Visit>
+  KOKKOS_INLINE_FUNCTION void for_each_entry(Index row, const Visit& visit) const {
+    source.for_each_entry(picks[row], source.local.rows, [&](const Scalar& value, Index column) {
+      if (numbers[column] >= 0) visit(value, column);
+    });
   }
 };
 
@@ -48,38 +45,23 @@ Array<double> number_columns(const RankMatrix<Scalar>& source, const Subset& col
       source, KOLA_LAMBDA(Index column) { return places[column] < 0 ? -1.0 : first + places[column]; });
 }
 
+/// Fills in the offsets of `rows` rows, and returns their global columns.
 template <class Scalar>
-GlobalCoordinates locate(const Context& context, const NewPlaces<Scalar>& places, const Array<Offset>& chosen,
-                         GlobalIndex first_row) {
-  GlobalCoordinates result{{context, chosen.size()}, {context, chosen.size()}};
-  const Offset* sources = chosen.data();
-  GlobalIndex* rows = result.rows.data();
-  GlobalIndex* columns = result.columns.data();
+Array<GlobalIndex> list_columns(const Context& context, const TakenEntries<Scalar>& taken, Index rows,
+                                Offset* offsets) {
   for_each(
-      context, "kola::Excerpt::locate", static_cast<Offset>(chosen.size()), KOLA_LAMBDA(Offset k) {
-        rows[k] = first_row + places.rows[places.entries.row(sources[k])];
-        columns[k] = static_cast<GlobalIndex>(places.columns[places.entries.column(sources[k])]);
+      context, "kola::Excerpt::count_entries", rows, KOLA_LAMBDA(Index row) {
+        Offset count = 0;
+        taken.for_each_entry(row, [&](const Scalar&, Index) { ++count; });
+        offsets[row] = count;
       });
-  return result;
-}
-
-template <class Scalar>
-Array<Scalar> scaled_values(const RankMatrix<Scalar>& source, const Array<Offset>& chosen, Scales scales) {
-  Array<double> with_ghosts;
-  if (scales.apply)
-    with_ghosts = on_all_columns(
-        source, KOLA_LAMBDA(Index column) { return scales.columns[column]; });
-  const double* of_columns = with_ghosts.data();
-  auto result =
-      made_collectively(source.range.communicator(), [&] { return Array<Scalar>(source.context(), chosen.size()); });
-  const RankEntries<Scalar> entries(source);
-  const Offset* sources = chosen.data();
-  Scalar* values = result.data();
+  Array<GlobalIndex> result(context, counts_to_offsets(context, offsets, rows));
+  GlobalIndex* columns = result.data();
   for_each(
-      source.context(), "kola::Excerpt::gather", static_cast<Offset>(chosen.size()), KOLA_LAMBDA(Offset k) {
-        Wide<Scalar> value = widen(entries.value(sources[k]));
-        if (scales.apply) value = value * scales.rows[entries.row(sources[k])] * of_columns[entries.column(sources[k])];
-        values[k] = Scalar(value);
+      context, "kola::Excerpt::list_columns", rows, KOLA_LAMBDA(Index row) {
+        GlobalIndex* next = columns + offsets[row];
+        taken.for_each_entry(
+            row, [&](const Scalar&, Index column) { *next++ = static_cast<GlobalIndex>(taken.numbers[column]); });
       });
   return result;
 }
@@ -106,28 +88,48 @@ Subset Subset::of(const Partition& whole, Array<Index> picks) {
 
 Subset Subset::marked(const Partition& whole, const std::uint8_t* marks, std::uint8_t wanted) {
   return of(whole, made_collectively(whole.communicator(), [&] {
-              return compact<Index>(whole.context(), whole.locally_owned_size(), HasMark{marks, wanted});
+              return marked_rows(whole.context(), whole.locally_owned_size(), marks, wanted);
             }));
 }
 
 template <class Scalar>
 Excerpt<Scalar>::Excerpt(const RankMatrix<Scalar>& source, const Subset& rows, const Subset& columns, Scales scales)
-    : matrix_(source.context()) {
-  const Array<double> numbers = number_columns(source, columns);
-  const NewPlaces<Scalar> places{RankEntries<Scalar>(source), rows.places.data(), numbers.data()};
-  const GlobalCoordinates at = made_collectively(source.range.communicator(), [&] {
-    sources_ = compact<Offset>(source.context(), places.entries.size(), places);
-    return locate(source.context(), places, sources_, rows.partition.first_owned());
+    : picks_(rows.picks.data()), numbers_(number_columns(source, columns)), matrix_(source.context()) {
+  const Context& context = source.context();
+  const Index count = rows.partition.locally_owned_size();
+  const Array<GlobalIndex> listed = made_collectively(context.communicator(), [&] {
+    offsets_ = Array<Offset>(context, static_cast<std::size_t>(count) + 1);
+    return list_columns<Scalar>(context, {source.whole_rows(), picks_, numbers_.data()}, count, offsets_.data());
   });
-  const Array<Scalar> values = scaled_values(source, sources_, scales);
-  matrix_ = SparseMatrix<Scalar>::from_coo(rows.partition, columns.partition, {at.rows.data(), values.size()},
-                                           {at.columns.data(), values.size()}, {values.data(), values.size()});
+  entries_ = listed.size();
+  const Array<Scalar> values = scaled_values(source, scales);
+  matrix_ = SparseMatrix<Scalar>(rows.partition, columns.partition, {offsets_.data(), offsets_.size()},
+                                 {listed.data(), entries_}, {values.data(), entries_});
 }
 
 template <class Scalar>
 void Excerpt<Scalar>::update(const RankMatrix<Scalar>& source, Scales scales) {
-  const Array<Scalar> values = scaled_values(source, sources_, scales);
+  const Array<Scalar> values = scaled_values(source, scales);
   matrix_.update_values({values.data(), values.size()});
+}
+
+template <class Scalar>
+Array<Scalar> Excerpt<Scalar>::scaled_values(const RankMatrix<Scalar>& source, Scales scales) const {
+  const Array<double> with_ghosts = scales.apply ? copy_to_all_columns(source, scales.columns) : Array<double>();
+  const double* of_columns = with_ghosts.data();
+  auto result =
+      made_collectively(source.range.communicator(), [&] { return Array<Scalar>(source.context(), entries_); });
+  const TakenEntries<Scalar> taken{source.whole_rows(), picks_, numbers_.data()};
+  const Offset* offsets = offsets_.data();
+  Scalar* values = result.data();
+  for_each(
+      source.context(), "kola::Excerpt::gather", static_cast<Offset>(offsets_.size() - 1), KOLA_LAMBDA(Index row) {
+        Scalar* next = values + offsets[row];
+        taken.for_each_entry(row, [&](const Scalar& value, Index column) {
+          *next++ = scales.apply ? Scalar(widen(value) * scales.rows[taken.picks[row]] * of_columns[column]) : value;
+        });
+      });
+  return result;
 }
 
 template <class Scalar>

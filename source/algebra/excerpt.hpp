@@ -29,7 +29,7 @@ struct Scales {
 template <class Scalar>
 class Excerpt {
  public:
-  /// Of a square matrix.
+  /// Of a square matrix. The `rows` must outlive this.
   Excerpt(const RankMatrix<Scalar>& source, const Subset& rows, const Subset& columns, Scales scales = {});
 
   /// Takes the source's current values.
@@ -40,8 +40,15 @@ class Excerpt {
 
   const SparseMatrix<Scalar>& matrix() const { return matrix_; }
 
+  /// Public only as it defines a kernel.
+  Array<Scalar> scaled_values(const RankMatrix<Scalar>& source, Scales scales) const;
+
  private:
-  Array<Offset> sources_;  ///< Of each entry, as RankEntries counts them.
+  const Index* picks_;
+  Array<double>
+      numbers_;  ///< For each old column, ghosts too, its new global number or −1. A `double` holds them exactly.
+  Array<Offset> offsets_;
+  std::size_t entries_ = 0;
   SparseMatrix<Scalar> matrix_;
 };
 

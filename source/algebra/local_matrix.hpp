@@ -25,7 +25,10 @@ class LocalMatrix {
   void replace_pattern(SharedPattern pattern) { pattern_ = std::move(pattern); }
 
   /// Must follow every write to values().
-  void values_changed() { loaded_ = false; }
+  void values_changed() {
+    loaded_ = false;
+    if (product_) product_->unload();
+  }
 
   Backend backend() const { return backend_; }
   void set_backend(Backend backend);

@@ -109,6 +109,11 @@ class BoundMatrix {
     return *matrix_;
   }
 
+  /// Whether get() would return that.
+  bool is(const Action<Scalar>& other) const {
+    return matrix_.get() == &other && matrix_->part().pattern.local == pattern_.local;
+  }
+
   /// As get(), in the public type.
   SparseMatrix<Scalar> shared() const {
     get();

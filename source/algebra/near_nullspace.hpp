@@ -1,5 +1,6 @@
 #pragma once
 
+#include <kola/algebra/matrix_options.hpp>
 #include <kola/algebra/vector.hpp>
 #include <vector>
 
@@ -7,8 +8,6 @@
 #include "device/array.hpp"
 
 namespace kola::detail {
-
-inline constexpr int most_modes = 12;
 
 /// Vectors that a matrix nearly annihilates, and that the coarse levels of multigrid must therefore represent.
 template <class Number>

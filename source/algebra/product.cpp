@@ -27,6 +27,7 @@ class OwnProduct final : public Product<Scalar> {
         threads_(pattern.rows() / B * decltype(layout_.template rows<B>(nullptr))::threads_per_node) {}
 
   void load(const Scalar* values) override { layout_.template load_csr<B>(values); }
+  void unload() override { layout_.unload(); }
 
   void multiply(Scalar* y, const Scalar* x, const Dots<Scalar>& dots) override {
     if (!dots) return multiply_and_add(y, nullptr, 1, x);

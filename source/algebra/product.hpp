@@ -16,6 +16,9 @@ class Product {
   /// Takes the values, in CSR's order. They must stay in place, and be loaded again after a change.
   virtual void load(const Scalar* values) = 0;
 
+  /// Gives up any copy of the values until then.
+  virtual void unload() {}
+
   /// y = A x, and then the `dots`.
   virtual void multiply(Scalar* y, const Scalar* x, const Dots<Scalar>& dots) = 0;
 

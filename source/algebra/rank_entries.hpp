@@ -59,6 +59,12 @@ Array<double> on_all_columns(const RankMatrix<Scalar>& matrix, const Value& valu
   return result;
 }
 
+template <class Scalar>
+Array<double> copy_to_all_columns(const RankMatrix<Scalar>& matrix, const double* owned) {
+  return on_all_columns(
+      matrix, KOLA_LAMBDA(Index column) { return owned[column]; });
+}
+
 /// @throws UsageError unless the matrix is on the unknowns that the `rules` are for.
 template <class Scalar>
 void require_alike(const Matrix<Scalar>& matrix, const Partition& unknowns, const char* rules) {

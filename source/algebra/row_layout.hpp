@@ -21,6 +21,7 @@ struct NodeRows {
     const Value* rows = values + nodes.begin(node) * B * B;
     Value sums[B] = {};
     for (Offset k = 0; k < length; ++k) {
+      KOLA_NO_VECTORS;
       const Value* factors = x + columns[k] * B;
       for (int a = 0; a < B; ++a) {
         const Value* block_row = rows + (a * length + k) * B;
@@ -60,6 +61,8 @@ class RowLayout {
             for (int b = 0; b < B; ++b) own(node, entry, a, b) = blocks(node, entry, a, b);
         });
   }
+
+  void unload() { own_values_ = {}; }
 
   std::size_t bytes() const { return own_columns_.size() * sizeof(Index) + own_values_.size() * sizeof(Value); }
   bool has_long_rows() const { return false; }

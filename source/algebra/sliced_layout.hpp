@@ -80,7 +80,6 @@ class SlicedLayout {
       : context_(context),
         nodes_(nodes),
         pattern_(context, nodes, renumber, stages),
-        values_(context, pattern_.tiers() * Slices::height * node_size * node_size),
         long_values_(context, pattern_.long_entries() * node_size * node_size),
         piece_sums_(context, pattern_.pieces() * node_size) {}
 
@@ -94,6 +93,7 @@ class SlicedLayout {
     constexpr int stride = SlicedRows<Value, B>::stride;
     const Graph nodes = nodes_;
     const Slices slices = pattern_.slices();
+    if (values_.empty()) values_ = Array<Value>(context_, pattern_.tiers() * Slices::height * B * B);
     Value* values = values_.data();
     for_each(
         context_, "kola::Slices::load", nodes.rows * B, KOLA_LAMBDA(Offset row) {
@@ -118,6 +118,8 @@ class SlicedLayout {
           }
         });
   }
+
+  void unload() { values_ = {}; }
 
   std::size_t bytes() const { return pattern_.bytes() + (values_.size() + long_values_.size()) * sizeof(Value); }
   bool has_long_rows() const { return pattern_.pieces() > 0; }

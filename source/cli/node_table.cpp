@@ -10,7 +10,6 @@
 namespace kola::cli {
 namespace {
 
-constexpr int most_vectors = 12;
 constexpr int most_axes = 3;
 
 struct NodeTableShape {
@@ -58,9 +57,9 @@ NodeTable merge_repeated_points(NodeTable of_rows, std::size_t rows) {
 
 NodeTable read_near_nullspace(const std::string& file, GlobalIndex rows) {
   const CoordinateMatrix entries = read_matrix(file, Progress().of_reading("the near-nullspace"));
-  if (entries.m != rows || entries.n < 1 || entries.n > most_vectors)
+  if (entries.m != rows || entries.n < 1 || entries.n > detail::most_modes)
     throw InputError("", file, " holds a ", entries.m, " x ", entries.n, " array, but a near-nullspace needs the ",
-                     rows, " rows of the matrix, and a column for each of 1 to ", most_vectors, " vectors.");
+                     rows, " rows of the matrix, and a column for each of 1 to ", detail::most_modes, " vectors.");
   return as_table(entries, 1);
 }
 

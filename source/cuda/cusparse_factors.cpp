@@ -35,8 +35,8 @@ class CusparseFactors final : public Factors<Scalar> {
     return {};
   }
 
-  void prepare_transposed() override {
-    if (!hermitian_ && !solves_[3]) plan(true);
+  void prepare(bool transposed) override {
+    if (transposed && !hermitian_ && !solves_[3]) plan(true);
   }
 
   void solve(Scalar* z, const Scalar* r, const Dots<Scalar>& dots, Application how) override {

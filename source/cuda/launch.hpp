@@ -17,6 +17,8 @@
 // For a function that only kernels call, as one that uses a Team must be.
 #define KOLA_DEVICE __device__ __forceinline__
 
+#define KOLA_NO_VECTORS
+
 #ifdef __CUDA_ARCH__
 #define KOLA_UNROLL _Pragma("unroll")
 #define KOLA_NO_UNROLL _Pragma("unroll 1")

@@ -95,3 +95,6 @@ T load_once(const T* place) {
 #define KOLA_DEVICE inline
 #define KOLA_UNROLL _Pragma("GCC unroll 8")
 #define KOLA_NO_UNROLL
+
+// In the body of a loop over a sparse row. Vectorised, its few entries would pay more for the set-up than they gain.
+#define KOLA_NO_VECTORS __asm__("")

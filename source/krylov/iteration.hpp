@@ -24,14 +24,19 @@ class Iteration {
 
   Report solve(Action<Scalar>& matrix, Vector<Scalar>& x, const Vector<Scalar>& b, Action<Scalar>& preconditioner);
 
+  /// Lends the work vectors to others until the next solve.
+  void release_workspace();
+
   Control control;
 
  private:
+  struct Driver;
   struct Workspace;
   class Run;
 
   std::string name_;
   MakeMethod make_method_;
+  std::unique_ptr<Driver> driver_;
   std::unique_ptr<Workspace> workspace_;
 };
 

@@ -2,6 +2,7 @@
 #include <kola/multigrid/amg.hpp>
 
 #include "algebra/fused_dots.hpp"
+#include "algebra/normalization.hpp"
 #include "algebra/row_sums.hpp"
 #include "algebra/structure.hpp"
 #include "base/instantiate.hpp"
@@ -9,7 +10,6 @@
 #include "multigrid/finest.hpp"
 #include "multigrid/hierarchy.hpp"
 #include "multigrid/options.hpp"
-#include "parallel/reductions.hpp"
 #include "precondition/narrowing.hpp"
 
 namespace kola {
@@ -77,13 +77,8 @@ class Multigrid final : public Action<Scalar> {
   }
 
   void apply_to_any(Vector<Scalar>& dst, const Vector<Scalar>& src) override {
-    const Scalar* r = src.data();
-    double* normalization = normalization_.data();
-    reduce_over_ranks<Largest>(
-        this->context(), "kola::AMG::measure", src.locally_owned_size(),
-        KOLA_LAMBDA(Offset i, Largest & size) { size.add(magnitude(r[i])); },
-        KOLA_LAMBDA(const Largest& size) { *normalization = normalizer(size.value); });
-    solve(dst.data(), r, {}, normalization);
+    solve(dst.data(), src.data(), {},
+          find_normalization(this->context(), src.data(), src.locally_owned_size(), true, normalization_.data()));
   }
 
   bool can_replay() const override { return this->ranks().size() == 1; }

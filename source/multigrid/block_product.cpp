@@ -27,6 +27,7 @@ struct TeamRows {
       sum = sum_in_batches(team, columns, values, length);
     } else {
       for (int k = team.lane; k < length; k += team.size) {
+        KOLA_NO_VECTORS;
         const Value* factors = x + columns[k] * width;
         Value term = values[k * width] * factors[0];
         for (int b = 1; b < width; ++b) term += values[k * width + b] * factors[b];

@@ -61,6 +61,10 @@ class BlockProduct {
   /// Must follow each change of the matrix's values.
   void load();
 
+  void unload() {
+    if (layout_) layout_->unload();
+  }
+
   /// Whether it holds a copy of the values, and so does not read the matrix's.
   bool has_copy() const { return layout_ && KOLA_SLICED_LAYOUT != 0; }
   std::size_t bytes() const { return layout_ ? layout_->bytes() : 0; }

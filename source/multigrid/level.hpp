@@ -48,6 +48,7 @@ struct Level {
   /// Frees what a refresh will write anew, so that its temporaries find room there.
   void release_numbers(bool keep_interpolation) {
     for (Array<Value>* numbers : {&matrix.values, &b, &x, &spare}) *numbers = {};
+    if (by_matrix) by_matrix->unload();
     if (keep_interpolation || only_gathers()) return;
     interpolation.values = {};
     restriction.values = {};

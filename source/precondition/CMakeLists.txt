@@ -5,4 +5,4 @@ target_link_libraries(kola_host PRIVATE $<BUILD_INTERFACE:Eigen3::Eigen>)
 # Eigen takes longer than all the rest, which should not have to wait for it.
 set_source_files_properties(sparse_lu.cpp TARGET_DIRECTORY kola_host PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_sources(kola PRIVATE chebyshev.cpp direct.cpp factor_pattern.cpp factors.cpp incomplete.cpp jacobi.cpp
-                            preconditioner.cpp subdomain.cpp sweeps.cpp)
+                            preconditioner.cpp red_black.cpp subdomain.cpp sweeps.cpp)

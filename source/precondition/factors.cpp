@@ -1,8 +1,10 @@
 #include "precondition/factors.hpp"
 
+#include <array>
 #include <optional>
 
 #include "algebra/fused_dots.hpp"
+#include "algebra/normalization.hpp"
 #include "base/instantiate.hpp"
 #include "precondition/elimination.hpp"
 #include "precondition/sweeps.hpp"
@@ -35,13 +37,12 @@ class BlockFactors final : public Factors<Scalar> {
         rows_(pattern.rows()),
         hermitian_(recipe.hermitian),
         has_fill_(recipe.has_fill()),
+        jacobi_sweeps_(recipe.sweeps),
         pattern_(pattern, recipe),
-        sweeps_(context_, pattern_, B, recipe.sweeps),
         u_(context_, pattern_.upper.columns.size()),
         l_(context_, hermitian_ ? 0 : u_.size()),
         left_(context_, rows_ / B),
         right_(context_, rows_ / B),
-        work_(context_, rows_),
         normalization_(context_, 1) {}
 
   First factorize(const LocalMatrix<Scalar>& matrix, const Scalar* diagonal, const DiagonalFacts& facts,
@@ -64,24 +65,44 @@ class BlockFactors final : public Factors<Scalar> {
       return failure;
     }
     absorb(scales.data());
-    load(sweeps_, false);
-    transposed_is_current_ = false;
+    is_loaded_ = {};
     return {};
   }
 
-  void prepare_transposed() override {
-    if (is_own_transpose() || transposed_is_current_) return;
-    if (!transposed_sweeps_) transposed_sweeps_.emplace(context_, pattern_, B, sweeps_.jacobi_sweeps());
-    load(*transposed_sweeps_, true);
-    transposed_is_current_ = true;
+  void prepare(bool wants_transposed) override {
+    const bool transposed = wants_transposed && !is_own_transpose();
+    if (is_loaded_[transposed]) return;
+    if (work_.empty()) work_ = Array<Stored>(context_, rows_);
+    if (!sweeps_[transposed]) sweeps_[transposed].emplace(context_, pattern_, B, jacobi_sweeps_);
+    sweeps_[transposed]->load(reinterpret_cast<const Stored*>(u_.data()), reinterpret_cast<const Stored*>(l_.data()),
+                              transposed);
+    is_loaded_[transposed] = true;
   }
 
   void solve(Scalar* z, const Scalar* r, const Dots<Scalar>& dots, Application how) override {
     const bool transposed = how.transposed && !is_own_transpose();
-    const double* normalization = how.any_magnitude && std::is_same_v<Real, float> ? measure(r) : nullptr;
+    const double* normalization = how.any_magnitude && std::is_same_v<Real, float>
+                                      ? find_normalization(context_, r, rows_, false, normalization_.data())
+                                      : nullptr;
     enter(r, {(transposed ? right_ : left_).data(), transposed}, normalization);
-    (transposed ? *transposed_sweeps_ : sweeps_).solve(work_.data());
+    sweeps_[transposed]->solve(work_.data());
     leave(z, {(transposed ? left_ : right_).data(), transposed}, normalization, dots);
+  }
+
+  const FactorPattern* red_black_pattern() const override {
+    const bool is_plain = B == 1 && !has_fill_ && jacobi_sweeps_ == 0;
+    return is_plain && pattern_.order.schedule.stages() == 2 ? &pattern_ : nullptr;
+  }
+
+  void copy_inverse_pivots(Scalar* inverses) const override {
+    const FactorBlocks<Stored, B> factors = blocks();
+    const Index first = pattern_.order.schedule.bounds()[1];
+    const double factor = factor_;
+    for_each(
+        context_, "kola::Factors::copy_inverse_pivots", rows_ / B - first, KOLA_LAMBDA(Index i) {
+          const Index node = factors.nodes[first + i];
+          inverses[i] = Scalar(widen(factors.right[node](0, 0)) * widen(factors.left[node](0, 0)) * factor);
+        });
   }
 
   /// Powers of two that, with `factor_`, bring the diagonal near 1. The factor takes the middle of their range.
@@ -121,15 +142,6 @@ class BlockFactors final : public Factors<Scalar> {
             factors.right[row / B](row % B, a) *= scales[row];
           }
         });
-  }
-
-  /// Leaves on the device a power of two that brings `r` near 1.
-  const double* measure(const Scalar* r) {
-    double* normalization = normalization_.data();
-    reduce<Largest>(
-        context_, "kola::Factors::measure", rows_, KOLA_LAMBDA(Offset i, Largest & size) { size.add(magnitude(r[i])); },
-        KOLA_LAMBDA(const Largest& size) { *normalization = normalizer(size.value); });
-    return normalization;
   }
 
   void enter(const Scalar* r, NodeWeights<Stored, B> weights, const double* normalization) {
@@ -172,18 +184,14 @@ class BlockFactors final : public Factors<Scalar> {
             right_.data()};
   }
 
-  void load(Sweeps<Stored>& sweeps, bool transposed) const {
-    sweeps.load(reinterpret_cast<const Stored*>(u_.data()), reinterpret_cast<const Stored*>(l_.data()), transposed);
-  }
-
   Context context_;
   Index rows_;
   bool hermitian_;
   bool has_fill_;
+  int jacobi_sweeps_;
   FactorPattern pattern_;
-  Sweeps<Stored> sweeps_;
-  std::optional<Sweeps<Stored>> transposed_sweeps_;
-  bool transposed_is_current_ = false;
+  std::array<std::optional<Sweeps<Stored>>, 2> sweeps_;  ///< Plain and transposed, each made on first use.
+  std::array<bool, 2> is_loaded_ = {};
   Array<Entry> u_, l_, left_, right_;
   double factor_ = 1;
   Array<Stored> work_;

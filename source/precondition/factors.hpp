@@ -28,11 +28,17 @@ class Factors {
   virtual First factorize(const LocalMatrix<Scalar>& matrix, const Scalar* diagonal, const DiagonalFacts& facts,
                           double shift) = 0;
 
-  /// Must precede transposed solves, after each factorisation.
-  virtual void prepare_transposed() = 0;
+  /// Must precede plain solves, or transposed ones, after each factorisation.
+  virtual void prepare(bool transposed) = 0;
 
   /// z = M⁻¹r, and then the `dots`.
   virtual void solve(Scalar* z, const Scalar* r, const Dots<Scalar>& dots, Application how) = 0;
+
+  /// Null unless the factors have scalar nodes in two stages, and no fill or sweeps.
+  virtual const FactorPattern* red_black_pattern() const { return nullptr; }
+
+  /// For such factors, those of the second stage, by position.
+  virtual void copy_inverse_pivots(Scalar* /*inverses*/) const {}
 };
 
 /// Makes factors that are stored as `Stored`. Hermitian ones need a diagonal of one sign.

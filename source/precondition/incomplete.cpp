@@ -8,6 +8,7 @@
 #include "precondition/factors.hpp"
 #include "precondition/narrowing.hpp"
 #include "precondition/options.hpp"
+#include "precondition/red_black.hpp"
 #include "precondition/subdomain.hpp"
 
 namespace kola {
@@ -67,18 +68,29 @@ class IncompleteFactorization final : public Action<Scalar> {
     const LocalMatrix<Scalar>& block = subdomain_ ? subdomain_->matrix() : matrix.local();
     collectively(this->ranks(), [&] {
       if (!factors_ || narrow != is_narrow_) {
+        red_black_.reset();
         factors_.reset();
         factors_ = make_factors(block, narrow);
         is_narrow_ = narrow;
       }
       factorize(block, subdomain_ ? subdomain_->diagonal() : inspection.diagonal().data(), inspection.diagonal_facts());
+      const FactorPattern* two_stages = this->ranks().size() == 1 ? factors_->red_black_pattern() : nullptr;
+      if (two_stages == nullptr) return factors_->prepare(false);
+      if (!red_black_) red_black_ = RedBlack<Scalar>::make(this->context(), *two_stages);
+      factors_->copy_inverse_pivots(red_black_->inverse_pivots());
+      red_black_->load(matrix);
     });
     shift_ = join_across(this->ranks(), Largest{shift_}).value;
     is_complete_ = true;
   }
 
-  void prepare() override {
-    if (!is_complete_) throw UsageError("the last refresh of this ", title(), " failed. Refresh it again before use.");
+  void prepare() override { prepare(false); }
+
+  Reduction<Scalar>* reduction_of(const Action<Scalar>& matrix) override {
+    if (!is_complete_ || !red_black_ || !matrix_.is(matrix) || !matrix.can_replay()) return nullptr;
+    if (matrix_.get().inspection().diagonal_facts().first_zero.found()) return nullptr;
+    red_black_->load(matrix_.get());
+    return red_black_.get();
   }
 
   void apply(Vector<Scalar>& dst, const Vector<Scalar>& src, const Dots<Scalar>& dots) override {
@@ -101,10 +113,7 @@ class IncompleteFactorization final : public Action<Scalar> {
 
     std::string name() const override { return owner_.name(); }
 
-    void prepare() override {
-      owner_.prepare();
-      owner_.factors_->prepare_transposed();
-    }
+    void prepare() override { owner_.prepare(true); }
 
     void apply(Vector<Scalar>& dst, const Vector<Scalar>& src, const Dots<Scalar>& dots) override {
       owner_.solve(dst.data(), src.data(), dots, {true, true});
@@ -115,6 +124,11 @@ class IncompleteFactorization final : public Action<Scalar> {
   };
 
   std::string title() const { return threshold_ ? "ILUT" : join(hermitian_ ? "IC(" : "ILU(", options_.level, ")"); }
+
+  void prepare(bool transposed) {
+    if (!is_complete_) throw UsageError("the last refresh of this ", title(), " failed. Refresh it again before use.");
+    factors_->prepare(transposed);
+  }
 
   void factorize(const LocalMatrix<Scalar>& block, const Scalar* diagonal, const DiagonalFacts& facts) {
     for (shift_ = options_.shift;; shift_ = std::max(2 * shift_, first_shift)) {
@@ -182,6 +196,7 @@ class IncompleteFactorization final : public Action<Scalar> {
   Transposed transposed_;
   std::optional<Subdomain<Scalar>> subdomain_;
   std::unique_ptr<Factors<Scalar>> factors_;
+  std::unique_ptr<RedBlack<Scalar>> red_black_;
   bool is_narrow_ = false;
   bool is_complete_ = false;
   double shift_ = 0;

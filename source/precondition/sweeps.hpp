@@ -12,8 +12,6 @@ class Sweeps {
   /// The pattern must outlive this.
   Sweeps(const Context& context, const FactorPattern& pattern, int node_size, int jacobi_sweeps);
 
-  int jacobi_sweeps() const { return jacobi_sweeps_; }
-
   /// Takes row-major blocks in the order of the pattern's upper triangle. A null `l` stands for Uᴴ.
   void load(const Stored* u, const Stored* l, bool transposed);
 

@@ -3,6 +3,7 @@
 #include <cstring>
 #include <deque>
 
+#include "krylov/iteration.hpp"
 #include "solver/attempt.hpp"
 #include "solver/traits.hpp"
 
@@ -80,6 +81,7 @@ class Attempts {
   bool refresh_first() {
     if (empty() || !(first().plan == ladder_.first())) return false;
     try {
+      first().solver.iteration().release_workspace();  // a refresh needs the room, and a solve takes it back
       first().preconditioner.action().refresh();
     } catch (const SetupError&) {
       return false;

@@ -123,5 +123,15 @@ TYPED_TEST(BlockProducts, AreRedoneInPlaceForNewValues) {
   }
 }
 
+TEST(BlockMatrices, RefuseMoreEntriesThanAnOffsetCounts) {
+  if (KOLA_WIDE_OFFSETS != 0) GTEST_SKIP() << "wide offsets count past any memory";
+  const Context context;
+  detail::BlockMatrix<double> product(context);
+  product.range = product.domain = Partition(3, context);
+  const std::vector<Offset> counts(3, 1 << 30);
+  detail::copy_bytes(context, product.start_counting(), counts.data(), 3 * sizeof(Offset));
+  EXPECT_TRUE(throws<SetupError>("KOLA_WIDE_OFFSETS", [&] { product.take_counts(); }));
+}
+
 }  // namespace
 }  // namespace kola::test

@@ -7,6 +7,9 @@ namespace detail {
 /// The most unknowns at a node that Kola detects or takes.
 inline constexpr int largest_block = 8;
 
+/// The most vectors of a near-nullspace.
+inline constexpr int most_modes = 12;
+
 }  // namespace detail
 
 /// The part of a matrix that the input holds. The other triangle is the conjugate transpose.

@@ -35,10 +35,9 @@ class KrylovSolver {
 
   /// For Kola's own sources.
   explicit KrylovSolver(std::shared_ptr<detail::Iteration<Scalar>> iteration) : iteration_(std::move(iteration)) {}
-
- private:
   detail::Iteration<Scalar>& iteration() const;
 
+ private:
   std::shared_ptr<detail::Iteration<Scalar>> iteration_;
 };
 
