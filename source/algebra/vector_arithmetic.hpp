@@ -125,7 +125,7 @@ RealOf<Scalar> Vector<Scalar>::linfty_norm() const {
 
 template <class Scalar>
 RealOf<Scalar> Vector<Scalar>::norm_sqr() const {
-  return static_cast<real_type>(real_part(dot(*this)));
+  return static_cast<real_type>(detail::real_part(dot(*this)));
 }
 
 }  // namespace kola
