@@ -21,7 +21,7 @@ constexpr int n = Beam::nodes_per_cell;
 
 /// A thread computes the 3×3 block of two nodes i and j of a cell.
 kola::View<double> stiffness_matrices(const kola::Context& context, const Beam& beam) {
-  const auto matrices = device_array<double>("cantilever::matrices", beam.cells.size() * 9 * n * n);
+  auto matrices = device_array<double>("cantilever::matrices", beam.cells.size() * 9 * n * n);
   Kokkos::parallel_for(
       "cantilever::integrate_stiffness", range(context, beam.cells.size() * n * n), KOKKOS_LAMBDA(int k) {
         const int cell = k / (n * n), i = k / n % n, j = k % n;
@@ -40,7 +40,7 @@ kola::View<double> stiffness_matrices(const kola::Context& context, const Beam& 
 }
 
 kola::View<double> weight_vectors(const kola::Context& context, const Beam& beam) {
-  const auto loads = device_array<double>("cantilever::loads", beam.cells.size() * 3 * n);
+  auto loads = device_array<double>("cantilever::loads", beam.cells.size() * 3 * n);
   Kokkos::parallel_for(
       "cantilever::integrate_weight", range(context, beam.cells.size() * n), KOKKOS_LAMBDA(int k) {
         double volume = 0;

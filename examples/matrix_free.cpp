@@ -22,7 +22,7 @@ KOKKOS_INLINE_FUNCTION double source(const Point& x) {
 
 /// All cells share this matrix.
 kola::View<double> cell_matrix(const kola::Context& context, const Cube& cube) {
-  const auto matrix = device_array<double>("matrix_free::cell_matrix", n * n);
+  auto matrix = device_array<double>("matrix_free::cell_matrix", n * n);
   Kokkos::parallel_for(
       "matrix_free::integrate", range(context, n * n), KOKKOS_LAMBDA(int k) {
         matrix(k) = 0;

@@ -97,7 +97,7 @@ struct Bricks {
 template <int degree>
 kola::View<int> connectivity(const kola::Context& context, const Bricks<degree>& bricks) {
   constexpr int n = Bricks<degree>::nodes_per_cell;
-  const kola::View<int> nodes = device_array<int>("Bricks::connectivity", n * bricks.cells.size());
+  kola::View<int> nodes = device_array<int>("Bricks::connectivity", n * bricks.cells.size());
   Kokkos::parallel_for(
       "Bricks::connect", range(context, n * bricks.cells.size()),
       KOKKOS_LAMBDA(int k) { nodes(k) = bricks.node(k / n, k % n); });
@@ -106,7 +106,7 @@ kola::View<int> connectivity(const kola::Context& context, const Bricks<degree>&
 
 /// 1 for each node on the box's boundary, and 0 for the others.
 inline kola::View<int> boundary_mask(const kola::Context& context, const Grid& nodes) {
-  const kola::View<int> mask = device_array<int>("Bricks::boundary", nodes.size());
+  kola::View<int> mask = device_array<int>("Bricks::boundary", nodes.size());
   Kokkos::parallel_for(
       "Bricks::mark_boundary", range(context, nodes.size()),
       KOKKOS_LAMBDA(int node) { mask(node) = nodes.on_boundary(node) ? 1 : 0; });

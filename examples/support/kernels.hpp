@@ -22,7 +22,7 @@ kola::View<T> device_array(const std::string& label, int count) {
 /// A copy on the device. Waits for it.
 template <class T>
 kola::View<T> device_copy(const std::string& label, const std::vector<T>& items) {
-  const kola::View<T> copy = device_array<T>(label, static_cast<int>(items.size()));
+  kola::View<T> copy = device_array<T>(label, static_cast<int>(items.size()));
   Kokkos::deep_copy(copy, Kokkos::View<const T*, Kokkos::HostSpace>(items.data(), items.size()));
   return copy;
 }
@@ -40,7 +40,7 @@ inline kola::View<double> owned_and_ghost_values(const kola::Vector<double>& u) 
   u.update_ghost_values();
   const kola::View<const double> owned = u.view(), ghosts = u.ghost_view();
   const int first_ghost = u.locally_owned_size(), count = first_ghost + u.partition().n_ghosts();
-  const kola::View<double> values = device_array<double>("example::local_values", count);
+  kola::View<double> values = device_array<double>("example::local_values", count);
   Kokkos::parallel_for(
       "example::join_ghosts", range(u.context(), count),
       KOKKOS_LAMBDA(int i) { values(i) = i < first_ghost ? owned(i) : ghosts(i - first_ghost); });

@@ -1,7 +1,7 @@
 #include "block/fields.hpp"
 
 #include "base/instantiate.hpp"
-#include "parallel/reductions.hpp"
+#include "block/negligible.hpp"
 
 namespace kola::detail {
 namespace {
@@ -15,9 +15,12 @@ std::shared_ptr<const Array<std::uint8_t>> mark_second_field(Matrix<Scalar>& mat
   const auto result =
       made_collectively(matrix.ranks(), [&] { return std::make_shared<Array<std::uint8_t>>(matrix.context(), rows); });
   std::uint8_t* marks = result->data();
+  const WholeRows<Scalar> entries = matrix.part().whole_rows();
   for_each(
-      matrix.context(), "kola::Schur::find_fields", rows,
-      KOLA_LAMBDA(Index row) { marks[row] = usual_sign * real_part(diagonal[row]) > 0 ? 0 : 1; });
+      matrix.context(), "kola::Schur::find_fields", rows, KOLA_LAMBDA(Index row) {
+        marks[row] =
+            usual_sign * real_part(diagonal[row]) > 0 && !has_negligible_diagonal(entries, diagonal, row) ? 0 : 1;
+      });
   return result;
 }
 

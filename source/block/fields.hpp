@@ -6,7 +6,8 @@ namespace kola::detail {
 
 /// A matrix as the four blocks [A B; C D] of two fields. All members are collective.
 template <class Scalar>
-struct Fields {
+class Fields {
+ public:
   /// @throws SetupError if either field is empty.
   explicit Fields(Matrix<Scalar>& matrix);
 

@@ -20,6 +20,7 @@ struct MinresNumbers {
 
   double gamma = 0;  ///< The entry of the Lanczos matrix beside δ.
   double eta = 1;
+  double size = 0;  ///< Of the Lanczos matrix.
   double cosine = 1, sine = 0, last_cosine = 1, last_sine = 0;
 
   /// The new column of the triangular factor, from the diagonal upwards, and the length of the step.
@@ -38,7 +39,10 @@ struct MinresNumbers {
     column[0] = std::hypot(unrotated, next_gamma);
     column[1] = sine * delta() + last_cosine * cosine * gamma;
     column[2] = last_sine * gamma;
-    if (!(column[0] > epsilon<Scalar> * std::hypot(delta(), gamma))) return progress.fail(Outcome::breakdown);
+    // ‖Ar‖ / ‖r‖ vanishes at the least-squares solution of a system that has no other. Further steps only inflate x.
+    size = larger(size, std::hypot(delta(), next_gamma));
+    if (!(std::hypot(unrotated, cosine * next_gamma) > std::sqrt(epsilon<Scalar>) * size))
+      return progress.fail(Outcome::breakdown);
     last_cosine = cosine;
     last_sine = sine;
     cosine = unrotated / column[0];

@@ -92,7 +92,10 @@ class Iteration<Scalar>::Run {
       kernels_.combine(candidate.data(), 1, x.data(), 1 / scale, candidate.data());
       remove_nullspace(candidate);
       const Measurement next = judge_.measure(candidate, workspace_.residual);
-      failure = diagnose(end, current, next);
+      // A recurrence that has lost touch with its iterate must not cost the better one.
+      const bool is_astray = end.outcome == Outcome::running && next.finite &&
+                             next.workable > 1000 * larger(current.workable, end.norm / scale);
+      failure = is_astray ? Status::breakdown : diagnose(end, current, next);
       if (next.finite && (!failure || next.workable < current.workable || judge_.accepts(next))) {
         kernels_.copy(x.data(), candidate.data());
         current = next;

@@ -21,12 +21,14 @@ class Attempts {
 
   const Attempt<Scalar>& first() const { return attempts_.front(); }
 
-  /// Sets up for the matrix's current values, and says how. A refresh becomes a rebuild if the plan has changed, or if
-  /// its numbers no longer work out.
+  /// Sets up for the matrix's current values, and says how. A refresh becomes a rebuild if the plan or the hints have
+  /// changed, or if its numbers no longer work out.
   Upkeep set_up(Upkeep wanted) {
     ladder_ = Ladder(options_, traits_of(matrix_.get(), options_));
     while (attempts_.size() > 1) attempts_.pop_back();
-    if (wanted == Upkeep::refresh && refresh_first()) return Upkeep::refresh;
+    // Preconditioners that copy the hints would not notice new ones.
+    const Hints hints = {matrix_.get().near_nullspace(), matrix_.get().second_field()};
+    if (std::exchange(hints_, hints) == hints && wanted == Upkeep::refresh && refresh_first()) return Upkeep::refresh;
     attempts_.clear();
     take(0, ladder_.first());
     return Upkeep::rebuild;
@@ -67,6 +69,8 @@ class Attempts {
   }
 
  private:
+  using Hints = std::pair<std::shared_ptr<const void>, std::shared_ptr<const void>>;
+
   static constexpr int patience_with_lu = 10;
 
   void note_asymmetry(Report& report) const {
@@ -121,6 +125,7 @@ class Attempts {
   const BoundMatrix<Scalar>& matrix_;
   const Options& options_;
   Ladder ladder_;
+  Hints hints_;
   std::deque<Attempt<Scalar>> attempts_;
 };
 

@@ -161,10 +161,13 @@ Ladder::Ladder(const Options& options, const MatrixTraits& traits) {
   if (chooses_solver || chooses_preconditioner)
     plans_.front().reason = first_reason(first(), traits, chooses_preconditioner);
 
-  // CG that is merely slow gains nothing from another iteration, and nor does a method whose successor is weaker.
-  for (auto plan = plans_.begin(); plan + 1 != plans_.end(); ++plan)
-    if (chooses_preconditioner && (plan->solver != SolverKind::cg || plans_.back().solver == SolverKind::direct))
-      plan->patience = patience_of(*plan, traits);
+  // CG that is merely slow gains nothing from another iteration, and nor does BiCGStab with the same preconditioner.
+  for (auto plan = plans_.begin(); plan + 1 != plans_.end(); ++plan) {
+    const bool may_hurry = plan->solver == SolverKind::cg
+                               ? plans_.back().solver == SolverKind::direct
+                               : chooses_preconditioner || plan->solver == SolverKind::minres;
+    if (may_hurry) plan->patience = patience_of(*plan, traits);
+  }
 }
 
 std::vector<Plan>::const_iterator Ladder::after(const Plan& plan) const {

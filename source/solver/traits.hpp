@@ -3,15 +3,16 @@
 
 #include "algebra/matrix.hpp"
 #include "algebra/row_sums.hpp"
+#include "block/negligible.hpp"
 #include "solver/plan.hpp"
 
 namespace kola::detail {
 
 /// A second field is the smaller one. Without symmetry, only zeros on the diagonal are taken for a sign of one.
-inline bool shows_two_fields(const DiagonalFacts& diagonal, bool is_hermitian, GlobalIndex rows) {
+inline bool shows_two_fields(const DiagonalFacts& diagonal, GlobalIndex zeros, bool is_hermitian, GlobalIndex rows) {
   const GlobalIndex rarer = smaller(diagonal.signs[0], diagonal.signs[1]);
-  const GlobalIndex second = diagonal.zeros[0] + rarer;
-  return second > 0 && 2 * second <= rows && (is_hermitian || rarer == 0);
+  const GlobalIndex second = larger(zeros, diagonal.zeros[0] + rarer);
+  return second > 0 && 2 * second <= rows && (is_hermitian || rarer <= zeros - diagonal.zeros[0]);
 }
 
 template <class Scalar>
@@ -24,11 +25,12 @@ MatrixTraits traits_of(Matrix<Scalar>& matrix, const Options& options) {
   const DiagonalFacts& diagonal = inspection.diagonal_facts();
   traits.rows = matrix.range().size();
   traits.entries = matrix.entries();
-  traits.has_zero_diagonal = diagonal.first_zero.found();
+  const GlobalIndex zeros = count_negligible_diagonals(matrix);
+  traits.has_zero_diagonal = zeros > 0;
   traits.is_hermitian = !inspection.asymmetric_entry().found();
   traits.is_complex_symmetric = is_complex<Scalar> && !traits.is_hermitian && inspection.equals_its_transpose();
-  traits.may_be_definite = traits.is_hermitian && diagonal.has_one_sign();
-  traits.has_two_fields = matrix.second_field() || shows_two_fields(diagonal, traits.is_hermitian, traits.rows);
+  traits.may_be_definite = traits.is_hermitian && diagonal.has_one_sign() && zeros == 0;
+  traits.has_two_fields = matrix.second_field() || shows_two_fields(diagonal, zeros, traits.is_hermitian, traits.rows);
   traits.has_near_nullspace = matrix.near_nullspace() != nullptr;
   if (!chooses_preconditioner) return traits;
   constexpr GlobalIndex samples = 1 << 14;

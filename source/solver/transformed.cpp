@@ -56,6 +56,8 @@ template <class Scalar>
 Permutations find_permutations(const RankMatrix<Scalar>& matrix, Transformations wanted) {
   const std::vector<Index> identity = identity_permutation(matrix.range.locally_owned_size());
   const std::vector<Index> matched = wanted.match ? match(matrix) : identity;
+  if (wanted.needs_own_rows && matched != identity)
+    throw SetupError("the matching would move rows, which CG, MINRES and schur cannot bear. Set matching=auto.");
   Permutations result{{}, wanted.reorder ? reorder(matrix.local.pattern(), matched) : identity};
   for (const Index column : result.columns) result.rows.push_back(matched[column]);
   return result;

@@ -9,12 +9,14 @@ struct Transformations {
   bool equilibrate = false;
   bool match = false;
   bool reorder = false;
+  bool needs_own_rows = false;  ///< Whether the method rests on symmetry or on fields, which moving rows would spoil.
 
   explicit operator bool() const { return equilibrate || match || reorder; }
 };
 
 template <class Scalar>
-struct Transformed {
+class Transformed {
+ public:
   using Make = std::function<LinearOperator<Scalar>(const SparseMatrix<Scalar>&)>;
 
   /// A preconditioner of `A`, from the one that `make` gives for P R A C Q. R and C are scalings, and P and Q permute

@@ -111,6 +111,26 @@ TEST(Schur, FindsTheSecondFieldOfAMixedSolidByItsSignOrIsTold) {
   EXPECT_FALSE(mentions(report, "null space"));
 }
 
+TEST(Schur, TakesATrifleOnTheDiagonalForZero) {
+  const Model model = from_gallery("stokes:3");
+  for (const double other_sign : {1, -1}) {
+    HostMatrix A = model.A;
+    for (const int row : pressures_of(model.A))
+      A.entries.push_back({row, row, row % 2 == 0 ? 1e-16 : other_sign * 1e-16});
+    EXPECT_NEAR(iterations_of(A, model.b), iterations_of(model.A, model.b), 2);
+  }
+}
+
+TEST(Schur, IsNeverHandedMatchedRowsAndIsRebuiltForNewFields) {
+  const Model model = from_gallery("stokes:3");
+  auto matrix = device_matrix(model.A);
+  const Options matched = Options().set("preconditioner", "schur").set("matching", "true");
+  EXPECT_TRUE(throws<SetupError>("would move rows", [&] { return Solver<double>(matrix, matched); }));
+  Solver<double> solver(matrix, Options().set("preconditioner", "schur"));
+  matrix.set_second_field({0});
+  EXPECT_TRUE(throws<SetupError>("the first field", [&] { solver.refresh(); }));
+}
+
 TEST(Schur, TakesAMassMatrixOrAnyOperator) {
   const auto mass = device_matrix(pressure_mass(3));
   const auto iterations = [](const Model& model, const SparseMatrix<double>& A, const LinearOperator<double>& schur) {

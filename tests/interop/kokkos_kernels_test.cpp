@@ -10,7 +10,7 @@ Crs crs_matrix(const HostMatrix& A) {
   const Compressed rows = compress(A);
   const auto filled = [](auto empty, const auto& items) {
     using Target = typename decltype(empty)::non_const_type;
-    const Target view("test", items.size());
+    Target view("test", items.size());
     const auto mirror = Kokkos::create_mirror_view(view);
     std::copy(items.begin(), items.end(), mirror.data());
     Kokkos::deep_copy(view, mirror);

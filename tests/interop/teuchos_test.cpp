@@ -75,7 +75,8 @@ TEST(ConfigurationFiles, ReadBackWhatTeuchosWrites) {
 TEST(ConfigurationFiles, EveryYamlSettingTakesEffect) {
   for (const char* text : {
            "solver: gmres\nrtol: 1e-6\natol: 0\ngraphs: false\ngmres:\n  restart: 50\namg:\n  cycle: w\n",
-           "Kola:\n  solver: gmres\n  rtol: 1.0e-6\n  atol: 0\n  graphs: no\n  gmres.restart: 50\n  amg.cycle: 'w'",
+           "Kola v1.0:\n  solver: gmres\n  rtol: 1.0e-6\n  atol: 0\n  graphs: no\n  gmres.restart: 50\n  amg.cycle: "
+           "'w'",
            "%YAML 1.1\n---\nsolver:\n    solver: \"gmres\"\n    rtol: 0.000001\n    atol: 0.0\n    graphs: Off\n"
            "    gmres: {restart: 50}\n    amg:\n        cycle: w\n...\n",
            "\xEF\xBB\xBF# Für ‖r‖\r\n\r\nsolver: gmres  # naïve\r\nrtol:\t1E-6 \r\natol: 0\r\ngraphs: "

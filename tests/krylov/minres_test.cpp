@@ -1,3 +1,4 @@
+#include "support/meshes.hpp"
 #include "support/on_device.hpp"
 
 namespace kola::test {
@@ -34,6 +35,20 @@ TEST(MinresSteps, AreThoseOfFullGMRES) {
   const Solution gmres = solve_by_hand(options.set("solver", "gmres"), A, integers(A.m));
   EXPECT_TRUE(is_near(minres.x, gmres.x, 1e-10));
   EXPECT_TRUE(is_near(numbers(minres.report.history), numbers(gmres.report.history), 1e-10));
+}
+
+TEST(MinresSteps, EndSoonOnAnInconsistentSystem) {
+  const HostMatrix A = insulated_laplacian(30);
+  for (const char* preconditioner : {"none", "jacobi", "ic", "amg"}) {
+    for (const double excess : {1.0, 1e-6}) {
+      const Numbers b = plus(multiply(A, integers(A.m)), excess, Numbers(A.m, 1));
+      const auto [report, x] =
+          solve_by_hand(Options().set("solver", "minres").set("preconditioner", preconditioner), A, b);
+      EXPECT_FALSE(report.converged());
+      EXPECT_LT(report.iterations, 1000) << preconditioner;
+      EXPECT_LE(report.relative_residual, excess) << preconditioner;
+    }
+  }
 }
 
 TEST(MinresSteps, EndAtAnIndefinitePreconditioner) {

@@ -118,10 +118,10 @@ class Solver {
     const double scale = b.l2_norm();
     for (int step = 1; step < outcome.iterations; ++step)
       control_.check(step, scale * outcome.relative_residuals[step]);
-    const bool is_content = control_.check(outcome.iterations, outcome.residual) == dealii::SolverControl::success;
-    // An IterationNumberControl asks for no more than its steps.
-    const bool has_done_its_steps =
-        is_content && outcome.status == KOLA_ITERATION_LIMIT && outcome.residual > tolerance;
+    control_.check(outcome.iterations, outcome.residual);
+    // An IterationNumberControl asks for no more than its steps, or for as many of them as gain anything.
+    const bool has_done_its_steps = dynamic_cast<const dealii::IterationNumberControl*>(&control_) != nullptr &&
+                                    (outcome.status == KOLA_ITERATION_LIMIT || outcome.status == KOLA_STAGNATED);
     AssertThrow(status == KOLA_SUCCESS || has_done_its_steps,
                 dealii::SolverControl::NoConvergence(outcome.iterations, outcome.residual));
   }

@@ -104,11 +104,19 @@ Settings parse_yaml(const std::vector<std::string>& lines) {
   }
 }
 
+/// What precedes the longest option that a key ends with, since a root's name may hold dots; or else its first dot.
+std::string root_of(const std::string& key) {
+  for (std::size_t dot = key.find('.'); dot != std::string::npos; dot = key.find('.', dot + 1))
+    for (const OptionDescription& option : option_table())
+      if (key.substr(dot + 1) == option.key) return key.substr(0, dot);
+  return key.substr(0, key.find('.'));
+}
+
 /// A name that all keys start with is a root, unless it means something to Kola. "solver" is a natural one all the
 /// same.
 Settings without_root(Settings settings) {
   if (settings.empty()) return settings;
-  const std::string name = settings.front().key.substr(0, settings.front().key.find('.'));
+  const std::string name = root_of(settings.front().key);
   const auto is_below = [&name](const Setting& setting) { return setting.key.find(name + ".") == 0; };
   if (is_option_group(name) || name == "preconditioner" || !std::all_of(settings.begin(), settings.end(), is_below))
     return settings;

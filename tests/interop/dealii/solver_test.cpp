@@ -35,6 +35,10 @@ TEST(DealIISolver, FollowsReductionAndIterationNumberControls) {
   dealii::IterationNumberControl three(3, 1e-30);
   DealIISolver(three).solve(system.A, x, system.b);
   EXPECT_EQ(three.last_step(), 3U);
+
+  dealii::IterationNumberControl past_rounding(200, 1e-30);
+  DealIISolver(past_rounding).solve(system.A, x, system.b);
+  EXPECT_LT(system.residual_of(x), 1e-13);
 }
 
 TEST(DealIISolver, ThrowsDealIIsExceptions) {
