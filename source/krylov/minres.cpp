@@ -39,10 +39,12 @@ struct MinresNumbers {
     column[0] = std::hypot(unrotated, next_gamma);
     column[1] = sine * delta() + last_cosine * cosine * gamma;
     column[2] = last_sine * gamma;
-    // ‖Ar‖ / ‖r‖ vanishes at the least-squares solution of a system that has no other. Further steps only inflate x.
+    // ‖Ar‖ / ‖A‖‖r‖ vanishes at the least-squares solution of a system that has no other. Rounding costs x about ε over
+    // its square (Sleijpen, van der Vorst and Modersitzki, SIMAX 22, 2000), so further steps would diverge. With the ε
+    // of `float`, the test would stop ordinary systems too.
     size = larger(size, std::hypot(delta(), next_gamma));
-    if (!(std::hypot(unrotated, cosine * next_gamma) > std::sqrt(epsilon<Scalar>) * size))
-      return progress.fail(Outcome::breakdown);
+    if (!(std::hypot(unrotated, cosine * next_gamma) > 10 * std::sqrt(epsilon<double>) * size))
+      return progress.fail(Outcome::diverged);
     last_cosine = cosine;
     last_sine = sine;
     cosine = unrotated / column[0];

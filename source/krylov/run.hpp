@@ -97,9 +97,14 @@ class Iteration<Scalar>::Run {
                              next.workable > 1000 * larger(current.workable, end.norm / scale);
       failure = is_astray ? Status::breakdown : diagnose(end, current, next);
       if (next.finite && (!failure || next.workable < current.workable || judge_.accepts(next))) {
+        if (next.workable > current.workable && end.outcome == Outcome::breakdown) keep_if_best(x, current);
         kernels_.copy(x.data(), candidate.data());
         current = next;
       }
+    }
+    if (failure && !judge_.accepts(current) && kept_ && kept_residual_.workable < current.workable) {
+      kernels_.copy(x.data(), kept_->data());
+      current = kept_residual_;
     }
 
     report_.status = judge_.accepts(current) ? Status::converged : failure.value_or(Status::iteration_limit);
@@ -109,6 +114,14 @@ class Iteration<Scalar>::Run {
   }
 
  private:
+  /// A restart from a worse iterate may come to nothing, and then this one is the answer.
+  void keep_if_best(const Vector<Scalar>& x, const Measurement& residual) {
+    if (kept_ && kept_residual_.workable <= residual.workable) return;
+    if (!kept_) kept_.emplace(WorkVector<Scalar>::on_all_ranks(matrix_.range()));
+    kernels_.copy(kept_->data(), x.data());
+    kept_residual_ = residual;
+  }
+
   void remove_nullspace(Vector<Scalar>& x) const {
     if (matrix_.nullspace()) matrix_.nullspace().right->remove_from(x.data());
   }
@@ -201,6 +214,8 @@ class Iteration<Scalar>::Run {
   Outcome last_outcome_ = Outcome::running;
   double best_ = DBL_MAX;  ///< The lowest residual that a cycle has started from.
   int strikes_ = 0;
+  std::optional<WorkVector<Scalar>> kept_;
+  Measurement kept_residual_;
 };
 
 }  // namespace kola::detail

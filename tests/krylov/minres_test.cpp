@@ -46,7 +46,9 @@ TEST(MinresSteps, EndSoonOnAnInconsistentSystem) {
           solve_by_hand(Options().set("solver", "minres").set("preconditioner", preconditioner), A, b);
       EXPECT_FALSE(report.converged());
       EXPECT_LT(report.iterations, 1000) << preconditioner;
-      EXPECT_LE(report.relative_residual, excess) << preconditioner;
+      EXPECT_LE(report.relative_residual, 1) << preconditioner;
+      // Only without a preconditioner is it this norm that MINRES minimises.
+      EXPECT_TRUE(report.preconditioner != "none" || report.residual < 1.01 * excess * std::sqrt(A.m)) << report;
     }
   }
 }

@@ -27,7 +27,7 @@ function(kola_compile_manual name library)
   kola_gather_code(${name}.cpp ${CMAKE_CURRENT_SOURCE_DIR}/${name}_surroundings.hpp ${ARGN})
   add_library(kola_manual_${name} OBJECT ${CMAKE_CURRENT_BINARY_DIR}/${name}.cpp)
   target_link_libraries(kola_manual_${name} PRIVATE ${library})
-  target_compile_options(kola_manual_${name} PRIVATE -O0 -w)
+  target_compile_options(kola_manual_${name} PRIVATE -w)
 endfunction()
 
 set(manual ${PROJECT_SOURCE_DIR}/doc)
