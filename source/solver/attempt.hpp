@@ -35,8 +35,7 @@ struct Attempt {
  private:
   static LinearOperator<Scalar> make_transformed(const SparseMatrix<Scalar>& matrix, const Options& options) {
     if (options.solver == SolverKind::direct) return PreconditionLU<Scalar>(matrix, options.direct);
-    const bool needs_own_rows = options.solver == SolverKind::cg || options.solver == SolverKind::minres ||
-                                options.preconditioner == PreconditionerKind::schur;
+    const bool needs_own_rows = needs_hermitian(options.solver) || options.preconditioner == PreconditionerKind::schur;
     const Transformations wanted{options.equilibrate == true, options.matching == true, options.reorder == true,
                                  needs_own_rows};
     return Transformed<Scalar>::preconditioner(matrix, wanted, [&](const SparseMatrix<Scalar>& transformed) {

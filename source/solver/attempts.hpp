@@ -40,14 +40,14 @@ class Attempts {
     const SolverKind kind = attempt.plan.solver;
     Control& control = attempt.solver.control() = options_.control;
     control.max_iterations = smaller(most, control.max_iterations - iterations_done);
-    if (control.patience == 0) control.patience = kind == SolverKind::direct ? patience_with_lu : attempt.plan.patience;
+    if (control.patience == 0) control.patience = attempt.plan.patience;
     if (control.callback)
       control.callback = [this, iterations_done](int iteration, double residual) {
         options_.control.callback(iterations_done + iteration, residual);
       };
     Report report = attempt.solver.solve(matrix_.shared(), x, b, attempt.preconditioner);
     if (kind == SolverKind::direct) report.solver = "direct";
-    if (!report.converged() && (kind == SolverKind::cg || kind == SolverKind::minres)) note_asymmetry(report);
+    if (!report.converged() && needs_hermitian(kind)) note_asymmetry(report);
     if (!attempt.plan.reason.empty()) report.notes.insert(report.notes.begin(), attempt.plan.reason);
     return report;
   }
@@ -55,8 +55,9 @@ class Attempts {
   /// Sees to it that a sturdier attempt follows the one that ended so, at `x`. False if there is none.
   bool follow_up(std::size_t index, const Vector<Scalar>& x, const Report& report) {
     const Attempt<Scalar>& failed = attempts_[index];
-    const std::optional<Plan> next = ladder_.after_failure(
-        failed.plan, {report, failed.preconditioner.action().is_narrowed(), is_at_rounding(matrix_.get(), x, report)});
+    const Failure failure{report, failed.preconditioner.action().is_narrowed(),
+                          report.status == Status::stagnated && is_at_rounding(matrix_.get(), x, report)};
+    const std::optional<Plan> next = ladder_.after_failure(failed.plan, failure);
     if (!next) return false;
     try {
       take(index + 1, *next);
@@ -70,8 +71,6 @@ class Attempts {
 
  private:
   using Hints = std::pair<std::shared_ptr<const void>, std::shared_ptr<const void>>;
-
-  static constexpr int patience_with_lu = 10;
 
   void note_asymmetry(Report& report) const {
     Inspection<Scalar>& inspection = matrix_.get().inspection();

@@ -16,6 +16,9 @@ constexpr GlobalIndex fewest_rows_for_multigrid = 200;
 /// Without CG, multigrid that gains more slowly than this is likely to lose to ILU, or to diverge.
 constexpr int patience_with_multigrid = 12;
 
+/// Exact factors that gain more slowly than this have met a singular matrix, or rounding.
+constexpr int patience_with_lu = 10;
+
 /// ILUT finds its pattern on one host thread, so past these sizes `auto` does not escalate to it.
 constexpr GlobalIndex most_entries_for_ilut = 50'000'000;
 constexpr GlobalIndex most_entries_for_generous_ilut = 2'000'000;
@@ -27,13 +30,18 @@ bool suits_multigrid(const MatrixTraits& traits) {
   return traits.has_near_nullspace || (traits.anchored < 0.5 && (traits.may_be_definite || traits.unruly < 0.01));
 }
 
-bool needs_hermitian(SolverKind solver) { return solver == SolverKind::cg || solver == SolverKind::minres; }
 bool keeps_symmetry(Kind kind) { return kind != Kind::ilu && kind != Kind::ilut; }
 
 Plan plan_of(SolverKind solver, Kind preconditioner) {
   Plan plan;
   plan.solver = solver;
   plan.preconditioner = preconditioner;
+  return plan;
+}
+
+Plan direct_plan() {
+  Plan plan = plan_of(SolverKind::direct, Kind::none);
+  plan.patience = patience_with_lu;
   return plan;
 }
 
@@ -87,7 +95,7 @@ std::vector<Plan> plans_with_preconditioner(Kind kind, const MatrixTraits& trait
 
 /// Iterations for each tenfold gain. One level needs more as the mesh widens, and CG may rest long before it gains.
 int patience_of(const Plan& plan, const MatrixTraits& traits) {
-  if (plan.solver == SolverKind::bicgstab && plan.preconditioner == Kind::amg) return patience_with_multigrid;
+  if (plan.is_tentative) return patience_with_multigrid;
   const int usual = 100 + static_cast<int>(std::sqrt(static_cast<double>(traits.rows)) / 2);
   return plan.solver == SolverKind::cg ? 5 * usual : usual;
 }
@@ -101,16 +109,18 @@ std::string describe(const Plan& plan) {
               plan.is_generous ? " and more fill" : "");
 }
 
+const char* deciding_trait(const Plan& plan, const MatrixTraits& traits) {
+  if (plan.preconditioner == Kind::schur && traits.has_two_fields) return "has the two fields of a saddle point";
+  if (traits.has_zero_diagonal) return "has zeros on its diagonal";
+  if (traits.may_be_definite) return "is symmetric, with a diagonal of one sign";
+  if (traits.is_complex_symmetric) return "is complex symmetric, which is not Hermitian";
+  return "is not symmetric and definite";
+}
+
 std::string first_reason(const Plan& plan, const MatrixTraits& traits, bool chose_preconditioner) {
-  const char* because = plan.preconditioner == Kind::schur && traits.has_two_fields
-                            ? "has the two fields of a saddle point"
-                        : traits.has_zero_diagonal    ? "has zeros on its diagonal"
-                        : traits.may_be_definite      ? "is symmetric, with a diagonal of one sign"
-                        : traits.is_complex_symmetric ? "is complex symmetric, which is not Hermitian"
-                                                      : "is not symmetric and definite";
   const char* for_multigrid =
       traits.has_near_nullspace ? " It has a near-nullspace." : " Most of its rows sum to nearly zero.";
-  return join("auto chose ", describe(plan), ": the matrix ", because, ".",
+  return join("auto chose ", describe(plan), ": the matrix ", deciding_trait(plan, traits), ".",
               chose_preconditioner && plan.preconditioner == Kind::amg ? for_multigrid : "");
 }
 
@@ -148,7 +158,7 @@ Ladder::Ladder(const Options& options, const MatrixTraits& traits) {
   if (options.solver == SolverKind::direct) {
     if (!chooses_preconditioner && options.preconditioner != Kind::none)
       throw OptionError("the direct solve takes no preconditioner, but ", options.get("preconditioner"), " was named.");
-    plans_ = {plan_of(SolverKind::direct, Kind::none)};
+    plans_ = {direct_plan()};
     return;
   }
   plans_ = chooses_solver && chooses_preconditioner ? free_choice(traits)
@@ -156,17 +166,23 @@ Ladder::Ladder(const Options& options, const MatrixTraits& traits) {
            : chooses_solver                         ? plans_with_preconditioner(options.preconditioner, traits)
                                                     : std::vector{plan_of(options.solver, options.preconditioner)};
   if (chooses_solver && chooses_preconditioner && options.auto_direct && traits.rows <= options.direct.max_rows)
-    plans_.push_back(plan_of(SolverKind::direct, Kind::none));
+    plans_.push_back(direct_plan());
   if (chooses_preconditioner) spare_ = plan_of(chooses_solver ? SolverKind::gmres : options.solver, Kind::none);
   if (chooses_solver || chooses_preconditioner)
     plans_.front().reason = first_reason(first(), traits, chooses_preconditioner);
+  hurry_all_but_last(traits, chooses_preconditioner);
+}
 
-  // CG that is merely slow gains nothing from another iteration, and nor does BiCGStab with the same preconditioner.
+// A slow plan gives way only where a later one may be faster. CG gains nothing from another Krylov method, and nor does
+// BiCGStab with the same preconditioner.
+void Ladder::hurry_all_but_last(const MatrixTraits& traits, bool chooses_preconditioner) {
   for (auto plan = plans_.begin(); plan + 1 != plans_.end(); ++plan) {
     const bool may_hurry = plan->solver == SolverKind::cg
-                               ? plans_.back().solver == SolverKind::direct
+                               ? ends_with_direct()
                                : chooses_preconditioner || plan->solver == SolverKind::minres;
-    if (may_hurry) plan->patience = patience_of(*plan, traits);
+    if (!may_hurry) continue;
+    plan->is_tentative = plan->solver == SolverKind::bicgstab && plan->preconditioner == Kind::amg;
+    plan->patience = patience_of(*plan, traits);
   }
 }
 
@@ -189,18 +205,18 @@ std::optional<Plan> Ladder::after_failure(const Plan& failed, const Failure& fai
   if (report.converged() || report.status == Status::iteration_limit) return std::nullopt;
   const std::string ended = join(describe(failed), report.ran_out_of_patience ? " gained too slowly, and" : "",
                                  " ended as ", to_string(report.status), " after ", report.iterations, " iterations");
-  if (failure.was_narrowed && !report.ran_out_of_patience && failed.patience != patience_with_multigrid) {
+  if (failure.was_narrowed && !report.ran_out_of_patience && !failed.is_tentative) {
     Plan plan = failed;
     plan.full_precision = true;
     plan.reason = join(ended, ", so its preconditioner was rebuilt in double.");
     return plan;
   }
-  if (failure.is_at_rounding && report.status == Status::stagnated) return std::nullopt;
+  if (failure.stagnated_at_rounding) return std::nullopt;
 
   auto next = after(failed);
   const bool was_slow_cg = failed.solver == SolverKind::cg && report.ran_out_of_patience;
-  if (was_slow_cg && !plans_.empty() && plans_.back().solver == SolverKind::direct && failed.preconditioner == Kind::ic)
-    next = plans_.end() - 1;
+  // The plans between CG with IC and the direct solve are for indefinite matrices.
+  if (was_slow_cg && failed.preconditioner == Kind::ic && ends_with_direct()) next = plans_.end() - 1;
   if (next == plans_.end()) return std::nullopt;
   Plan plan = *next;
   plan.full_precision = failed.full_precision;

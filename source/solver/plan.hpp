@@ -26,6 +26,8 @@ struct MatrixTraits {
   double unruly = 0;
 };
 
+inline bool needs_hermitian(SolverKind solver) { return solver == SolverKind::cg || solver == SolverKind::minres; }
+
 /// A method and a preconditioner, neither of them `automatic`.
 struct Plan {
   SolverKind solver = SolverKind::cg;
@@ -34,12 +36,15 @@ struct Plan {
   bool equilibrates = false;
   bool full_precision = false;
 
-  /// As in Control, for a plan that should give way early to the next.
+  /// As in Control, where that sets none.
   int patience = 0;
+
+  /// Whether it is tried only as it may be fast. Its failure then says nothing about its precision.
+  bool is_tentative = false;
 
   std::string reason;  ///< For the report. Empty if the user chose everything.
 
-  /// Whether both would be set up alike.
+  /// Whether both are the same rung of a Ladder, whatever their precision.
   bool operator==(const Plan& other) const;
 
   /// The options with this plan's choices, and with those of `auto` that follow from them.
@@ -49,8 +54,8 @@ struct Plan {
 /// How an attempt ended.
 struct Failure {
   const Report& report;
-  bool was_narrowed;    ///< Its preconditioner was `float`.
-  bool is_at_rounding;  ///< Its residual is no more than the rounding of A x.
+  bool was_narrowed;           ///< Its preconditioner was `float`.
+  bool stagnated_at_rounding;  ///< Its residual is no more than the rounding of A x.
 };
 
 /// The plans for one matrix, from the likely fastest to the sturdiest. None replaces what the user named.
@@ -67,6 +72,8 @@ class Ladder {
   std::optional<Plan> after_failure(const Plan& failed, const Failure& failure) const;
 
  private:
+  bool ends_with_direct() const { return plans_.back().solver == SolverKind::direct; }
+  void hurry_all_but_last(const MatrixTraits& traits, bool chooses_preconditioner);
   std::vector<Plan>::const_iterator after(const Plan& plan) const;
 
   std::vector<Plan> plans_;

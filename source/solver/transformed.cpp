@@ -78,7 +78,7 @@ class TransformedAction final : public Action<Scalar> {
         argument_(WorkVector<Scalar>::on_all_ranks(A.range())),
         result_(WorkVector<Scalar>::on_all_ranks(A.range())) {
     excerpt_.inherit_hints(matrix_.get(), columns_, scales());
-    with_context([&] { inner_ = make(excerpt_.matrix()); });
+    explain_row_numbers([&] { inner_ = make(excerpt_.matrix()); });
   }
 
   std::string name() const override { return inner_->action().name(); }
@@ -98,7 +98,7 @@ class TransformedAction final : public Action<Scalar> {
 
   void refresh() override {
     excerpt_.update(matrix_.get().part(), scales());
-    with_context([&] { inner_->action().refresh(); });
+    explain_row_numbers([&] { inner_->action().refresh(); });
   }
 
   void apply(Vector<Scalar>& dst, const Vector<Scalar>& src, const Dots<Scalar>& dots) override {
@@ -127,7 +127,7 @@ class TransformedAction final : public Action<Scalar> {
     return Subset::of(this->range(), made_collectively(this->ranks(), [&] { return upload(this->context(), picks); }));
   }
 
-  void with_context(const std::function<void()>& set_up) const {
+  void explain_row_numbers(const std::function<void()>& set_up) const {
     try {
       set_up();
     } catch (const SetupError& error) {
