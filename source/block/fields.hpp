@@ -24,4 +24,15 @@ class Fields {
   Fields(Matrix<Scalar>& matrix, const std::shared_ptr<const Array<std::uint8_t>>& marks);
 };
 
+/// Calls `set_up`, whose errors number rows within the "first" or the "second" field, and makes them say so.
+template <class SetUp>
+auto within_field(const char* field, const SetUp& set_up) {
+  try {
+    return set_up();
+  } catch (const SetupError& error) {
+    throw SetupError(
+        prefixed(join("in the Schur preconditioner, counting the rows of the ", field, " field alone: "), error));
+  }
+}
+
 }  // namespace kola::detail
