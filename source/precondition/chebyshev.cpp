@@ -7,6 +7,7 @@
 #include "base/instantiate.hpp"
 #include "precondition/chebyshev_steps.hpp"
 #include "precondition/options.hpp"
+#include "precondition/transpose_of.hpp"
 
 namespace kola {
 namespace detail {
@@ -14,7 +15,7 @@ namespace {
 
 /// The power method approaches the largest eigenvalue from below, so its estimate gets a margin.
 constexpr int power_steps = 20;
-constexpr double margin = 1.15;
+constexpr double power_margin = 1.15;
 
 template <class Scalar>
 class Chebyshev final : public Action<Scalar> {
@@ -58,6 +59,16 @@ class Chebyshev final : public Action<Scalar> {
     iterate(matrix_.action(), inner_.action(), dst, src, dots);
   }
 
+  void prepare_transposed() {
+    prepare();
+    matrix_.action().transposed().prepare();
+    inner_.action().transposed().prepare();
+  }
+
+  void apply_transposed(Vector<Scalar>& dst, const Vector<Scalar>& src, const Dots<Scalar>& dots) {
+    iterate(matrix_.action().transposed(), inner_.action().transposed(), dst, src, dots);
+  }
+
   void iterate(Action<Scalar>& matrix, Action<Scalar>& inner, Vector<Scalar>& z, const Vector<Scalar>& r,
                const Dots<Scalar>& dots) {
     for (const PolynomialStep& step : steps_) {
@@ -83,7 +94,7 @@ class Chebyshev final : public Action<Scalar> {
 
   void bound_eigenvalues() {
     prepare();
-    largest_ = options_.max_eigenvalue > 0 ? options_.max_eigenvalue : margin * estimate_largest();
+    largest_ = options_.max_eigenvalue > 0 ? options_.max_eigenvalue : power_margin * estimate_largest();
     steps_ = chebyshev_steps(largest_, options_.smoothing_range, options_.degree);
   }
 
@@ -107,31 +118,11 @@ class Chebyshev final : public Action<Scalar> {
   }
 
  private:
-  class Transposed final : public Action<Scalar> {
-   public:
-    explicit Transposed(Chebyshev& owner) : Action<Scalar>(owner.range(), owner.range()), owner_(owner) {}
-
-    std::string name() const override { return owner_.name(); }
-
-    void prepare() override {
-      owner_.prepare();
-      owner_.matrix_.action().transposed().prepare();
-      owner_.inner_.action().transposed().prepare();
-    }
-
-    void apply(Vector<Scalar>& dst, const Vector<Scalar>& src, const Dots<Scalar>& dots) override {
-      owner_.iterate(owner_.matrix_.action().transposed(), owner_.inner_.action().transposed(), dst, src, dots);
-    }
-
-   private:
-    Chebyshev& owner_;
-  };
-
   LinearOperator<Scalar> matrix_;
   LinearOperator<Scalar> inner_;
   ChebyshevOptions options_;
   WorkVector<Scalar> residual_, smoothed_, direction_;
-  Transposed transposed_;
+  TransposeOf<Scalar, Chebyshev> transposed_;
   double largest_ = 0;
   std::vector<PolynomialStep> steps_;
 };

@@ -10,6 +10,7 @@
 #include "precondition/options.hpp"
 #include "precondition/red_black.hpp"
 #include "precondition/subdomain.hpp"
+#include "precondition/transpose_of.hpp"
 
 namespace kola {
 namespace detail {
@@ -84,7 +85,8 @@ class IncompleteFactorization final : public Action<Scalar> {
     is_complete_ = true;
   }
 
-  void prepare() override { prepare(false); }
+  void prepare() override { prepare_factors(/*transposed=*/false); }
+  void prepare_transposed() { prepare_factors(/*transposed=*/true); }
 
   Reduction<Scalar>* reduction_of(const Action<Scalar>& matrix) override {
     if (!is_complete_ || !red_black_ || !matrix_.is(matrix) || !matrix.can_replay()) return nullptr;
@@ -98,7 +100,11 @@ class IncompleteFactorization final : public Action<Scalar> {
   }
 
   void apply_to_any(Vector<Scalar>& dst, const Vector<Scalar>& src) override {
-    solve(dst.data(), src.data(), {}, {false, true});
+    solve(dst.data(), src.data(), {}, {/*transposed=*/false, /*any_magnitude=*/true});
+  }
+
+  void apply_transposed(Vector<Scalar>& dst, const Vector<Scalar>& src, const Dots<Scalar>& dots) {
+    solve(dst.data(), src.data(), dots, {/*transposed=*/true, /*any_magnitude=*/true});
   }
 
   void add_notes(std::vector<std::string>& notes) override {
@@ -107,25 +113,9 @@ class IncompleteFactorization final : public Action<Scalar> {
   }
 
  private:
-  class Transposed final : public Action<Scalar> {
-   public:
-    explicit Transposed(IncompleteFactorization& owner) : Action<Scalar>(owner.range(), owner.range()), owner_(owner) {}
-
-    std::string name() const override { return owner_.name(); }
-
-    void prepare() override { owner_.prepare(true); }
-
-    void apply(Vector<Scalar>& dst, const Vector<Scalar>& src, const Dots<Scalar>& dots) override {
-      owner_.solve(dst.data(), src.data(), dots, {true, true});
-    }
-
-   private:
-    IncompleteFactorization& owner_;
-  };
-
   std::string title() const { return threshold_ ? "ILUT" : join(hermitian_ ? "IC(" : "ILU(", options_.level, ")"); }
 
-  void prepare(bool transposed) {
+  void prepare_factors(bool transposed) {
     if (!is_complete_) throw UsageError("the last refresh of this ", title(), " failed. Refresh it again before use.");
     factors_->prepare(transposed);
   }
@@ -193,7 +183,7 @@ class IncompleteFactorization final : public Action<Scalar> {
   bool hermitian_;
   std::optional<ILUTOptions> threshold_;
   FactorizationOptions options_;
-  Transposed transposed_;
+  TransposeOf<Scalar, IncompleteFactorization> transposed_;
   std::optional<Subdomain<Scalar>> subdomain_;
   std::unique_ptr<Factors<Scalar>> factors_;
   std::unique_ptr<RedBlack<Scalar>> red_black_;
@@ -202,8 +192,13 @@ class IncompleteFactorization final : public Action<Scalar> {
   double shift_ = 0;
 };
 
-FactorizationOptions without_threshold(const ILUTOptions& options) {
-  return {Ordering::natural, options.precision, Backend::kola, 0, options.overlap, 0, options.sweeps};
+FactorizationOptions without_threshold(const ILUTOptions& ilut) {
+  FactorizationOptions options;
+  options.ordering = Ordering::natural;
+  options.precision = ilut.precision;
+  options.overlap = ilut.overlap;
+  options.sweeps = ilut.sweeps;
+  return options;
 }
 
 }  // namespace
@@ -213,7 +208,7 @@ using detail::IncompleteFactorization;
 
 template <class Scalar>
 PreconditionIC<Scalar>::PreconditionIC(const SparseMatrix<Scalar>& A, const FactorizationOptions& options)
-    : Preconditioner<Scalar>(std::make_shared<IncompleteFactorization<Scalar>>(A, options, true)) {}
+    : Preconditioner<Scalar>(std::make_shared<IncompleteFactorization<Scalar>>(A, options, /*hermitian=*/true)) {}
 
 template <class Scalar>
 double PreconditionIC<Scalar>::shift() const {
@@ -222,7 +217,7 @@ double PreconditionIC<Scalar>::shift() const {
 
 template <class Scalar>
 PreconditionILU<Scalar>::PreconditionILU(const SparseMatrix<Scalar>& A, const FactorizationOptions& options)
-    : Preconditioner<Scalar>(std::make_shared<IncompleteFactorization<Scalar>>(A, options, false)) {}
+    : Preconditioner<Scalar>(std::make_shared<IncompleteFactorization<Scalar>>(A, options, /*hermitian=*/false)) {}
 
 template <class Scalar>
 double PreconditionILU<Scalar>::shift() const {
@@ -232,7 +227,8 @@ double PreconditionILU<Scalar>::shift() const {
 template <class Scalar>
 PreconditionILUT<Scalar>::PreconditionILUT(const SparseMatrix<Scalar>& A, const ILUTOptions& options)
     : Preconditioner<Scalar>(std::make_shared<IncompleteFactorization<Scalar>>(A, detail::without_threshold(options),
-                                                                               false, detail::checked(options))) {}
+                                                                               /*hermitian=*/false,
+                                                                               detail::checked(options))) {}
 
 KOLA_INSTANTIATE(PreconditionILUT);
 KOLA_INSTANTIATE(PreconditionIC);

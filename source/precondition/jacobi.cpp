@@ -5,6 +5,7 @@
 #include "algebra/matrix.hpp"
 #include "base/instantiate.hpp"
 #include "precondition/options.hpp"
+#include "precondition/transpose_of.hpp"
 
 namespace kola {
 namespace detail {
@@ -44,7 +45,8 @@ class Jacobi final : public Action<Scalar> {
   Jacobi(const SparseMatrix<Scalar>& matrix, const JacobiOptions& options)
       : Action<Scalar>(square_partition(matrix, "Jacobi"), matrix.range()),
         matrix_(matrix),
-        size_(options.block_size > 0 ? options.block_size : matrix.block_size()) {
+        size_(options.block_size > 0 ? options.block_size : matrix.block_size()),
+        transposed_(*this) {
     collectively(this->ranks(), [&] {
       if (this->range().locally_owned_size() % size_ != 0)
         throw OptionError("jacobi.block_size is ", size_, ", which does not divide the ",
@@ -53,14 +55,11 @@ class Jacobi final : public Action<Scalar> {
     refresh();
   }
 
-  explicit Jacobi(const Vector<Scalar>& diagonal) : Action<Scalar>(diagonal.partition(), diagonal.partition()) {
+  explicit Jacobi(const Vector<Scalar>& diagonal)
+      : Action<Scalar>(diagonal.partition(), diagonal.partition()), transposed_(*this) {
     VectorKernels<Scalar>(this->range()).require_finite(diagonal.data(), "the diagonal");
     collectively(this->ranks(), [&] { invert_diagonal(diagonal.data()); });
   }
-
-  /// The transpose of `other`.
-  explicit Jacobi(const Jacobi* other)
-      : Action<Scalar>(other->range(), other->range()), size_(other->size_), transpose_of_(other) {}
 
   std::string name() const override { return "jacobi"; }
 
@@ -71,14 +70,19 @@ class Jacobi final : public Action<Scalar> {
     collectively(this->ranks(), [&] { size_ == 1 ? invert_diagonal(diagonal) : invert_blocks(matrix.local()); });
   }
 
-  Action<Scalar>& transposed() override {
-    if (!transposed_) transposed_ = std::make_unique<Jacobi>(this);
-    return *transposed_;
-  }
+  Action<Scalar>& transposed() override { return transposed_; }
+  void prepare_transposed() {}
 
   void apply(Vector<Scalar>& dst, const Vector<Scalar>& src, const Dots<Scalar>& dots) override {
-    const bool flip = transpose_of_ != nullptr;
-    const Scalar* inverses = (flip ? transpose_of_ : this)->inverses_.data();
+    multiply(dst, src, dots, /*flip=*/false);
+  }
+
+  void apply_transposed(Vector<Scalar>& dst, const Vector<Scalar>& src, const Dots<Scalar>& dots) {
+    multiply(dst, src, dots, /*flip=*/true);
+  }
+
+  void multiply(Vector<Scalar>& dst, const Vector<Scalar>& src, const Dots<Scalar>& dots, bool flip) {
+    const Scalar* inverses = inverses_.data();
     const Scalar* r = src.data();
     const int size = size_;
     const auto result = KOLA_LAMBDA(Offset row)->Scalar {
@@ -135,8 +139,7 @@ class Jacobi final : public Action<Scalar> {
   std::optional<BoundMatrix<Scalar>> matrix_;
   int size_ = 1;
   Array<Scalar> inverses_;
-  const Jacobi* transpose_of_ = nullptr;
-  std::unique_ptr<Jacobi> transposed_;
+  TransposeOf<Scalar, Jacobi> transposed_;
 };
 
 }  // namespace

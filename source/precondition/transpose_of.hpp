@@ -1,0 +1,24 @@
+#pragma once
+
+#include "algebra/action.hpp"
+
+namespace kola::detail {
+
+/// What a preconditioner keeps to answer Action::transposed. It calls its owner's prepare_transposed and
+/// apply_transposed.
+template <class Scalar, class Owner>
+class TransposeOf final : public Action<Scalar> {
+ public:
+  explicit TransposeOf(Owner& owner) : Action<Scalar>(owner.domain(), owner.range()), owner_(owner) {}
+
+  std::string name() const override { return owner_.name(); }
+  void prepare() override { owner_.prepare_transposed(); }
+  void apply(Vector<Scalar>& dst, const Vector<Scalar>& src, const Dots<Scalar>& dots) override {
+    owner_.apply_transposed(dst, src, dots);
+  }
+
+ private:
+  Owner& owner_;
+};
+
+}  // namespace kola::detail
