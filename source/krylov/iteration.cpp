@@ -7,6 +7,7 @@
 #include "base/messages.hpp"
 #include "base/stopwatch.hpp"
 #include "krylov/options.hpp"
+#include "krylov/penalty_scaling.hpp"
 #include "krylov/run.hpp"
 
 namespace kola::detail {

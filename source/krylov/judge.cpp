@@ -1,6 +1,5 @@
 #include "krylov/judge.hpp"
 
-#include "algebra/fused_dots.hpp"
 #include "algebra/work_vector.hpp"
 #include "base/instantiate.hpp"
 #include "parallel/reductions.hpp"
@@ -50,7 +49,7 @@ Measurement take_norms(const Partition& partition, const Scalar* penalties, cons
 }
 
 template <class Scalar>
-void relax(const Partition& partition, const Scalar* penalties, Scalar* x, const Scalar* r) {
+void relax_penalty_rows(const Partition& partition, const Scalar* penalties, Scalar* x, const Scalar* r) {
   for_each(
       partition.context(), "kola::Solver::relax_penalty_rows", partition.locally_owned_size(), KOLA_LAMBDA(Offset i) {
         if (penalties[i] != Scalar(0)) x[i] += r[i] / penalties[i];
@@ -102,7 +101,7 @@ template <class Scalar>
 Measurement Judge<Scalar>::measure(Vector<Scalar>& x, Vector<Scalar>& r) const {
   for (int pass = 0; penalties_ && pass < penalty_passes<Scalar>; ++pass) {
     matrix_.apply_and_add(r, b_, -1, x);
-    relax(matrix_.range(), penalties_.diagonal, x.data(), r.data());
+    relax_penalty_rows(matrix_.range(), penalties_.diagonal, x.data(), r.data());
   }
   if (is_careful_) {
     matrix_.accurate_residual(r, b_, x);
@@ -112,19 +111,6 @@ Measurement Judge<Scalar>::measure(Vector<Scalar>& x, Vector<Scalar>& r) const {
   return take_norms(matrix_.range(), penalties_.diagonal, r.data(), x.data(), r.data(), rounding_);
 }
 
-template <class Scalar>
-void PenaltyScaling<Scalar>::apply(Vector<Scalar>& dst, const Vector<Scalar>& src, const Dots<Scalar>& dots) {
-  const PenaltyRows<Scalar> penalties = penalties_;
-  const Scalar* r = src.data();
-  const auto scaled = KOLA_LAMBDA(Offset i)->Scalar {
-    const double size = magnitude(penalties.diagonal[i]);
-    return size == 0 ? r[i] : Scalar(widen(r[i]) * (penalties.ordinary_size / size));
-  };
-  compute_rows(this->context(), "kola::Solver::scale_penalty_rows", dst.locally_owned_size(), each_row(scaled),
-               dst.data(), dots);
-}
-
 KOLA_INSTANTIATE(Judge);
-KOLA_INSTANTIATE(PenaltyScaling);
 
 }  // namespace kola::detail

@@ -68,19 +68,4 @@ class Judge {
   double rounding_ = 0;  ///< What a residual in a penalty row can be by rounding alone.
 };
 
-/// The identity, except that it brings penalty rows down to the size of the others. Without that much, a
-/// solve with no preconditioner would face a condition number of 1e30.
-template <class Scalar>
-class PenaltyScaling final : public Action<Scalar> {
- public:
-  explicit PenaltyScaling(Action<Scalar>& matrix)
-      : Action<Scalar>(matrix.range(), matrix.range()), penalties_(matrix.penalty_rows()) {}
-
-  std::string name() const override { return "none"; }
-  void apply(Vector<Scalar>& dst, const Vector<Scalar>& src, const Dots<Scalar>& dots) override;
-
- private:
-  PenaltyRows<Scalar> penalties_;
-};
-
 }  // namespace kola::detail

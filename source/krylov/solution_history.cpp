@@ -7,7 +7,7 @@
 #include "algebra/basis.hpp"
 #include "algebra/work_vector.hpp"
 #include "base/instantiate.hpp"
-#include "krylov/judge.hpp"
+#include "krylov/penalty_scaling.hpp"
 
 namespace kola {
 namespace detail {

@@ -1,6 +1,7 @@
 #include <kola/krylov/solvers.hpp>
 
 #include "base/instantiate.hpp"
+#include "krylov/inverse.hpp"
 #include "krylov/iteration.hpp"
 
 namespace kola {

@@ -1,1 +1,1 @@
-target_sources(kola PRIVATE exchange.cpp ghosts.cpp partition.cpp)
+target_sources(kola PRIVATE exchange.cpp ghosts.cpp partition.cpp route.cpp)

@@ -9,15 +9,6 @@
 namespace kola::detail {
 namespace {
 
-std::vector<Offset> line_up(const Mail<Offset>& mail, std::vector<Stretch>& stretches) {
-  std::vector<Offset> all;
-  for (const auto& [rank, items] : mail) {
-    if (!items.empty()) stretches.push_back({rank, all.size(), items.size()});
-    all.insert(all.end(), items.begin(), items.end());
-  }
-  return all;
-}
-
 template <class T>
 std::vector<GlobalIndex> widened(const Context& context, InputIndices indices) {
   const std::vector<T> items = download(context, static_cast<const T*>(indices.data()), indices.size());
@@ -42,11 +33,6 @@ struct Label {
 };
 
 }  // namespace
-
-Route::Route(const Context& owner, const Mail<Offset>& outgoing, const Mail<Offset>& incoming)
-    : context(owner),
-      picks(upload(owner, line_up(outgoing, targets))),
-      places(upload(owner, line_up(incoming, sources))) {}
 
 std::vector<GlobalIndex> indices_on_host(const Context& context, InputIndices indices) {
   if (indices.item_bytes() == 8) return widened<std::int64_t>(context, indices);

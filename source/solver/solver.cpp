@@ -2,7 +2,7 @@
 
 #include "base/instantiate.hpp"
 #include "base/stopwatch.hpp"
-#include "krylov/iteration.hpp"
+#include "krylov/inverse.hpp"
 #include "krylov/judge.hpp"
 #include "solver/attempts.hpp"
 #include "solver/options.hpp"
