@@ -31,7 +31,7 @@ class GMRES final : public Method<Scalar> {
 
   void start(const Cycle<Scalar>& /*cycle*/, double norm) override {
     fill<Wide<Scalar>>(v_.context(), hessenberg_.weights(), 1, norm);
-    fill<Wide<Scalar>>(v_.context(), hessenberg_.second_pass() + restart_, 1, norm);
+    fill<Wide<Scalar>>(v_.context(), hessenberg_.next_norm(), 1, norm);
   }
 
   void step(const Cycle<Scalar>& cycle, int j) override {
@@ -60,7 +60,7 @@ class GMRES final : public Method<Scalar> {
 
   /// vⱼ also goes to a fixed place, so that one graph serves every step.
   void extend_basis(const Scalar* w, int j) {
-    const Wide<Scalar>* norm = hessenberg_.second_pass() + restart_;
+    const Wide<Scalar>* norm = hessenberg_.next_norm();
     Scalar* stored = basis_[j];
     Scalar* v = v_.data();
     for_each(

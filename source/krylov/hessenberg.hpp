@@ -9,20 +9,23 @@ template <class Scalar>
 struct Hessenberg {
   using Number = Wide<Scalar>;
 
-  int steps;  ///< The most that it has room for.
+  int capacity;  ///< The most steps that it has room for.
   Number* memory;
 
   static std::size_t size(int steps) { return static_cast<std::size_t>(steps + 4) * (steps + 1); }
 
-  KOKKOS_INLINE_FUNCTION Number* column(int j) const { return memory + j * (steps + 1); }
-  KOKKOS_INLINE_FUNCTION Number* cosines() const { return column(steps); }
-  KOKKOS_INLINE_FUNCTION Number* sines() const { return column(steps + 1); }
+  KOKKOS_INLINE_FUNCTION Number* column(int j) const { return memory + j * (capacity + 1); }
+  KOKKOS_INLINE_FUNCTION Number* cosines() const { return column(capacity); }
+  KOKKOS_INLINE_FUNCTION Number* sines() const { return column(capacity + 1); }
 
   /// The right-hand side, and after solve() the solution.
-  KOKKOS_INLINE_FUNCTION Number* weights() const { return column(steps + 2); }
+  KOKKOS_INLINE_FUNCTION Number* weights() const { return column(capacity + 2); }
 
-  /// The coefficients of the second Gram-Schmidt pass, and after it the norm of what is left.
-  KOKKOS_INLINE_FUNCTION Number* second_pass() const { return column(steps + 3); }
+  /// The coefficients of the second Gram-Schmidt pass.
+  KOKKOS_INLINE_FUNCTION Number* second_pass() const { return column(capacity + 3); }
+
+  /// The norm of the vector that joins the basis next.
+  KOKKOS_INLINE_FUNCTION Number* next_norm() const { return second_pass() + capacity; }
 
   /// Completes column j, whose vector has this `norm` after both passes, and ends the step.
   KOKKOS_INLINE_FUNCTION void add_column(int j, double norm, Progress& progress) const {
@@ -32,7 +35,7 @@ struct Hessenberg {
       h[i] += second_pass()[i];
       largest = larger(largest, magnitude(h[i]));
     }
-    second_pass()[steps] = norm;
+    *next_norm() = norm;
     for (int i = 0; i < j; ++i) rotate(i, h[i], h[i + 1]);
 
     const double length = std::hypot(magnitude(h[j]), norm);

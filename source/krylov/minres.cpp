@@ -16,11 +16,11 @@ struct MinresNumbers {
   Wide<Scalar> rho = 0;
   Wide<Scalar> z_dot_q = 0;
   Wide<Scalar> q_dot_y = 0;
-  int turn = 0;  ///< Which of two places holds the latest v and w.
+  int latest = 0;  ///< Which of two places holds the latest v and w.
 
   double gamma = 0;  ///< The entry of the Lanczos matrix beside δ.
   double eta = 1;
-  double size = 0;  ///< Of the Lanczos matrix.
+  double lanczos_norm = 0;  ///< An estimate from below.
   double cosine = 1, sine = 0, last_cosine = 1, last_sine = 0;
 
   /// The new column of the triangular factor, from the diagonal upwards, and the length of the step.
@@ -42,8 +42,8 @@ struct MinresNumbers {
     // ‖Ar‖ / ‖A‖‖r‖ vanishes at the least-squares solution of a system that has no other. Rounding costs x about ε over
     // its square (Sleijpen, van der Vorst and Modersitzki, SIMAX 22, 2000), so further steps would diverge. With the ε
     // of `float`, the test would stop ordinary systems too.
-    size = larger(size, std::hypot(delta(), next_gamma));
-    if (!(std::hypot(unrotated, cosine * next_gamma) > 10 * std::sqrt(epsilon<double>) * size))
+    lanczos_norm = larger(lanczos_norm, std::hypot(delta(), next_gamma));
+    if (!(std::hypot(unrotated, cosine * next_gamma) > 10 * std::sqrt(epsilon<double>) * lanczos_norm))
       return progress.fail(Outcome::diverged);
     last_cosine = cosine;
     last_sine = sine;
@@ -52,7 +52,7 @@ struct MinresNumbers {
     gamma = next_gamma;
     step = cosine * eta;
     eta *= -sine;
-    turn = 1 - turn;
+    latest = 1 - latest;
   }
 };
 
@@ -100,8 +100,8 @@ class Minres final : public Method<Scalar> {
     const std::size_t size = size_;
     for_each(
         z_.context(), "kola::MINRES::orthogonalize", z_.locally_owned_size(), KOLA_LAMBDA(Offset i) {
-          q[i] -= static_cast<Real>(numbers->delta()) * v[numbers->turn * size + i] +
-                  static_cast<Real>(numbers->gamma) * v[(1 - numbers->turn) * size + i];
+          q[i] -= static_cast<Real>(numbers->delta()) * v[numbers->latest * size + i] +
+                  static_cast<Real>(numbers->gamma) * v[(1 - numbers->latest) * size + i];
         });
   }
 
@@ -119,9 +119,9 @@ class Minres final : public Method<Scalar> {
         z_.context(), "kola::MINRES::rotate", 1, KOLA_LAMBDA(Offset) { numbers->rotate(*progress); });
     const auto update = KOLA_LAMBDA(Offset i, Sum & squares) {
       const Numbers& n = *numbers;
-      const std::size_t oldest = n.turn * size + i;
+      const std::size_t oldest = n.latest * size + i;
       const Wide<Scalar> direction =
-          (widen(z[i]) - n.column[1] * widen(w[(1 - n.turn) * size + i]) - n.column[2] * widen(w[oldest])) /
+          (widen(z[i]) - n.column[1] * widen(w[(1 - n.latest) * size + i]) - n.column[2] * widen(w[oldest])) /
           n.column[0];
       w[oldest] = Scalar(direction);
       e[i] += Scalar(n.step * direction);

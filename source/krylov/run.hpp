@@ -67,16 +67,7 @@ class Iteration<Scalar>::Run {
 
   void solve(Vector<Scalar>& x) {
     Vector<Scalar>& candidate = workspace_.correction;
-    kernels_.copy(candidate.data(), x.data());
-    remove_nullspace(candidate);
-    Measurement current = judge_.measure_first(candidate, workspace_.residual);
-    if (!current.finite) kernels_.require_finite(x.data(), "the initial guess");
-    if (current.finite && (matrix_.nullspace() || matrix_.penalty_rows())) kernels_.copy(x.data(), candidate.data());
-    report_.initial_relative_residual = judge_.relative(current);
-    if (control_.history) report_.history.push_back(report_.initial_relative_residual);
-
-    pace_.record(0, current.workable);
-
+    Measurement current = measure_guess(x);
     std::optional<Status> failure;
     if (!current.finite) failure = Status::not_finite;
     while (!failure && !judge_.accepts(current) && report_.iterations < control_.max_iterations) {
@@ -84,7 +75,7 @@ class Iteration<Scalar>::Run {
         failure = Status::stagnated;
         break;
       }
-      best_ = smaller(best_, current.workable);
+      lowest_start_ = smaller(lowest_start_, current.workable);
       if (last_outcome_ == Outcome::reached) judge_.become_careful();
       const double scale = normalizer(current.workable);
       const Sample end = run_cycle(current.workable, scale);
@@ -92,19 +83,16 @@ class Iteration<Scalar>::Run {
       kernels_.combine(candidate.data(), 1, x.data(), 1 / scale, candidate.data());
       remove_nullspace(candidate);
       const Measurement next = judge_.measure(candidate, workspace_.residual);
-      // A recurrence that has lost touch with its iterate must not cost the better one.
-      const bool is_astray = end.outcome == Outcome::running && next.finite &&
-                             next.workable > 1000 * larger(current.workable, end.norm / scale);
-      failure = is_astray ? Status::breakdown : diagnose(end, current, next);
+      failure = diagnose(end, scale, current, next);
       if (next.finite && (!failure || next.workable < current.workable || judge_.accepts(next))) {
         if (next.workable > current.workable && end.outcome == Outcome::breakdown) keep_if_best(x, current);
         kernels_.copy(x.data(), candidate.data());
         current = next;
       }
     }
-    if (failure && !judge_.accepts(current) && kept_ && kept_residual_.workable < current.workable) {
-      kernels_.copy(x.data(), kept_->data());
-      current = kept_residual_;
+    if (failure && !judge_.accepts(current) && fallback_ && fallback_residual_.workable < current.workable) {
+      kernels_.copy(x.data(), fallback_->data());
+      current = fallback_residual_;
     }
 
     report_.status = judge_.accepts(current) ? Status::converged : failure.value_or(Status::iteration_limit);
@@ -114,12 +102,26 @@ class Iteration<Scalar>::Run {
   }
 
  private:
+  /// Also takes the null space out of `x` and solves its penalty rows, if it stays finite.
+  Measurement measure_guess(Vector<Scalar>& x) {
+    Vector<Scalar>& candidate = workspace_.correction;
+    kernels_.copy(candidate.data(), x.data());
+    remove_nullspace(candidate);
+    const Measurement first = judge_.measure_first(candidate, workspace_.residual);
+    if (!first.finite) kernels_.require_finite(x.data(), "the initial guess");
+    if (first.finite && (matrix_.nullspace() || matrix_.penalty_rows())) kernels_.copy(x.data(), candidate.data());
+    report_.initial_relative_residual = judge_.relative(first);
+    if (control_.history) report_.history.push_back(report_.initial_relative_residual);
+    pace_.record(0, first.workable);
+    return first;
+  }
+
   /// A restart from a worse iterate may come to nothing, and then this one is the answer.
   void keep_if_best(const Vector<Scalar>& x, const Measurement& residual) {
-    if (kept_ && kept_residual_.workable <= residual.workable) return;
-    if (!kept_) kept_.emplace(WorkVector<Scalar>::on_all_ranks(matrix_.range()));
-    kernels_.copy(kept_->data(), x.data());
-    kept_residual_ = residual;
+    if (fallback_ && fallback_residual_.workable <= residual.workable) return;
+    if (!fallback_) fallback_.emplace(WorkVector<Scalar>::on_all_ranks(matrix_.range()));
+    kernels_.copy(fallback_->data(), x.data());
+    fallback_residual_ = residual;
   }
 
   void remove_nullspace(Vector<Scalar>& x) const {
@@ -131,7 +133,7 @@ class Iteration<Scalar>::Run {
     // A cycle that makes up for the drift of the last aims lower. No recurrence is believed below rounding.
     const double aim = last_outcome_ == Outcome::reached ? 0.5 : 1;
     const double target = scale * larger(aim * judge_.target(), epsilon<Scalar> * norm);
-    monitor_.start(target, scale * best_ / epsilon<Scalar>);
+    monitor_.start(target, scale * lowest_start_ / epsilon<Scalar>);
     Scalar* r = workspace_.residual.data();
     kernels_.scale(r, scale, r);
     const VectorKernels<Scalar> of_steps(cycle_.matrix.range());
@@ -140,9 +142,12 @@ class Iteration<Scalar>::Run {
 
     reduction_->restrict_load(cycle_.residual.data(), r);
     const double left = of_steps.norm(cycle_.residual.data());
-    // If the elimination alone suffices, it counts as the one step.
-    const Sample end = left <= target ? Sample{Outcome::reached, 1, left} : run_steps(left, scale);
-    if (left <= target) count_step(left / scale);
+    Sample end{Outcome::reached, 1, left};
+    if (left <= target) {
+      count_step(left / scale);  // the elimination alone suffices, and counts as the one step
+    } else {
+      end = run_steps(left, scale);
+    }
     reduction_->extend_answer(workspace_.correction.data(), cycle_.correction.data(), r);
     return end;
   }
@@ -179,11 +184,14 @@ class Iteration<Scalar>::Run {
     if (control_.callback) control_.callback(report_.iterations, relative_residual);
   }
 
-  /// Why no further cycle should follow one that led from `before` to `after`, if there is a reason.
-  std::optional<Status> diagnose(const Sample& end, const Measurement& before, const Measurement& after) {
+  /// Why no further cycle should follow one that ran at `scale` and led from `before` to `after`, if there is a reason.
+  std::optional<Status> diagnose(const Sample& end, double scale, const Measurement& before, const Measurement& after) {
     if (end.outcome == Outcome::not_finite || !after.finite) return Status::not_finite;
     if (end.outcome == Outcome::indefinite) return Status::indefinite;
     if (end.outcome == Outcome::diverged || end.steps == 0) return Status::breakdown;
+    // A recurrence that has lost touch with its iterate must not cost the better one.
+    const bool is_astray = after.workable > 1000 * larger(before.workable, end.norm / scale);
+    if (end.outcome == Outcome::running && is_astray) return Status::breakdown;
     if (end.outcome == Outcome::running && report_.iterations == control_.max_iterations) return std::nullopt;
     report_.ran_out_of_patience = report_.iterations == pace_.deadline() && !judge_.accepts(after);
     if (report_.ran_out_of_patience) return Status::stagnated;
@@ -192,7 +200,7 @@ class Iteration<Scalar>::Run {
     const bool broke_down = end.outcome == Outcome::breakdown;
     if (!broke_down && after.workable >= before.workable * (1 - 1e-9)) return Status::stagnated;
     if (end.outcome == Outcome::running) return std::nullopt;
-    strikes_ = after.workable <= best_ / 2 ? 0 : strikes_ + 1;
+    strikes_ = after.workable <= lowest_start_ / 2 ? 0 : strikes_ + 1;
     if (strikes_ < most_strikes) return std::nullopt;
     return broke_down ? Status::breakdown : Status::stagnated;
   }
@@ -212,10 +220,10 @@ class Iteration<Scalar>::Run {
   Pace pace_;
   bool runs_ahead_;
   Outcome last_outcome_ = Outcome::running;
-  double best_ = DBL_MAX;  ///< The lowest residual that a cycle has started from.
+  double lowest_start_ = DBL_MAX;  ///< The lowest residual that a cycle has started from.
   int strikes_ = 0;
-  std::optional<WorkVector<Scalar>> kept_;
-  Measurement kept_residual_;
+  std::optional<WorkVector<Scalar>> fallback_;  ///< The best iterate that a restart has left for a worse one.
+  Measurement fallback_residual_;
 };
 
 }  // namespace kola::detail
