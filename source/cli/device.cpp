@@ -3,28 +3,18 @@
 #include <algorithm>
 #include <kola/base/error.hpp>
 #include <kola/solver/solver.hpp>
-#include <stdexcept>
 
 #include "base/messages.hpp"
 #include "base/stopwatch.hpp"
 #include "cli/device_input.hpp"
+#include "device/start_kokkos.hpp"
 
 namespace kola::cli {
 namespace {
 
-Kokkos::ScopeGuard start_kokkos(const Communicator& ranks) {
-  // Some versions warn on standard output, which belongs to --json.
-  std::vector<std::string> words = {"kola", "--kokkos-disable-warnings"};
-  if (ranks.size() > 1)
-    words.push_back(detail::join("--kokkos-device-id=", ranks.rank_on_node() % std::max(Context::device_count(), 1)));
-  std::vector<char*> argv(words.size() + 1);
-  std::transform(words.begin(), words.end(), argv.begin(), [](std::string& word) { return word.data(); });
-  auto argc = static_cast<int>(words.size());
-  try {
-    return Kokkos::ScopeGuard(argc, argv.data());
-  } catch (const std::runtime_error& error) {
-    throw DeviceError("the ", Context::backend(), " back end did not start: ", error.what());
-  }
+std::optional<int> device_of_rank(const Communicator& ranks) {
+  if (ranks.size() == 1) return std::nullopt;
+  return ranks.rank_on_node() % std::max(Context::device_count(), 1);
 }
 
 template <class Scalar, class Task>
@@ -121,8 +111,10 @@ Solution solve_repeatedly(const Rows& rows, const System& system, const Options&
 }  // namespace
 
 struct Device::Runtime {
-  explicit Runtime(const Communicator& ranks) : kokkos(start_kokkos(ranks)) {}
-  Kokkos::ScopeGuard kokkos;
+  explicit Runtime(const Communicator& ranks) { detail::start_kokkos(device_of_rank(ranks)); }
+  Runtime(const Runtime&) = delete;
+  Runtime& operator=(const Runtime&) = delete;
+  ~Runtime() { Kokkos::finalize(); }
 };
 
 Device::Device(const Communicator& ranks) : ranks_(ranks) {

@@ -3,6 +3,9 @@
 #include <kola/device/context.hpp>
 #include <map>
 #include <mutex>
+#include <optional>
+
+#include "device/start_kokkos.hpp"
 
 namespace kola::c {
 namespace {
@@ -35,20 +38,12 @@ void require_user() {
   throw UsageError("Kola is not initialised. Call kola_initialize first.");
 }
 
-void start_kokkos(int device) {
+std::optional<int> checked_device(int device) {
   const int count = Context::device_count();
   if (device < KOLA_DEFAULT_DEVICE || device >= count)
     throw UsageError("there is no device ", device, ". This process sees ", count, ", counted from 0.");
-  std::vector<std::string> words = {"kola", "--kokkos-disable-warnings"};
-  if (device != KOLA_DEFAULT_DEVICE) words.push_back(detail::join("--kokkos-device-id=", device));
-  std::vector<char*> argv(words.size() + 1);
-  for (std::size_t i = 0; i < words.size(); ++i) argv[i] = words[i].data();
-  auto argc = static_cast<int>(words.size());
-  try {
-    Kokkos::initialize(argc, argv.data());
-  } catch (const std::runtime_error& error) {
-    throw DeviceError("the ", Context::backend(), " back end did not start: ", error.what());
-  }
+  if (device == KOLA_DEFAULT_DEVICE) return std::nullopt;
+  return device;
 }
 
 /// As in "matrix (2), solver (1)".
@@ -65,7 +60,7 @@ void initialize(int device) {
   if (kokkos_has_ended())
     throw UsageError("Kokkos has been finalised, and cannot start again. Initialise Kola once for the whole run.");
   if (!Kokkos::is_initialized()) {
-    start_kokkos(device);
+    detail::start_kokkos(checked_device(device));
     library().owns_kokkos = true;
   }
   library().has_run = true;
