@@ -2,8 +2,8 @@
 // those are near 1. The factors are powers of two, and so round nothing.
 #pragma once
 
+#include "algebra/all_columns.hpp"
 #include "algebra/excerpt.hpp"
-#include "algebra/rank_entries.hpp"
 #include "parallel/reductions.hpp"
 
 namespace kola::detail {

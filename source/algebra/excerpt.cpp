@@ -1,6 +1,6 @@
 #include "algebra/excerpt.hpp"
 
-#include "algebra/rank_entries.hpp"
+#include "algebra/all_columns.hpp"
 #include "base/instantiate.hpp"
 
 namespace kola::detail {

@@ -1,7 +1,8 @@
 #pragma once
 
+#include "algebra/all_columns.hpp"
 #include "algebra/matrix.hpp"
-#include "algebra/rank_entries.hpp"
+#include "assembly/rank_entries.hpp"
 #include "parallel/ghosts.hpp"
 #include "parallel/reductions.hpp"
 
@@ -26,14 +27,14 @@ class BoundarySplit {
 
   void split(Matrix<Scalar>& matrix) {
     const Context& context = matrix.context();
-    const RankEntries<Scalar> entries(matrix.part());
+    const RankEntries<Scalar> entries{matrix.part().whole_rows()};
     const auto value_array = made_collectively(matrix.ranks(), [&] { return Array<Scalar>(context, places_.size()); });
     const Offset* places = places_.data();
     Scalar* values = value_array.data();
     Scalar* kept = diagonal_.data();
     for_each(
         context, "kola::Dirichlet::split", static_cast<Offset>(places_.size()), KOLA_LAMBDA(Offset i) {
-          Scalar& value = entries.value(places[i]);
+          auto& value = const_cast<Scalar&>(entries.value(places[i]));
           const Index row = entries.row(places[i]);
           const bool is_diagonal = entries.column(places[i]) == row;
           const Scalar left = !is_diagonal ? Scalar(0) : value != Scalar(0) ? value : Scalar(1);
@@ -63,8 +64,8 @@ class BoundarySplit {
 
   GlobalCoordinates list_entries(const RankMatrix<Scalar>& matrix, const Scalar* fixed, const Vector<Scalar>& flags) {
     const Context& context = matrix.context();
-    const RankEntries<Scalar> entries(matrix);
-    const Index owned = entries.local.rows;
+    const RankEntries<Scalar> entries{matrix.whole_rows()};
+    const Index owned = entries.blocks.local.rows;
     const Offset count = entries.size();
     const Scalar* fixed_ghosts = flags.ghost_view().data();
     const Array<Offset> count_array(context, static_cast<std::size_t>(count) + 1);

@@ -2,9 +2,10 @@
 
 #include <numeric>
 
-#include "algebra/rank_entries.hpp"
+#include "algebra/all_columns.hpp"
 #include "algebra/tidy.hpp"
 #include "assembly/constraint_lines.hpp"
+#include "assembly/rank_entries.hpp"
 
 namespace kola::detail {
 
@@ -74,7 +75,7 @@ class CondensedTerms {
 
   // CUDA lets only public members define kernels.
   void count(const RankMatrix<Scalar>& matrix, Offset diagonals) {
-    const RankEntries<Scalar> entries(matrix);
+    const RankEntries<Scalar> entries{matrix.whole_rows()};
     const Substitution<Scalar> c = substitution();
     firsts_ = Array<Offset>(matrix.context(), static_cast<std::size_t>(entries.size()) + 1);
     Offset* counts = firsts_.data();
@@ -111,13 +112,13 @@ class CondensedTerms {
   /// Calls take(term, row, column, value).
   template <class Take>
   void for_each_term(const RankMatrix<Scalar>& matrix, const Array<Index>& constrained, Take take) const {
-    const RankEntries<Scalar> entries(matrix);
+    const RankEntries<Scalar> entries{matrix.whole_rows()};
     const Substitution<Scalar> c = substitution();
     const Index* rows = constrained.data();
     const auto diagonals = static_cast<Offset>(constrained.size());
     for_each(
         matrix.context(), "kola::Constraints::diagonal", diagonals, KOLA_LAMBDA(Offset term) {
-          const Offset k = entries.local.find(rows[term], rows[term]);
+          const Offset k = entries.blocks.local.find(rows[term], rows[term]);
           const Scalar own = k >= 0 ? entries.value(k) : Scalar(0);
           take(term, c.numbers[rows[term]], c.numbers[rows[term]], own != Scalar(0) ? own : Scalar(1));
         });

@@ -5,6 +5,7 @@
 #include "algebra/matrix.hpp"
 #include "algebra/work_vector.hpp"
 #include "assembly/condensed_terms.hpp"
+#include "assembly/require_alike.hpp"
 #include "base/instantiate.hpp"
 
 namespace kola {

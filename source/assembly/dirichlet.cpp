@@ -5,6 +5,7 @@
 #include "algebra/input_checks.hpp"
 #include "algebra/work_vector.hpp"
 #include "assembly/boundary_split.hpp"
+#include "assembly/require_alike.hpp"
 #include "base/instantiate.hpp"
 
 namespace kola {
