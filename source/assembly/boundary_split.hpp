@@ -46,40 +46,38 @@ class BoundarySplit {
     removed_.update_values({values, value_array.size()});
   }
 
+  // Steps of construction. CUDA lets only public members define kernels.
+
   /// Lists the places of E's entries, and returns E with zeros.
   SparseMatrix<Scalar> find_entries(const RankMatrix<Scalar>& matrix, const Scalar* fixed) {
     require_diagonal(matrix, fixed);
-    const Partition& columns = ghosted_columns(matrix);
-    Vector<Scalar> flags(columns, {fixed, static_cast<std::size_t>(columns.locally_owned_size())});
-    if (matrix.coupling) flags.update_ghost_values();
+    const Array<double> marks = on_all_columns(
+        matrix, KOLA_LAMBDA(Index column) { return fixed[column] != Scalar(0) ? 1.0 : 0.0; });
     GlobalCoordinates coordinates;
     Array<Scalar> values;
-    collectively(columns.communicator(), [&] {
-      coordinates = list_entries(matrix, fixed, flags);
+    collectively(matrix.range.communicator(), [&] {
+      coordinates = list_entries(matrix, marks.data());
       values = zeros<Scalar>(matrix.context(), places_.size());
     });
     return SparseMatrix<Scalar>::from_coo(matrix.range, matrix.domain, {coordinates.rows.data(), values.size()},
                                           {coordinates.columns.data(), values.size()}, {values.data(), values.size()});
   }
 
-  GlobalCoordinates list_entries(const RankMatrix<Scalar>& matrix, const Scalar* fixed, const Vector<Scalar>& flags) {
+  /// `marks` is not zero for the fixed unknowns, ghosts included.
+  GlobalCoordinates list_entries(const RankMatrix<Scalar>& matrix, const double* marks) {
     const Context& context = matrix.context();
     const RankEntries<Scalar> entries{matrix.whole_rows()};
     const Index owned = entries.blocks.local.rows;
     const Offset count = entries.size();
-    const Scalar* fixed_ghosts = flags.ghost_view().data();
     const Array<Offset> count_array(context, static_cast<std::size_t>(count) + 1);
     Offset* before = count_array.data();
     for_each(
-        context, "kola::Dirichlet::count_entries", count, KOLA_LAMBDA(Offset k) {
-          const Index column = entries.column(k);
-          const Scalar of_column = column < owned ? fixed[column] : fixed_ghosts[column - owned];
-          before[k] = of_column != Scalar(0) || fixed[entries.row(k)] != Scalar(0) ? 1 : 0;
-        });
+        context, "kola::Dirichlet::count_entries", count,
+        KOLA_LAMBDA(Offset k) { before[k] = marks[entries.row(k)] != 0 || marks[entries.column(k)] != 0 ? 1 : 0; });
     places_ = Array<Offset>(context, counts_to_offsets(context, before, count));
 
     GlobalCoordinates coordinates{{context, places_.size()}, {context, places_.size()}};
-    const Array<GlobalIndex> ghost_array = upload(context, flags.partition().ghost_indices());
+    const Array<GlobalIndex> ghost_array = upload(context, ghosted_columns(matrix).ghost_indices());
     const GlobalIndex* ghosts = ghost_array.data();
     const GlobalIndex first = matrix.range.first_owned();
     GlobalIndex* rows = coordinates.rows.data();
