@@ -39,22 +39,11 @@ class Condensation {
     if (matrix == condensed_.storage()) throw UsageError("this matrix is condensed already. Pass the assembled one.");
     matrix->require_finite();
     const RankMatrix<Scalar>& part = matrix->part();
-    const bool is_new = !terms_ || !terms_->suits(part) || condensed_.storage()->part().pattern.local != pattern_;
-    if (is_new) {
-      pattern_.reset();
-      const auto ghost_lines = lines_.fetch(ghosted_columns(part).ghost_indices());
-      collectively(ranks(), [&] { terms_.emplace(part, lines_.owned(), ghost_lines); });
-    }
-    const auto values = made_collectively(ranks(), [&] { return terms_->values(part, constrained_); });
-    if (is_new) {
-      const auto places = made_collectively(ranks(), [&] { return terms_->coordinates(part, constrained_); });
-      const auto summed =
-          SparseMatrix<Scalar>::from_coo(unknowns_, unknowns_, {places.rows.data(), values.size()},
-                                         {places.columns.data(), values.size()}, {values.data(), values.size()});
-      condensed_.storage()->become(std::move(*summed.storage()));
-      pattern_ = condensed_.storage()->part().pattern.local;
-    } else {
+    if (terms_ && terms_->suits(part) && condensed_.storage()->part().pattern.local == pattern_) {
+      const Array<Scalar> values = term_values(part);
       condensed_.update_values({values.data(), values.size()});
+    } else {
+      condense_anew(part);
     }
     if (matrix->near_nullspace()) condensed_.storage()->share_near_nullspace(*matrix);
     if (matrix->second_field()) condensed_.storage()->share_second_field(*matrix);
@@ -103,6 +92,24 @@ class Condensation {
  private:
   const Context& context() const { return unknowns_.context(); }
   const Communicator& ranks() const { return unknowns_.communicator(); }
+
+  Array<Scalar> term_values(const RankMatrix<Scalar>& matrix) const {
+    return made_collectively(ranks(), [&] { return terms_->values(matrix, constrained_); });
+  }
+
+  /// Lists the terms for this matrix's pattern, and gives `condensed_` their sum.
+  void condense_anew(const RankMatrix<Scalar>& matrix) {
+    pattern_.reset();
+    const auto ghost_lines = lines_.fetch(ghosted_columns(matrix).ghost_indices());
+    collectively(ranks(), [&] { terms_.emplace(matrix, lines_.owned(), ghost_lines); });
+    const Array<Scalar> values = term_values(matrix);
+    const auto places = made_collectively(ranks(), [&] { return terms_->coordinates(matrix, constrained_); });
+    const auto summed =
+        SparseMatrix<Scalar>::from_coo(unknowns_, unknowns_, {places.rows.data(), values.size()},
+                                       {places.columns.data(), values.size()}, {values.data(), values.size()});
+    condensed_.storage()->become(std::move(*summed.storage()));
+    pattern_ = condensed_.storage()->part().pattern.local;
+  }
 
   /// W, or Wᴴ.
   SparseMatrix<Scalar> weight_matrix(bool adjoint) const {
