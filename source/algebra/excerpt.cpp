@@ -76,6 +76,37 @@ void invert_picks(const Subset& subset) {
       KOLA_LAMBDA(Index place) { places[picks[place]] = place; });
 }
 
+Array<std::uint8_t> pick_marks(const Subset& subset, const std::uint8_t* old_marks) {
+  const Partition& rows = subset.partition;
+  auto result =
+      made_collectively(rows.communicator(), [&] { return Array<std::uint8_t>(rows.context(), subset.picks.size()); });
+  const Index* picks = subset.picks.data();
+  std::uint8_t* marks = result.data();
+  for_each(
+      rows.context(), "kola::Excerpt::pick_field", rows.locally_owned_size(),
+      KOLA_LAMBDA(Index row) { marks[row] = old_marks[picks[row]]; });
+  return result;
+}
+
+/// The `count` vectors of `modes`, or without them a constant for each of `count` components, in the new unknowns.
+template <class Scalar>
+std::vector<Vector<Scalar>> pick_modes(const Subset& subset, const Wide<Scalar>* modes, int count, Scales scales) {
+  const Partition& rows = subset.partition;
+  const Index* picks = subset.picks.data();
+  std::vector<Vector<Scalar>> vectors;
+  for (int c = 0; c < count; ++c) {
+    collectively(rows.communicator(), [&] { vectors.emplace_back(rows); });
+    Scalar* vector = vectors.back().data();
+    for_each(
+        rows.context(), "kola::Excerpt::pick_mode", rows.locally_owned_size(), KOLA_LAMBDA(Index row) {
+          const std::size_t old = picks[row];
+          const Wide<Scalar> value = modes != nullptr ? modes[old * count + c] : Wide<Scalar>(row % count == c ? 1 : 0);
+          vector[row] = Scalar(scales.apply ? value / scales.columns[old] : value);
+        });
+  }
+  return vectors;
+}
+
 }  // namespace
 
 Subset Subset::of(const Partition& whole, Array<Index> picks) {
@@ -134,36 +165,14 @@ Array<Scalar> Excerpt<Scalar>::scaled_values(const RankMatrix<Scalar>& source, S
 
 template <class Scalar>
 void Excerpt<Scalar>::inherit_hints(const Matrix<Scalar>& source, const Subset& columns, Scales scales) {
-  const Partition& rows = columns.partition;
-  const Index* picks = columns.picks.data();
-  if (source.second_field()) {
-    auto result =
-        made_collectively(source.ranks(), [&] { return Array<std::uint8_t>(rows.context(), columns.picks.size()); });
-    const std::uint8_t* old_marks = source.second_field()->data();
-    std::uint8_t* marks = result.data();
-    for_each(
-        rows.context(), "kola::Excerpt::pick_field", rows.locally_owned_size(),
-        KOLA_LAMBDA(Index row) { marks[row] = old_marks[picks[row]]; });
-    matrix_.storage()->set_second_field(std::move(result));
-  }
+  if (source.second_field()) matrix_.storage()->set_second_field(pick_marks(columns, source.second_field()->data()));
 
   // Without a near-nullspace, multigrid takes a constant for each component, which scaling does not leave constant.
   const Modes<Wide<Scalar>>* given = source.near_nullspace().get();
   if (given == nullptr && !scales.apply) return;
   const int count = given != nullptr ? given->count : matrix_.block_size();
   const Wide<Scalar>* modes = given != nullptr ? given->values.data() : nullptr;
-  std::vector<Vector<Scalar>> vectors;
-  for (int c = 0; c < count; ++c) {
-    collectively(source.ranks(), [&] { vectors.emplace_back(rows); });
-    Scalar* vector = vectors.back().data();
-    for_each(
-        rows.context(), "kola::Excerpt::pick_mode", rows.locally_owned_size(), KOLA_LAMBDA(Index row) {
-          const std::size_t old = picks[row];
-          const Wide<Scalar> value = modes != nullptr ? modes[old * count + c] : Wide<Scalar>(row % count == c ? 1 : 0);
-          vector[row] = Scalar(scales.apply ? value / scales.columns[old] : value);
-        });
-  }
-  matrix_.set_near_nullspace(vectors);
+  matrix_.set_near_nullspace(pick_modes<Scalar>(columns, modes, count, scales));
 }
 
 KOLA_INSTANTIATE(Excerpt);

@@ -45,8 +45,8 @@ class Excerpt {
 
  private:
   const Index* picks_;
-  Array<double>
-      numbers_;  ///< For each old column, ghosts too, its new global number or −1. A `double` holds them exactly.
+  /// For each old column, ghosts too, its new global number or −1. A `double` holds them exactly.
+  Array<double> numbers_;
   Array<Offset> offsets_;
   std::size_t entries_ = 0;
   SparseMatrix<Scalar> matrix_;
