@@ -1,9 +1,7 @@
 #include "cli/commands.hpp"
 
 #include <algorithm>
-#include <array>
 #include <filesystem>
-#include <iomanip>
 #include <iostream>
 #include <kola/base/error.hpp>
 #include <kola/gallery/gallery.hpp>
@@ -12,6 +10,7 @@
 #include "cli/first_rank.hpp"
 #include "cli/history.hpp"
 #include "cli/json.hpp"
+#include "cli/printing.hpp"
 #include "cli/tasks.hpp"
 #include "io/output_file.hpp"
 
@@ -63,36 +62,16 @@ void present(const Solution& solution, const Arguments& arguments) {
   if (arguments.json) {
     std::cout << to_json(solution) << '\n';
   } else {
-    std::cout << "matrix    " << arguments.matrix_name() << ": " << solution.rows << " rows, " << solution.nonzeros
-              << " nonzeros\nback end  " << solution.backend
-              << (solution.ranks > 1 ? detail::join(" on ", solution.ranks, " ranks") : "") << ", " << std::fixed
-              << std::setprecision(1) << static_cast<double>(solution.report.peak_bytes) / 1e6 << " MB at the peak"
-              << (solution.ranks > 1 ? " of the fullest rank\n" : "\n") << solution.report;
-    for (std::size_t c = 0; c < solution.each.size() && solution.each.size() > 1; ++c) {
-      const Report& one = solution.each[c];
-      std::cout << detail::join("b ", std::left, std::setw(8), c + 1, to_string(one.status), " after ", one.iterations,
-                                " iterations, at ", std::setprecision(3), one.relative_residual, '\n');
-    }
-    if (solution.hierarchy) std::cout << *solution.hierarchy;
+    print_summary(solution, arguments.matrix_name());
   }
 }
 
 void present(const MatrixFacts& facts, const Arguments& arguments) {
   if (arguments.json) {
     std::cout << to_json(facts) << '\n';
-    return;
+  } else {
+    print_summary(facts);
   }
-  std::cout << "rows            " << facts.rows << '\n'
-            << "columns         " << facts.columns << '\n'
-            << "nonzeros        " << facts.nonzeros << '\n'
-            << "Frobenius norm  " << std::setprecision(12) << facts.frobenius_norm << '\n'
-            << "symmetric       "
-            << (facts.symmetric           ? "yes"
-                : facts.complex_symmetric ? "no: complex symmetric, but not Hermitian"
-                                          : "no")
-            << '\n'
-            << "block size      " << facts.block_size << '\n'
-            << "zero diagonals  " << facts.zero_diagonals << '\n';
 }
 
 void generate(const Arguments& arguments) {
@@ -101,28 +80,6 @@ void generate(const Arguments& arguments) {
   const gallery::Problem problem = gallery::make(arguments.problem);
   write_matrix(arguments.output, problem.rows, problem.offsets, problem.columns, problem.values);
   if (!arguments.rhs.empty()) write_vector(arguments.rhs, problem.rhs);
-}
-
-/// In aligned Markdown, which serves a terminal and doc/options.md alike.
-void list_options() {
-  using Cells = std::array<std::string, 4>;
-  std::vector<Cells> rows = {{"Key", "Default", "Values", "Meaning"}};
-  for (const OptionDescription& option : option_table()) {
-    std::string values;
-    for (const char letter : option.range) values += letter == '|' ? ", " : std::string(1, letter);
-    rows.push_back({option.key, option.default_value, values, option.description});
-  }
-
-  Cells rule;
-  for (const Cells& row : rows)
-    for (std::size_t c = 0; c < rule.size(); ++c) rule[c].resize(std::max(rule[c].size(), row[c].size()), '-');
-  rows.insert(rows.begin() + 1, rule);
-
-  for (const Cells& row : rows) {
-    for (std::size_t c = 0; c < rule.size(); ++c)
-      std::cout << "| " << row[c] << std::string(rule[c].size() - row[c].size() + 1, ' ');
-    std::cout << "|\n";
-  }
 }
 
 /// Has rank 0 write and print, and all ranks learn whether it could.
@@ -152,7 +109,7 @@ ExitStatus run(const Arguments& arguments, const Communicator& ranks) {
       put_out(ranks, [&] { generate(arguments); });
       break;
     case Command::options:
-      put_out(ranks, list_options);
+      put_out(ranks, print_options);
       break;
     case Command::answer:
       put_out(ranks, [&] { std::cout << arguments.answer; });
