@@ -19,7 +19,7 @@ std::optional<int> device_of_rank(const Communicator& ranks) {
 
 template <class Scalar, class Task>
 auto with_rows_of(const System& system, const Communicator& ranks, Task task) {
-  if (ranks.size() == 1) return task(WholeRows<Scalar>(system));
+  if (ranks.size() == 1) return task(AllRows<Scalar>(system));
   return task(OwnedRows<Scalar>(std::get<CompressedMatrix>(system.matrix), Context(ranks)));
 }
 

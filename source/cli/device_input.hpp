@@ -26,11 +26,11 @@ void upload(Buffer<T>& buffer, const std::vector<Item>& items) {
 
 /// The compressed rows of a whole matrix, on one rank.
 template <class Scalar>
-class WholeRows {
+class AllRows {
  public:
   using scalar_type = Scalar;
 
-  explicit WholeRows(const System& system) : source_(upload(system)), values_(source_.values()) {}
+  explicit AllRows(const System& system) : source_(upload(system)), values_(source_.values()) {}
 
   const Partition& range() const { return source_.range(); }
 

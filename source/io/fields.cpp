@@ -21,7 +21,7 @@ std::errc parse_whole(std::string_view text, Number& number) {
 
 }  // namespace
 
-std::string excerpt(std::string_view text) {
+std::string in_quotes(std::string_view text) {
   constexpr std::size_t longest = 40;
   constexpr std::string_view digits = "0123456789ABCDEF";
   std::string shown = "'";
@@ -46,8 +46,8 @@ std::string_view Fields::word() {
 GlobalIndex Fields::unusual_integer(const char* meaning) {
   const std::string_view field = word();
   const double number = to_real(field, meaning);
-  if (number != std::trunc(number)) source_.fail(meaning, " is ", excerpt(field), ", which is not a whole number.");
-  if (std::abs(number) >= 0x1p53) source_.fail(meaning, " is ", excerpt(field), ", which is too large.");
+  if (number != std::trunc(number)) source_.fail(meaning, " is ", in_quotes(field), ", which is not a whole number.");
+  if (std::abs(number) >= 0x1p53) source_.fail(meaning, " is ", in_quotes(field), ", which is too large.");
   return static_cast<GlobalIndex>(number);
 }
 
@@ -62,14 +62,14 @@ double Fields::to_real(std::string_view field, const char* meaning) const {
     // from_chars reports underflow as it does overflow, but only overflow loses anything.
     long double wide = 0;
     if (parse_whole(text, wide) == std::errc() && std::abs(wide) < 1) return static_cast<double>(wide);
-    source_.fail(meaning, " is ", excerpt(field), ", which is outside the range of a double.");
+    source_.fail(meaning, " is ", in_quotes(field), ", which is outside the range of a double.");
   }
   if (error != std::errc()) {
     const bool has_comma = field.find(',') != std::string_view::npos;
-    source_.fail(meaning, " is ", excerpt(field), ", which is not a number.",
+    source_.fail(meaning, " is ", in_quotes(field), ", which is not a number.",
                  has_comma ? " Write decimals with a point, and separate fields by blanks." : "");
   }
-  if (!std::isfinite(number)) source_.fail(meaning, " is ", excerpt(field), ", which is not finite.");
+  if (!std::isfinite(number)) source_.fail(meaning, " is ", in_quotes(field), ", which is not finite.");
   return number;
 }
 

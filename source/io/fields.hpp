@@ -13,7 +13,7 @@
 namespace kola::detail {
 
 /// `text` in quotes for a message: shortened, and with all but printable ASCII as \xNN.
-std::string excerpt(std::string_view text);
+std::string in_quotes(std::string_view text);
 
 /// The blank-separated fields of a line, taken from left to right. A fault is a FileError at that line.
 ///

@@ -31,7 +31,7 @@ Value keyword(Fields& banner, const LineReader& lines, const char* meaning,
     if (lower_case(word) == name) return value;
     names.append(names.empty() ? "" : ", ").append(name);
   }
-  lines.fail("the banner's ", meaning, " is ", word.empty() ? "missing" : excerpt(word), ". It takes ", names, ".");
+  lines.fail("the banner's ", meaning, " is ", word.empty() ? "missing" : in_quotes(word), ". It takes ", names, ".");
 }
 
 /// The first line that is not blank, past its %%MatrixMarket.
@@ -48,7 +48,7 @@ Fields find_banner(LineReader& lines) {
       return banner;
     }
     if (!word.empty())
-      lines.fail("the file begins with ", excerpt(*line),
+      lines.fail("the file begins with ", in_quotes(*line),
                  ". A Matrix Market file is ASCII or UTF-8 text that begins with a banner, such as "
                  "'%%MatrixMarket matrix coordinate real general'.");
   }
@@ -75,7 +75,7 @@ void read_banner(LineReader& lines, Header& header) {
                                        {"symmetric", Symmetry::symmetric},
                                        {"skew-symmetric", Symmetry::skew},
                                        {"hermitian", Symmetry::hermitian}});
-  if (!banner.exhausted()) lines.fail("the banner goes on after its symmetry, with ", excerpt(banner.word()), ".");
+  if (!banner.exhausted()) lines.fail("the banner goes on after its symmetry, with ", in_quotes(banner.word()), ".");
 }
 
 GlobalIndex array_entries(const Header& header) {
@@ -100,7 +100,7 @@ void read_sizes(LineReader& lines, Header& header) {
                        ? array_entries(header)
                        : count("the number of entries", std::numeric_limits<GlobalIndex>::max() / 2);
   if (!sizes.exhausted())
-    lines.fail("the size line has more fields than the banner calls for, from ", excerpt(sizes.word()), " on.");
+    lines.fail("the size line has more fields than the banner calls for, from ", in_quotes(sizes.word()), " on.");
 }
 
 }  // namespace

@@ -65,7 +65,7 @@ class EntryReader {
       entry.value = fields.real("the value");
     }
     if (!fields.exhausted())
-      lines_.fail("the entry has more fields than the banner calls for, from ", excerpt(fields.word()), " on.");
+      lines_.fail("the entry has more fields than the banner calls for, from ", in_quotes(fields.word()), " on.");
     return entry;
   }
 
