@@ -4,6 +4,8 @@
 #include <numeric>
 #include <type_traits>
 
+#include "algebra/host_rows.hpp"
+
 namespace kola::cli {
 namespace {
 
@@ -70,8 +72,7 @@ CompressedMatrix compress(const CoordinateMatrix& entries) {
 }
 
 CompressedMatrix reorder(const CompressedMatrix& matrix, const std::vector<Index>& order) {
-  std::vector<Index> new_number(order.size());
-  for (Index i = 0; i < matrix.m; ++i) new_number[order[i]] = i;
+  const std::vector<Index> new_number = detail::inverse_of(order);
   return build_rows(matrix, [&](Index row, auto& list) {
     for (Offset k = matrix.offsets[order[row]]; k < matrix.offsets[order[row] + 1]; ++k)
       list.emplace_back(new_number[matrix.columns[k]], k);

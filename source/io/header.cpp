@@ -36,9 +36,8 @@ Value keyword(Fields& banner, const LineReader& lines, const char* meaning,
 
 /// The first line that is not blank, past its %%MatrixMarket.
 Fields find_banner(LineReader& lines) {
-  constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
   while (std::optional<std::string_view> line = lines.next()) {
-    if (line->substr(0, byte_order_mark.size()) == byte_order_mark) line->remove_prefix(byte_order_mark.size());
+    line = without_byte_order_mark(*line);
     Fields banner(lines);
     banner.start(*line);
     const std::string word = lower_case(banner.word());

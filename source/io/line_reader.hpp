@@ -11,6 +11,12 @@
 
 namespace kola::detail {
 
+/// Some editors put one before the first line of a UTF-8 file.
+inline std::string_view without_byte_order_mark(std::string_view line) {
+  constexpr std::string_view mark = "\xEF\xBB\xBF";
+  return line.substr(0, mark.size()) == mark ? line.substr(mark.size()) : line;
+}
+
 /// The lines of a plain or gzipped file, read block by block, so that pipes work and memory stays flat.
 class LineReader {
  public:

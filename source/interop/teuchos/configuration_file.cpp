@@ -18,7 +18,6 @@ constexpr std::size_t largest_configuration = 1 << 16;
 
 /// Without a byte-order mark or carriage returns.
 std::vector<std::string> lines_of(const std::filesystem::path& file) {
-  constexpr std::string_view mark = "\xEF\xBB\xBF";
   LineReader reader(file);
   std::vector<std::string> lines;
   std::size_t bytes = 0;
@@ -26,7 +25,7 @@ std::vector<std::string> lines_of(const std::filesystem::path& file) {
     bytes += line->size() + 1;
     if (bytes > largest_configuration) reader.fail("a configuration may have 64 KiB at most. Is this the right file?");
     if (line->find('\0') != std::string_view::npos) reader.fail("this is not UTF-8 text. Save it as that.");
-    if (lines.empty() && line->substr(0, mark.size()) == mark) line->remove_prefix(mark.size());
+    if (lines.empty()) line = without_byte_order_mark(*line);
     lines.emplace_back(line->substr(0, line->find_last_not_of(" \t\r") + 1));
   }
   return lines;
