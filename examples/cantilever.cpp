@@ -86,7 +86,7 @@ void cantilever() {
   options.preconditioner = kola::PreconditionerKind::amg;
   options.control.rtol = 1e-6;  // in so slender a solid, rounding alone leaves a residual near 1e-8
   const kola::Report translations = kola::solve(K, u, b, options);
-  K.set_coordinates(coordinates);
+  K.set_coordinates(coordinates, 3);
   u = 0;
   const kola::Report rigid = kola::solve(K, u, b, options);
   std::printf("%d iterations with translations alone, %d with all rigid-body modes\n", translations.iterations,

@@ -45,7 +45,7 @@ System::System(const std::string& name, const Communicator& ranks)
 
 SparseMatrix<double> System::wrap(const Partition& shares) const {
   SparseMatrix<double> matrix = SparseMatrix<double>::wrap(shares, shares, offsets, columns, values);
-  if (has_coordinates) matrix.set_coordinates(coordinates);
+  if (has_coordinates) matrix.set_coordinates(coordinates, 3);
   return matrix;
 }
 

@@ -78,7 +78,7 @@ TEST(Constraints, AcceptTwoWaysToTheSameCornerAndNoneAtAll) {
 TEST(Constraints, KeepNodeBlocksAndRigidBodyModesForMultigrid) {
   const Model model = clamped(free_truss(8, 3));
   auto matrix = device_matrix(model.A);
-  matrix.set_coordinates(model.coordinates);
+  matrix.set_coordinates(model.coordinates, 3);
   auto ties = AffineConstraints<double>::ties(matrix.range(), {300, 301, 302}, {303, 304, 305});
   const SparseMatrix<double>& condensed = ties.condense(matrix);
   EXPECT_EQ(condensed.block_size(), 3);

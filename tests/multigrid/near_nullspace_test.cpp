@@ -56,7 +56,7 @@ class SolidHints : public testing::Test {
 
 TEST_F(SolidHints, CoordinatesForEachRowEqualThoseForEachNode) {
   const Numbers expected = one_cycle_of(matrix);
-  matrix.set_coordinates(device_view(coordinates_of_rows(solid), 1));
+  matrix.set_coordinates(device_view(coordinates_of_rows(solid), 1), 3);
   EXPECT_EQ(one_cycle_of(matrix), expected);
 }
 
@@ -67,14 +67,14 @@ TEST_F(SolidHints, CoordinatesMayLieFarFromTheOriginAndHaveAnyUnit) {
     for (const auto& [origin, unit] : {std::pair(1e9, 1.0), {0.0, 1e-12}, {-1e15, 1e12}}) {
       std::vector<double> moved = solid.coordinates;
       for (double& coordinate : moved) coordinate = origin + unit * coordinate;
-      matrix.set_coordinates(moved);
+      matrix.set_coordinates(moved, 3);
       EXPECT_NEAR(iterations_with(matrix, solid, options), expected, 1) << origin << ", " << unit << ", " << precision;
     }
   }
 }
 
 TEST_F(SolidHints, CoordinatesThatAllCoincideDoNoHarm) {
-  matrix.set_coordinates(std::vector<double>(solid.coordinates.size(), 5));
+  matrix.set_coordinates(std::vector<double>(solid.coordinates.size(), 5), 3);
   EXPECT_LE(iterations_with(matrix, solid), iterations_with(device_matrix(solid.A), solid) + 1);
 }
 
@@ -85,7 +85,7 @@ TEST_F(SolidHints, RestoreTheNodesOfAMatrixWithoutItsZeros) {
   EXPECT_NEAR(iterations_with(sparser, solid, in_threes), iterations_with(device_matrix(solid.A), solid), 1);
 
   const int expected = iterations_with(matrix, solid);
-  sparser.set_coordinates(solid.coordinates);
+  sparser.set_coordinates(solid.coordinates, 3);
   EXPECT_NEAR(iterations_with(sparser, solid), expected, 1);
   sparser.set_near_nullspace(combinations_of(modes_held_by(matrix), 6));
   EXPECT_LE(iterations_with(sparser, solid, in_threes), promised_for_solids);
@@ -93,7 +93,7 @@ TEST_F(SolidHints, RestoreTheNodesOfAMatrixWithoutItsZeros) {
 
 TEST_F(SolidHints, CoordinatesForEachRowRestoreTheNodesToo) {
   auto sparser = device_matrix(without_zeros(solid.A));
-  sparser.set_coordinates(coordinates_of_rows(solid));
+  sparser.set_coordinates(coordinates_of_rows(solid), 3);
   for (const char* size : {"0", "3"})
     EXPECT_NEAR(iterations_with(sparser, solid, multigrid_with("cg").set("amg.block_size", size)),
                 iterations_with(matrix, solid), 1)
@@ -119,7 +119,7 @@ TEST_F(SolidHints, ReplaceOneAnotherAndLastUntilClearedOrReinit) {
   matrix.set_near_nullspace({});
   EXPECT_EQ(one_cycle_of(matrix), plain);
   matrix.set_near_nullspace({device_vector(Numbers(solid.A.m, 1))});
-  matrix.set_coordinates(solid.coordinates);
+  matrix.set_coordinates(solid.coordinates, 3);
   EXPECT_EQ(one_cycle_of(matrix), with_modes);
   reinit_matrix(matrix, solid.A);
   EXPECT_EQ(one_cycle_of(matrix), plain);
@@ -129,14 +129,14 @@ TEST_F(SolidHints, BadCoordinatesAreRefusedAndChangeNothing) {
   const Numbers before = one_cycle_of(matrix);
   const std::size_t rows = solid.A.m;
   for (const std::size_t count : {std::size_t{0}, rows - 3, rows + 1, 6 * rows, 3 * rows / 9})
-    EXPECT_TRUE(throws<InputError>("for 882 rows", [&] { matrix.set_coordinates(std::vector<double>(count)); }))
+    EXPECT_TRUE(throws<InputError>("for 882 rows", [&] { matrix.set_coordinates(std::vector<double>(count), 3); }))
         << count;
   for (const int dimension : {-1, 0, 4})
     EXPECT_TRUE(throws<UsageError>("1, 2 or 3", [&] { matrix.set_coordinates(solid.coordinates, dimension); }));
   for (const double bad : {not_a_number, infinity}) {
     std::vector<double> spoilt = solid.coordinates;
     spoilt[3 * 17 + 2] = bad;
-    EXPECT_TRUE(throws<InputError>("node 17", [&] { matrix.set_coordinates(spoilt); }));
+    EXPECT_TRUE(throws<InputError>("node 17", [&] { matrix.set_coordinates(spoilt, 3); }));
   }
   EXPECT_EQ(one_cycle_of(matrix), before);
   EXPECT_TRUE(throws<UsageError>("square", [] { device_matrix(scattered(2, 3, 1)).set_coordinates({0.0, 1.0}, 1); }));

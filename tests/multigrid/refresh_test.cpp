@@ -109,7 +109,7 @@ TEST_P(MultigridRefreshes, TakeUpNewCoordinates) {
   const Model solid = from_gallery("elasticity:4");
   auto stiffness = device_matrix(solid.A);
   PreconditionAMG<double> amg(stiffness, options.amg);
-  stiffness.set_coordinates(solid.coordinates);
+  stiffness.set_coordinates(solid.coordinates, 3);
   amg.refresh();
   EXPECT_EQ(vmult(amg, solid.b), vmult(PreconditionAMG<double>(model_matrix(solid), options.amg), solid.b));
 }

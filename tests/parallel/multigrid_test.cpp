@@ -174,8 +174,8 @@ TEST(SharedSolids, TakeBadHintsOnOneRankForAnErrorOnAll) {
       spoilt[3 * 41 - rows.first_owned()] = infinity;
       too_few.resize(too_few.size() - 3);
     }
-    EXPECT_TRUE(throws<InputError>("node 41", [&] { matrix.set_coordinates(spoilt); }));
-    EXPECT_TRUE(throws<InputError>("coordinates for", [&] { matrix.set_coordinates(too_few); }));
+    EXPECT_TRUE(throws<InputError>("node 41", [&] { matrix.set_coordinates(spoilt, 3); }));
+    EXPECT_TRUE(throws<InputError>("coordinates for", [&] { matrix.set_coordinates(too_few, 3); }));
     const int dimension = own_rank() == rank_count() - 1 ? 4 : 3;
     EXPECT_TRUE(throws<UsageError>("not 4", [&] { matrix.set_coordinates(own_coordinates(rows, solid), dimension); }));
 
@@ -194,7 +194,7 @@ TEST(SharedSolids, AreRefusedOnAllRanksIfANodeIsSplit) {
   const Options in_threes = multigrid_with("cg").set("amg.block_size", "3");
   EXPECT_TRUE(throws<OptionError>("amg.block_size", [&] { return Solver<double>(matrix, in_threes); }));
   EXPECT_TRUE(throws<InputError>(
-      "split", [&] { matrix.set_coordinates(std::vector<double>(matrix.range().locally_owned_size())); }));
+      "split", [&] { matrix.set_coordinates(std::vector<double>(matrix.range().locally_owned_size()), 3); }));
 }
 
 TEST(SharedMultigridSetups, RefuseAZeroDiagonalOnOneRankOnAll) {

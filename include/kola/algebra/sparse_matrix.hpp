@@ -106,7 +106,7 @@ class SparseMatrix : public LinearOperator<Scalar> {
   /// of their rows, or for each row. Nodes with at least that many unknowns start with their displacements, and get the
   /// rigid-body modes as their near-nullspace. Six unknowns in three dimensions are displacements and rotations.
   /// @throws InputError if the numbers do not fit the rows, or are not finite.
-  void set_coordinates(InputValues<double> coordinates, int dimension = 3);
+  void set_coordinates(InputValues<double> coordinates, int dimension);
 
   /// Gives multigrid up to 12 vectors that the matrix nearly annihilates but for its boundary conditions. They may
   /// depend on one another. Like coordinates, which they replace, they last until reinit, and an empty list clears
