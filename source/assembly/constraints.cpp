@@ -34,7 +34,7 @@ class Condensation {
     constants_.copy_from(constants);
   }
 
-  SparseMatrix<Scalar>& condense(const std::shared_ptr<Matrix<Scalar>>& matrix) {
+  SparseMatrix<Scalar>& condensed(const std::shared_ptr<Matrix<Scalar>>& matrix) {
     require_alike(*matrix, unknowns_, "constraints");
     if (matrix == condensed_.storage()) throw UsageError("this matrix is condensed already. Pass the assembled one.");
     matrix->require_finite();
@@ -52,7 +52,7 @@ class Condensation {
   }
 
   void condense(Vector<Scalar>& b) const {
-    if (!original_) throw UsageError("the constraints have seen no matrix yet. Call condense(A) first.");
+    if (!original_) throw UsageError("the constraints have seen no matrix yet. Call condensed(A) first.");
     require_partition(b, unknowns_, "the right-hand side");
     const InOrder order(context(), b.context());
     auto shifted = WorkVector<Scalar>::on_all_ranks(unknowns_);
@@ -172,8 +172,8 @@ void AffineConstraints<Scalar>::set_inhomogeneities(InputValues<Scalar> values) 
 }
 
 template <class Scalar>
-SparseMatrix<Scalar>& AffineConstraints<Scalar>::condense(const SparseMatrix<Scalar>& A) {
-  return condensation_->condense(A.storage());
+SparseMatrix<Scalar>& AffineConstraints<Scalar>::condensed(const SparseMatrix<Scalar>& A) {
+  return condensation_->condensed(A.storage());
 }
 
 template <class Scalar>

@@ -27,7 +27,7 @@ TYPED_TEST(Condensing, EqualsTheProductsOfItsDefinition) {
   for (const unsigned seed : {1U, 2U}) {
     const HostMatrix A = dominant(laplacian(6), field, seed);
     matrix.update_values(values_of<TypeParam>(A));
-    EXPECT_EQ(vmult(constraints.condense(matrix), x), multiply(list.condensed(A), x));
+    EXPECT_EQ(vmult(constraints.condensed(matrix), x), multiply(list.condensed(A), x));
     auto b = device_vector<TypeParam>(x);
     constraints.condense(b);
     EXPECT_EQ(numbers(b), list.condensed(A, x));
@@ -41,11 +41,11 @@ TEST(Constraints, GiveTheConstrainedMinimumThroughChangesOfValues) {
   const ConstraintList list = mixed_constraints();
   auto constraints = device_constraints(list, 36);
   auto matrix = device_matrix(laplacian(6));
-  EXPECT_TRUE(constraints.condense(matrix).is_symmetric());
-  Solver<double> solver(constraints.condense(matrix), Options().set("rtol", "1e-12"));
+  EXPECT_TRUE(constraints.condensed(matrix).is_symmetric());
+  Solver<double> solver(constraints.condensed(matrix), Options().set("rtol", "1e-12"));
   for (const HostMatrix& A : {laplacian(6), definite(laplacian(6))}) {
     matrix.update_values(values_of(A));
-    constraints.condense(matrix);
+    constraints.condensed(matrix);
     const Numbers expected = list.distributed(integers(36));
     Vector<double> b = device_vector(multiply(A, expected));
     constraints.condense(b);
@@ -60,10 +60,10 @@ TEST(Constraints, TieAChainIntoARing) {
   HostMatrix chain = tridiagonal(6, -1, 2, -1);
   for (const int end : {0, 5}) chain.entries.push_back({end, end, -1});
   auto ties = AffineConstraints<double>::ties(Partition(6), {5}, {0});
-  EXPECT_EQ(vmult(ties.condense(device_matrix(chain)), {1, 0, 0, 0, 0, 0}), (Numbers{2, -1, 0, 0, -1, 0}));
+  EXPECT_EQ(vmult(ties.condensed(device_matrix(chain)), {1, 0, 0, 0, 0, 0}), (Numbers{2, -1, 0, 0, -1, 0}));
   auto ones = device_vector(Numbers(6, 1));
   ties.set_zero(ones);
-  EXPECT_EQ(vmult(ties.condense(device_matrix(chain)), numbers(ones)), Numbers(6));
+  EXPECT_EQ(vmult(ties.condensed(device_matrix(chain)), numbers(ones)), Numbers(6));
 }
 
 TEST(Constraints, AcceptTwoWaysToTheSameCornerAndNoneAtAll) {
@@ -72,7 +72,7 @@ TEST(Constraints, AcceptTwoWaysToTheSameCornerAndNoneAtAll) {
   corners.distribute(x);
   EXPECT_EQ(numbers(x), Numbers(4, 5));
   auto none = device_constraints({}, 9);
-  EXPECT_EQ(vmult(none.condense(device_matrix(laplacian(3))), integers(9)), multiply(laplacian(3), integers(9)));
+  EXPECT_EQ(vmult(none.condensed(device_matrix(laplacian(3))), integers(9)), multiply(laplacian(3), integers(9)));
 }
 
 TEST(Constraints, KeepNodeBlocksAndRigidBodyModesForMultigrid) {
@@ -80,7 +80,7 @@ TEST(Constraints, KeepNodeBlocksAndRigidBodyModesForMultigrid) {
   auto matrix = device_matrix(model.A);
   matrix.set_coordinates(model.coordinates, 3);
   auto ties = AffineConstraints<double>::ties(matrix.range(), {300, 301, 302}, {303, 304, 305});
-  const SparseMatrix<double>& condensed = ties.condense(matrix);
+  const SparseMatrix<double>& condensed = ties.condensed(matrix);
   EXPECT_EQ(condensed.block_size(), 3);
   Vector<double> x(matrix.domain());
   const Report plain = solve(matrix, x, device_vector(model.b));

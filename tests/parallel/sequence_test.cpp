@@ -30,7 +30,7 @@ TEST(SharedConstraints, MayComeFromAnyRankAndChainAcrossRanks) {
     constraints.set_inhomogeneities(scalars(own.inhomogeneities));
 
     const auto matrix = shared_matrix(sharing, A);
-    EXPECT_EQ(shared_vmult(constraints.condense(matrix), x), multiply(whole.condensed(A), x));
+    EXPECT_EQ(shared_vmult(constraints.condensed(matrix), x), multiply(whole.condensed(A), x));
     auto vector = shared_vector(unknowns, x);
     constraints.condense(vector);
     EXPECT_EQ(gathered(vector), whole.condensed(A, x));

@@ -38,9 +38,9 @@ class AffineConstraints {
   /// CᴴA C, with A's own diagonal, or 1 for a zero, in the constrained rows. `A` is left as it is. Every call returns
   /// the same matrix, whose pattern is found anew only if that of `A` is new; so call it after each assembly, and the
   /// matrix's solver sees the new values. It takes over A's coordinates or near-nullspace.
-  SparseMatrix<Scalar>& condense(const SparseMatrix<Scalar>& A);
+  SparseMatrix<Scalar>& condensed(const SparseMatrix<Scalar>& A);
 
-  /// Turns a load into the right-hand side for the last condense(A). @throws UsageError before that.
+  /// Turns a load into the right-hand side for the last condensed(A). @throws UsageError before that.
   void condense(Vector<Scalar>& b) const;
 
   /// Sets the constrained entries of a solution from their masters.
