@@ -146,7 +146,7 @@ class SparseMatrix : public LinearOperator<Scalar> {
   Vector<Scalar> diagonal() const;
 
   /// Aᵀ, not conjugated. Its update_values takes the order of its values(); on several ranks, it is a UsageError.
-  SparseMatrix transpose() const;
+  [[nodiscard]] SparseMatrix transpose() const;
 
   Scalar matrix_scalar_product(const Vector<Scalar>& u, const Vector<Scalar>& v) const;  ///< uᴴ A v
   Scalar matrix_norm_square(const Vector<Scalar>& v) const;                              ///< vᴴ A v

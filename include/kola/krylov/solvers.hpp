@@ -28,7 +28,8 @@ class KrylovSolver {
   [[nodiscard]] Report solve(const LinearOperator<Scalar>& A, Vector<Scalar>& x, const Vector<Scalar>& b);
 
   /// A⁻¹ as an operator: each product is a solve from zero, converged or not, under a copy of the control.
-  LinearOperator<Scalar> inverse(const LinearOperator<Scalar>& A, const LinearOperator<Scalar>& preconditioner) const;
+  [[nodiscard]] LinearOperator<Scalar> inverse(const LinearOperator<Scalar>& A,
+                                               const LinearOperator<Scalar>& preconditioner) const;
 
   /// May change between solves.
   Control& control();

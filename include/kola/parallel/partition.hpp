@@ -32,7 +32,7 @@ class Partition {
 
   /// The same ranges, with these ghosts in this order. Collective.
   /// @throws InputError if one is out of range, owned by this rank, or listed twice.
-  Partition with_ghosts(InputIndices ghosts) const;
+  [[nodiscard]] Partition with_ghosts(InputIndices ghosts) const;
 
   /// Becomes a partition of no numbers, on the same context.
   void clear() noexcept;
