@@ -53,6 +53,7 @@ class Matrix final : public Action<Scalar> {
   void set_second_field(Array<std::uint8_t> marks) {
     second_field_ = std::make_shared<const Array<std::uint8_t>>(std::move(marks));
   }
+  void clear_second_field() { second_field_.reset(); }
   void share_second_field(const Matrix& other) { second_field_ = other.second_field_; }
 
   const RankMatrix<Scalar>& part() const { return *part_; }

@@ -115,6 +115,9 @@ void SparseMatrix<Scalar>::set_near_nullspace(const std::vector<Vector<Scalar>>&
 template <class Scalar>
 void SparseMatrix<Scalar>::set_second_field(InputIndices rows) {
   const Partition& range = square_partition(*this, "set_second_field");
+  auto count = static_cast<double>(rows.size());
+  sum_numbers(range.communicator(), &count, 1);
+  if (count == 0) return storage()->clear_second_field();
   storage()->set_second_field(made_collectively(range.communicator(), [&] {
     std::vector<std::uint8_t> marks(range.locally_owned_size());
     for (const GlobalIndex row : indices_on_host(range.context(), rows)) {

@@ -131,6 +131,17 @@ TEST(Schur, IsNeverHandedMatchedRowsAndIsRebuiltForNewFields) {
   EXPECT_TRUE(throws<SetupError>("the first field", [&] { solver.refresh(); }));
 }
 
+TEST(Schur, FindsTheSecondFieldAgainAfterAnEmptyList) {
+  const Model model = from_gallery("stokes:3");
+  auto matrix = device_matrix(model.A);
+  matrix.set_second_field({0});
+  matrix.set_second_field({});
+  Vector<double> x(model.A.m);
+  const Report report = solve(matrix, x, device_vector(model.b));
+  EXPECT_EQ(report.preconditioner, "schur");
+  EXPECT_EQ(report.iterations, iterations_of(model.A, model.b));
+}
+
 TEST(Schur, TakesAMassMatrixOrAnyOperator) {
   const auto mass = device_matrix(pressure_mass(3));
   const auto iterations = [](const Model& model, const SparseMatrix<double>& A, const LinearOperator<double>& schur) {

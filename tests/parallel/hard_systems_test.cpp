@@ -1,3 +1,4 @@
+#include "algebra/matrix.hpp"
 #include "sharing.hpp"
 #include "support/meshes.hpp"
 
@@ -18,6 +19,17 @@ TEST(SharedHardSystems, OfTwoFieldsTakeFewIterations) {
   const Model model = from_gallery("stokes:3");
   expect_to_solve(model.A, model.b, {}, "schur", 40);
   expect_to_solve(model.A, model.b, Options().set("solver", "minres"), "schur", 80);
+}
+
+TEST(SharedHardSystems, LoseTheirSecondFieldOnlyIfNoRankNamesARow) {
+  const HostMatrix A = laplacian(4);
+  for_each_sharing([&](const Sharing& sharing) {
+    auto matrix = shared_matrix(sharing, A);
+    matrix.set_second_field(std::vector<int>(sharing.owns(0, A.m) ? 1 : 0));
+    EXPECT_TRUE(matrix.storage()->second_field() != nullptr);
+    matrix.set_second_field({});
+    EXPECT_TRUE(matrix.storage()->second_field() == nullptr);
+  });
 }
 
 TEST(SharedHardSystems, AreScaledAndReorderedWithinEachRank) {

@@ -114,8 +114,8 @@ class SparseMatrix : public LinearOperator<Scalar> {
   void set_near_nullspace(const std::vector<Vector<Scalar>>& vectors);
 
   /// Names the rows of a saddle point's second field, such as the pressures, by their places among this rank's own.
-  /// They last until reinit. Without them, the field is found from the diagonal. @throws InputError for one out of
-  /// range.
+  /// They last until reinit, and a list that is empty on all ranks clears them. Without them, the field is found from
+  /// the diagonal. @throws InputError for one out of range.
   void set_second_field(InputIndices rows);
 
   /// Chooses whose kernels multiply. @throws OptionError if this build lacks them.
