@@ -17,8 +17,8 @@ module kola
 
   integer, parameter, public :: KOLA_SUCCESS = 0, KOLA_NOT_CONVERGED = 1, KOLA_INPUT_ERROR = 2, KOLA_USAGE_ERROR = 3, &
     KOLA_OPTION_ERROR = 4, KOLA_SETUP_ERROR = 5, KOLA_DEVICE_ERROR = 6, KOLA_OUT_OF_MEMORY = 7, KOLA_OTHER_ERROR = 8
-  integer, parameter, public :: KOLA_CONVERGED = 0, KOLA_ITERATION_LIMIT = 1, KOLA_STAGNATED = 2, KOLA_BREAKDOWN = 3, &
-    KOLA_INDEFINITE = 4, KOLA_NOT_FINITE = 5
+  integer, parameter, public :: KOLA_CONVERGED = 100, KOLA_ITERATION_LIMIT = 101, KOLA_STAGNATED = 102, &
+    KOLA_BREAKDOWN = 103, KOLA_INDEFINITE = 104, KOLA_NOT_FINITE = 105
   integer, parameter, public :: KOLA_DOUBLE = 1, KOLA_FLOAT = 2, KOLA_COMPLEX = 3
   integer, parameter, public :: KOLA_UPPER = 2, KOLA_LOWER = 4
   integer, parameter :: KOLA_INT32 = 4, KOLA_INT64 = 5, KOLA_ONE_BASED = 1
@@ -37,7 +37,7 @@ module kola
   end type
 
   type, public :: kola_report
-    integer :: status = KOLA_CONVERGED, iterations = 0
+    integer :: verdict = 0, iterations = 0
     real(c_double) :: residual = 0, relative_residual = 0, setup_seconds = 0, solve_seconds = 0
     character(:), allocatable :: solver, preconditioner, upkeep, text
   end type
@@ -49,7 +49,7 @@ module kola
   end type
 
   type, bind(c) :: c_report
-    integer(c_int) :: status, iterations
+    integer(c_int) :: verdict, iterations
     real(c_double) :: residual, relative_residual, initial_relative_residual, setup_seconds, solve_seconds
     integer(c_int64_t) :: peak_bytes
     type(c_ptr) :: relative_residuals, solver, preconditioner, upkeep, text
@@ -222,7 +222,7 @@ contains
     status = c_solver_report(solver%handle, raw, c_sizeof(raw))
     call conclude(status, stat)
     if (status /= KOLA_SUCCESS) return
-    report = kola_report(raw%status, raw%iterations, raw%residual, raw%relative_residual, raw%setup_seconds, &
+    report = kola_report(raw%verdict, raw%iterations, raw%residual, raw%relative_residual, raw%setup_seconds, &
                          raw%solve_seconds)
     report%solver = from_c(raw%solver)
     report%preconditioner = from_c(raw%preconditioner)

@@ -67,6 +67,7 @@ TEST_F(CInterface, SolvesFromEitherBaseAndEitherTriangle) {
       create(triangle_of(A, triangle), base | flag);
       EXPECT_TRUE(is_near(solved(multiply(A, integers(A.n))), integers(A.n), 1e-7));
       EXPECT_STREQ(report().solver, "cg");
+      EXPECT_EQ(report().verdict, KOLA_CONVERGED);
     }
   }
 }
@@ -119,7 +120,7 @@ TEST_F(CInterface, TakesOptionsAsTextAndReportsAFailure) {
   EXPECT_TRUE(fails(kola_solver_set(solver, "restart", "5"), KOLA_OPTION_ERROR, "gmres.restart"));
   ASSERT_OK(kola_solver_set(solver, "max_iterations", "2"));
   const Numbers x = solved(integers(A.m), KOLA_NOT_CONVERGED);
-  EXPECT_EQ(report().status, KOLA_ITERATION_LIMIT);
+  EXPECT_EQ(report().verdict, KOLA_ITERATION_LIMIT);
   EXPECT_NEAR(report().residual, residual_norm(A, x, integers(A.m)), 1e-12);
   EXPECT_EQ(report().relative_residuals[2], report().relative_residual);
   const char* value = nullptr;

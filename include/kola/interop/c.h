@@ -175,19 +175,19 @@ kola_status kola_history_destroy(kola_history** history);
 
 // ---- Reports
 
-/// Why a solve ended.
+/// Verdicts: why a solve ended. None equals a kola_status.
 enum {
-  KOLA_CONVERGED = 0,
-  KOLA_ITERATION_LIMIT = 1,
-  KOLA_STAGNATED = 2,
-  KOLA_BREAKDOWN = 3,
-  KOLA_INDEFINITE = 4,
-  KOLA_NOT_FINITE = 5
+  KOLA_CONVERGED = 100,
+  KOLA_ITERATION_LIMIT = 101,
+  KOLA_STAGNATED = 102,
+  KOLA_BREAKDOWN = 103,
+  KOLA_INDEFINITE = 104,
+  KOLA_NOT_FINITE = 105
 };
 
 /// Its pointers last until the solver's next solve.
 typedef struct kola_report {
-  int status;  ///< KOLA_CONVERGED, …
+  int verdict;  ///< KOLA_CONVERGED, …
   int iterations;
   double residual;  ///< ‖b − Ax‖, recomputed.
   double relative_residual;

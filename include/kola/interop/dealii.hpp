@@ -121,7 +121,7 @@ class Solver {
     control_.check(outcome.iterations, outcome.residual);
     // An IterationNumberControl asks for no more than its steps, or for as many of them as gain anything.
     const bool has_done_its_steps = dynamic_cast<const dealii::IterationNumberControl*>(&control_) != nullptr &&
-                                    (outcome.status == KOLA_ITERATION_LIMIT || outcome.status == KOLA_STAGNATED);
+                                    (outcome.verdict == KOLA_ITERATION_LIMIT || outcome.verdict == KOLA_STAGNATED);
     AssertThrow(status == KOLA_SUCCESS || has_done_its_steps,
                 dealii::SolverControl::NoConvergence(outcome.iterations, outcome.residual));
   }

@@ -79,17 +79,19 @@ void run_solve(kola_solver& handle, const SparseMatrix<Scalar>& A, const kola_ar
     throw NotConverged("the solve did not converge.\n", handle.report_text);
 }
 
-static_assert(KOLA_CONVERGED == static_cast<int>(Status::converged));
-static_assert(KOLA_ITERATION_LIMIT == static_cast<int>(Status::iteration_limit));
-static_assert(KOLA_STAGNATED == static_cast<int>(Status::stagnated));
-static_assert(KOLA_BREAKDOWN == static_cast<int>(Status::breakdown));
-static_assert(KOLA_INDEFINITE == static_cast<int>(Status::indefinite));
-static_assert(KOLA_NOT_FINITE == static_cast<int>(Status::not_finite));
+constexpr int verdict_of(Status status) { return KOLA_CONVERGED + static_cast<int>(status); }
+
+static_assert(KOLA_CONVERGED == verdict_of(Status::converged));
+static_assert(KOLA_ITERATION_LIMIT == verdict_of(Status::iteration_limit));
+static_assert(KOLA_STAGNATED == verdict_of(Status::stagnated));
+static_assert(KOLA_BREAKDOWN == verdict_of(Status::breakdown));
+static_assert(KOLA_INDEFINITE == verdict_of(Status::indefinite));
+static_assert(KOLA_NOT_FINITE == verdict_of(Status::not_finite));
 
 kola_report describe_report(const kola_solver& solver) {
   if (!solver.report) throw UsageError("there is no report before the first solve.");
   const Report& report = *solver.report;
-  return {static_cast<int>(report.status),
+  return {verdict_of(report.status),
           report.iterations,
           report.residual,
           report.relative_residual,

@@ -48,7 +48,7 @@ TEST(DealIISolver, ThrowsDealIIsExceptions) {
   DealIISolver solver(control);
   EXPECT_THROW(solver.solve(system.A, x, system.b), dealii::SolverControl::NoConvergence);
   EXPECT_EQ(control.last_check(), dealii::SolverControl::failure);
-  EXPECT_EQ(solver.report().status, KOLA_ITERATION_LIMIT);
+  EXPECT_EQ(solver.report().verdict, KOLA_ITERATION_LIMIT);
   DealIISolver::AdditionalData data;
   data.options["precondition"] = "amg";
   EXPECT_THAT([&] { DealIISolver(control, data).initialize(system.A); },

@@ -33,6 +33,7 @@ int main(void) {
   check(kola_solver_solve(solver, kola_doubles(x, 3), kola_doubles(b, 3)));
   check(kola_solver_report(solver, &report, sizeof report));
   puts(report.text);
+  if (report.verdict != KOLA_CONVERGED) return 1;
 
   check(kola_context_destroy(&context));
   check(kola_matrix_destroy(&matrix));

@@ -23,6 +23,7 @@ program user
   call kola_solver_report(solver, report)
   print "(a)", report%text
   call expect(report%solver == "gmres" .and. all(abs(x - [1, 2, 3]) < 1e-7), "the solution")
+  call expect(report%verdict == KOLA_CONVERGED, "the verdict")
 
   call kola_matrix_update_values(matrix, 2 * values)
   call kola_solver_solve(solver, x, b, history)
