@@ -104,25 +104,25 @@ contains
   end subroutine
 
   !> `triangle` is KOLA_UPPER or KOLA_LOWER, if the input holds only that.
-  subroutine kola_matrix_create_csr(matrix, context, m, n, offsets, columns, values, triangle, base, stat)
+  subroutine kola_matrix_create_csr(matrix, context, local_m, local_n, offsets, columns, values, triangle, base, stat)
     type(kola_matrix), intent(out) :: matrix
     type(kola_context), intent(in) :: context
-    integer, intent(in) :: m, n
+    integer, intent(in) :: local_m, local_n
     class(*), intent(in), target :: offsets(:), columns(:), values(:)
     integer, intent(in), optional :: triangle, base
     integer, intent(out), optional :: stat
-    call conclude(c_matrix_create_csr(matrix%handle, context%handle, int(m, c_int64_t), int(n, c_int64_t), &
+    call conclude(c_matrix_create_csr(matrix%handle, context%handle, int(local_m, c_int64_t), int(local_n, c_int64_t), &
                                       array(offsets), array(columns), array(values), flags(triangle, base)), stat)
   end subroutine
 
-  subroutine kola_matrix_create_coo(matrix, context, m, n, rows, columns, values, triangle, base, stat)
+  subroutine kola_matrix_create_coo(matrix, context, local_m, local_n, rows, columns, values, triangle, base, stat)
     type(kola_matrix), intent(out) :: matrix
     type(kola_context), intent(in) :: context
-    integer, intent(in) :: m, n
+    integer, intent(in) :: local_m, local_n
     class(*), intent(in), target :: rows(:), columns(:), values(:)
     integer, intent(in), optional :: triangle, base
     integer, intent(out), optional :: stat
-    call conclude(c_matrix_create_coo(matrix%handle, context%handle, int(m, c_int64_t), int(n, c_int64_t), &
+    call conclude(c_matrix_create_coo(matrix%handle, context%handle, int(local_m, c_int64_t), int(local_n, c_int64_t), &
                                       array(rows), array(columns), array(values), flags(triangle, base)), stat)
   end subroutine
 

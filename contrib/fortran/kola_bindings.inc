@@ -29,21 +29,21 @@
       import
       type(c_ptr) :: context
     end function
-    integer(c_int) function c_matrix_create_csr(matrix, context, m, n, offsets, columns, values, flags) &
+    integer(c_int) function c_matrix_create_csr(matrix, context, local_m, local_n, offsets, columns, values, flags) &
       bind(c, name="kola_matrix_create_csr")
       import
       type(c_ptr) :: matrix
       type(c_ptr), value :: context
-      integer(c_int64_t), value :: m, n
+      integer(c_int64_t), value :: local_m, local_n
       type(c_array), value :: offsets, columns, values
       integer(c_int), value :: flags
     end function
-    integer(c_int) function c_matrix_create_coo(matrix, context, m, n, rows, columns, values, flags) &
+    integer(c_int) function c_matrix_create_coo(matrix, context, local_m, local_n, rows, columns, values, flags) &
       bind(c, name="kola_matrix_create_coo")
       import
       type(c_ptr) :: matrix
       type(c_ptr), value :: context
-      integer(c_int64_t), value :: m, n
+      integer(c_int64_t), value :: local_m, local_n
       type(c_array), value :: rows, columns, values
       integer(c_int), value :: flags
     end function

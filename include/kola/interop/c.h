@@ -108,17 +108,17 @@ enum {
   KOLA_LOWER = 4
 };
 
-/// Copies an m×n matrix from compressed rows, whose entries may come in any order. Duplicates are summed. The type of
+/// Copies a matrix from compressed rows, whose entries may come in any order. Duplicates are summed. The type of
 /// `values` becomes the matrix's scalar.
 ///
-/// On several ranks, m and n are this rank's shares of the rows and columns, which follow those of the ranks before
-/// it. It gives its own m rows, with offsets into its own arrays and with global column numbers.
-kola_status kola_matrix_create_csr(kola_matrix** matrix, kola_context* context, int64_t m, int64_t n,
+/// `local_m` and `local_n` are this rank's shares of the rows and columns, which follow those of the ranks before it;
+/// on one rank, the matrix's size. It gives its own rows, with offsets into its own arrays and global column numbers.
+kola_status kola_matrix_create_csr(kola_matrix** matrix, kola_context* context, int64_t local_m, int64_t local_n,
                                    kola_array offsets, kola_array columns, kola_array values, int flags);
 
 /// The same from a row, a column and a value for each entry. Any rank may give any entry.
-kola_status kola_matrix_create_coo(kola_matrix** matrix, kola_context* context, int64_t m, int64_t n, kola_array rows,
-                                   kola_array columns, kola_array values, int flags);
+kola_status kola_matrix_create_coo(kola_matrix** matrix, kola_context* context, int64_t local_m, int64_t local_n,
+                                   kola_array rows, kola_array columns, kola_array values, int flags);
 
 /// Takes new values, in the order and number of the first. Solvers notice, and do what their option `upkeep` says.
 kola_status kola_matrix_update_values(kola_matrix* matrix, kola_array values);

@@ -8,8 +8,8 @@ enum class Format { csr, coo };
 
 struct MatrixInput {
   Format format;
-  std::int64_t m;
-  std::int64_t n;
+  std::int64_t local_m;
+  std::int64_t local_n;
   kola_array rows;  ///< Or their offsets.
   kola_array columns;
   kola_array values;
@@ -29,8 +29,8 @@ kola_matrix import_matrix(Call& call, const Context& context, const MatrixInput&
   const Communicator& ranks = context.communicator();
   const int base = input.flags & KOLA_ONE_BASED;
   call.one_based = base == 1;
-  const Partition range = Partition::from_owned_size(input.m, context);
-  const Partition domain = Partition::from_owned_size(input.n, context);
+  const Partition range = Partition::from_owned_size(input.local_m, context);
+  const Partition domain = Partition::from_owned_size(input.local_n, context);
   const std::vector<GlobalIndex> scalars = detail::gather_numbers(ranks, input.values.type);
 
   Triangle triangle = Triangle::general;
@@ -114,16 +114,16 @@ void multiply(const SparseMatrix<Scalar>& A, bool transposed, const kola_array& 
 
 using namespace kola::c;
 
-kola_status kola_matrix_create_csr(kola_matrix** matrix, kola_context* context, int64_t m, int64_t n,
+kola_status kola_matrix_create_csr(kola_matrix** matrix, kola_context* context, int64_t local_m, int64_t local_n,
                                    kola_array offsets, kola_array columns, kola_array values, int flags) {
-  const MatrixInput input{Format::csr, m, n, offsets, columns, values, flags};
+  const MatrixInput input{Format::csr, local_m, local_n, offsets, columns, values, flags};
   return guarded(
       __func__, [&](Call& call) { create(matrix, [&] { return import_matrix(call, live(context).context, input); }); });
 }
 
-kola_status kola_matrix_create_coo(kola_matrix** matrix, kola_context* context, int64_t m, int64_t n, kola_array rows,
-                                   kola_array columns, kola_array values, int flags) {
-  const MatrixInput input{Format::coo, m, n, rows, columns, values, flags};
+kola_status kola_matrix_create_coo(kola_matrix** matrix, kola_context* context, int64_t local_m, int64_t local_n,
+                                   kola_array rows, kola_array columns, kola_array values, int flags) {
+  const MatrixInput input{Format::coo, local_m, local_n, rows, columns, values, flags};
   return guarded(
       __func__, [&](Call& call) { create(matrix, [&] { return import_matrix(call, live(context).context, input); }); });
 }

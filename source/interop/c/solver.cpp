@@ -27,8 +27,8 @@ kola_solver new_solver(const kola_matrix& matrix) {
   std::visit(
       [](const auto& A) {
         if (A.range() != A.domain())
-          throw UsageError("a solver needs a square matrix, with m = n on every rank, but this one is ", A.m(), " by ",
-                           A.n(), ".");
+          throw UsageError("a solver needs a square matrix, with local_m = local_n on every rank, but this one is ",
+                           A.m(), " by ", A.n(), ".");
       },
       *matrix.any);
   Options options;
