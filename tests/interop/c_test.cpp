@@ -156,6 +156,35 @@ TEST_F(CInterface, GivesCoordinatesToMultigrid) {
   EXPECT_LT(report().iterations, without);
 }
 
+TEST_F(CInterface, NamesTheSecondFieldInTheBaseOfTheMatrix) {
+  const Model model = from_gallery("stokes:3");
+  std::vector<bool> has_diagonal(model.A.m);
+  for (const Entry& entry : model.A.entries)
+    if (entry.row == entry.column) has_diagonal[entry.row] = true;
+  for (const int base : {0, +KOLA_ONE_BASED}) {
+    create(model.A, base);
+    ASSERT_OK(kola_solver_set(solver, "preconditioner", "schur"));
+    const Numbers with_found_field = solved(model.b);
+    for (const int row : {base - 1, base + model.A.m})
+      EXPECT_TRUE(fails(kola_matrix_set_second_field(matrix, kola_int32s(&row, 1)), KOLA_INPUT_ERROR,
+                        detail::join("row ", row, ",").c_str()));
+    EXPECT_TRUE(fails(kola_matrix_set_second_field(matrix, array(std::vector<double>(1))), KOLA_USAGE_ERROR,
+                      "type of the rows"));
+
+    ASSERT_OK(kola_matrix_set_second_field(matrix, kola_int32s(&base, 1)));
+    EXPECT_TRUE(fails(kola_solver_setup(solver), KOLA_SETUP_ERROR, "the first field"));
+    ASSERT_OK(kola_matrix_set_second_field(matrix, {}));
+    ASSERT_OK(kola_solver_setup(solver));
+
+    std::vector<int> pressures;
+    for (int row = 0; row < model.A.m; ++row)
+      if (!has_diagonal[row]) pressures.push_back(base + row);
+    ASSERT_OK(kola_matrix_set_second_field(matrix, array(pressures)));
+    ASSERT_OK(kola_solver_setup(solver));
+    EXPECT_EQ(solved(model.b), with_found_field);
+  }
+}
+
 #if KOLA_WITH_FLOAT && KOLA_WITH_COMPLEX
 TEST_F(CInterface, MultipliesFloatsAndComplexNumbers) {
   const std::vector<int> zero = {0};

@@ -134,6 +134,11 @@ kola_status kola_matrix_set_near_nullspace(kola_matrix* matrix, int count, kola_
 /// are those of the adjoint, or empty if they are the same. None clears them.
 kola_status kola_matrix_set_nullspace(kola_matrix* matrix, int count, kola_array vectors, kola_array left_vectors);
 
+/// Names the rows of a saddle point's second field, such as the pressures, by their places among this rank's own. They
+/// count from 1 if the matrix was made with KOLA_ONE_BASED, and take effect at the next kola_solver_setup. An array
+/// that is empty on all ranks clears them, and the field is then found from the diagonal.
+kola_status kola_matrix_set_second_field(kola_matrix* matrix, kola_array rows);
+
 /// Writes A x to `y`, or Aᵀ x, not conjugated.
 kola_status kola_matrix_multiply(kola_matrix* matrix, kola_array y, kola_array x);
 kola_status kola_matrix_multiply_transposed(kola_matrix* matrix, kola_array y, kola_array x);

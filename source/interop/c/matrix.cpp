@@ -98,6 +98,15 @@ void set_nullspace(SparseMatrix<Scalar>& A, int count, const kola_array& vectors
 }
 
 template <class Scalar>
+void set_second_field(SparseMatrix<Scalar>& A, const kola_array& rows, int base) {
+  ZeroBased places;
+  detail::collectively(A.context().communicator(), [&] {
+    if (rows.size != 0) places = ZeroBased::indices(A.context(), rows, "the rows", base);
+  });
+  A.set_second_field(places.get());
+}
+
+template <class Scalar>
 void multiply(const SparseMatrix<Scalar>& A, bool transposed, const kola_array& y, const kola_array& x) {
   Operands<Scalar> operands({transposed ? A.domain() : A.range(), y, "y"},
                             {transposed ? A.range() : A.domain(), x, "x"}, false);
@@ -148,6 +157,12 @@ kola_status kola_matrix_set_near_nullspace(kola_matrix* matrix, int count, kola_
 kola_status kola_matrix_set_nullspace(kola_matrix* matrix, int count, kola_array vectors, kola_array left_vectors) {
   return guarded(__func__, [&](Call& call) {
     live(matrix).visit(call, [&](auto& A) { set_nullspace(A, count, vectors, left_vectors); });
+  });
+}
+
+kola_status kola_matrix_set_second_field(kola_matrix* matrix, kola_array rows) {
+  return guarded(__func__, [&](Call& call) {
+    live(matrix).visit(call, [&](auto& A) { set_second_field(A, rows, call.one_based ? 1 : 0); });
   });
 }
 
