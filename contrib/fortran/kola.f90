@@ -8,12 +8,14 @@ module kola
   implicit none
   private
 
-  public :: kola_initialize, kola_finalize, kola_last_error, kola_backend
+  public :: kola_initialize, kola_finalize, kola_last_error, kola_version, kola_backend, kola_device_count
   public :: kola_context_create, kola_context_destroy
   public :: kola_matrix_create_csr, kola_matrix_create_coo, kola_matrix_update_values, kola_matrix_set_coordinates
-  public :: kola_matrix_set_near_nullspace, kola_matrix_set_nullspace, kola_matrix_multiply, kola_matrix_destroy
-  public :: kola_solver_create, kola_solver_set, kola_solver_setup, kola_solver_refresh, kola_solver_solve
-  public :: kola_solver_report, kola_solver_destroy, kola_history_create, kola_history_clear, kola_history_destroy
+  public :: kola_matrix_set_near_nullspace, kola_matrix_set_nullspace, kola_matrix_set_second_field
+  public :: kola_matrix_multiply, kola_matrix_multiply_transposed, kola_matrix_destroy
+  public :: kola_solver_create, kola_solver_set, kola_solver_get, kola_solver_setup, kola_solver_refresh
+  public :: kola_solver_solve, kola_solver_report, kola_solver_destroy
+  public :: kola_history_create, kola_history_clear, kola_history_destroy
 
   integer, parameter, public :: KOLA_SUCCESS = 0, KOLA_NOT_CONVERGED = 1, KOLA_INPUT_ERROR = 2, KOLA_USAGE_ERROR = 3, &
     KOLA_OPTION_ERROR = 4, KOLA_SETUP_ERROR = 5, KOLA_DEVICE_ERROR = 6, KOLA_OUT_OF_MEMORY = 7, KOLA_OTHER_ERROR = 8
@@ -76,10 +78,24 @@ contains
     text = from_c(c_last_error())
   end function
 
+  function kola_version() result(text)
+    character(:), allocatable :: text
+    text = from_c(c_version())
+  end function
+
   function kola_backend() result(text)
     character(:), allocatable :: text
     text = from_c(c_backend())
   end function
+
+  subroutine kola_device_count(count, stat)
+    integer, intent(out) :: count
+    integer, intent(out), optional :: stat
+    integer(c_int) :: found
+    found = 0
+    call conclude(c_device_count(found), stat)
+    count = found
+  end subroutine
 
   !> `communicator` is an integer of the mpi module, or the MPI_VAL of mpi_f08's. `stream` is a cudaStream_t.
   subroutine kola_context_create(context, communicator, stream, stat)
@@ -160,12 +176,28 @@ contains
     call conclude(c_matrix_set_nullspace(matrix%handle, size(vectors, 2, c_int), table(vectors), left), stat)
   end subroutine
 
+  !> The rows count among this rank's own, from the `base` that the matrix was made with.
+  subroutine kola_matrix_set_second_field(matrix, rows, stat)
+    type(kola_matrix), intent(in) :: matrix
+    class(*), intent(in), target :: rows(:)
+    integer, intent(out), optional :: stat
+    call conclude(c_matrix_set_second_field(matrix%handle, array(rows)), stat)
+  end subroutine
+
   subroutine kola_matrix_multiply(matrix, y, x, stat)
     type(kola_matrix), intent(in) :: matrix
     class(*), intent(inout), target :: y(:)
     class(*), intent(in), target :: x(:)
     integer, intent(out), optional :: stat
     call conclude(c_matrix_multiply(matrix%handle, array(y), array(x)), stat)
+  end subroutine
+
+  subroutine kola_matrix_multiply_transposed(matrix, y, x, stat)
+    type(kola_matrix), intent(in) :: matrix
+    class(*), intent(inout), target :: y(:)
+    class(*), intent(in), target :: x(:)
+    integer, intent(out), optional :: stat
+    call conclude(c_matrix_multiply_transposed(matrix%handle, array(y), array(x)), stat)
   end subroutine
 
   subroutine kola_matrix_destroy(matrix, stat)
@@ -186,6 +218,20 @@ contains
     character(*), intent(in) :: key, value
     integer, intent(out), optional :: stat
     call conclude(c_solver_set(solver%handle, trim(adjustl(key))//c_null_char, trim(adjustl(value))//c_null_char), stat)
+  end subroutine
+
+  !> `value` is empty after a failure.
+  subroutine kola_solver_get(solver, key, value, stat)
+    type(kola_solver), intent(in) :: solver
+    character(*), intent(in) :: key
+    character(:), allocatable, intent(out) :: value
+    integer, intent(out), optional :: stat
+    type(c_ptr) :: text
+    integer(c_int) :: status
+    status = c_solver_get(solver%handle, trim(adjustl(key))//c_null_char, text)
+    call conclude(status, stat)
+    value = ""
+    if (status == KOLA_SUCCESS) value = from_c(text)
   end subroutine
 
   subroutine kola_solver_setup(solver, stat)

@@ -14,6 +14,13 @@
     type(c_ptr) function c_backend() bind(c, name="kola_backend")
       import
     end function
+    type(c_ptr) function c_version() bind(c, name="kola_version")
+      import
+    end function
+    integer(c_int) function c_device_count(count) bind(c, name="kola_device_count")
+      import
+      integer(c_int) :: count
+    end function
     integer(c_int) function c_context_create(context, stream) bind(c, name="kola_context_create")
       import
       type(c_ptr) :: context
@@ -73,7 +80,17 @@
       integer(c_int), value :: count
       type(c_array), value :: vectors, left_vectors
     end function
+    integer(c_int) function c_matrix_set_second_field(matrix, rows) bind(c, name="kola_matrix_set_second_field")
+      import
+      type(c_ptr), value :: matrix
+      type(c_array), value :: rows
+    end function
     integer(c_int) function c_matrix_multiply(matrix, y, x) bind(c, name="kola_matrix_multiply")
+      import
+      type(c_ptr), value :: matrix
+      type(c_array), value :: y, x
+    end function
+    integer(c_int) function c_matrix_multiply_transposed(matrix, y, x) bind(c, name="kola_matrix_multiply_transposed")
       import
       type(c_ptr), value :: matrix
       type(c_array), value :: y, x
@@ -91,6 +108,12 @@
       import
       type(c_ptr), value :: solver
       character(kind=c_char) :: key(*), value(*)
+    end function
+    integer(c_int) function c_solver_get(solver, key, value) bind(c, name="kola_solver_get")
+      import
+      type(c_ptr), value :: solver
+      character(kind=c_char) :: key(*)
+      type(c_ptr) :: value
     end function
     integer(c_int) function c_solver_setup(solver) bind(c, name="kola_solver_setup")
       import

@@ -3,14 +3,18 @@ program user
   use kola
   implicit none
   type(kola_context) :: context
-  type(kola_matrix) :: matrix, free_bar, refused
+  type(kola_matrix) :: matrix, free_bar, wide, refused
   type(kola_solver) :: solver
   type(kola_history) :: history
   type(kola_report) :: report
   real(real64) :: values(5) = [2, -1, 2, -1, 2], b(3) = [0, 0, 4], x(3) = 0, spread_out(6) = 0, ones(2, 1) = 1
   character(20) :: padded = "gmres"
-  integer :: stat
+  character(:), allocatable :: setting
+  integer :: stat, devices, rows(2) = [3, 4]
 
+  call kola_device_count(devices)
+  call expect(devices >= 1, "the number of devices")
+  call expect(index(kola_version(), ".") > 1, "the version")
   call kola_initialize()
   call kola_context_create(context)
   call kola_matrix_create_csr(matrix, context, 3, 3, [1_int64, 3_int64, 5_int64, 6_int64], [1, 2, 2, 3, 3], values, &
@@ -18,6 +22,10 @@ program user
   call kola_matrix_set_coordinates(matrix, reshape([0.0_real64, 1.0_real64, 2.0_real64], [1, 3]))
   call kola_solver_create(solver, matrix)
   call kola_solver_set(solver, "solver", padded)
+  call kola_solver_get(solver, "solver", setting)
+  call expect(setting == "gmres" .and. len(setting) == 5, "an option's value")
+  call kola_solver_get(solver, "restart", setting, stat)
+  call expect(stat == KOLA_OPTION_ERROR .and. len(setting) == 0, "an unknown key")
   call kola_history_create(history, 3)
   call kola_solver_solve(solver, x, b, history)
   call kola_solver_report(solver, report)
@@ -35,6 +43,17 @@ program user
   call kola_matrix_create_coo(refused, context, 2, 2, [1, 2], [1, 3], values(:2), stat=stat)
   call expect(stat == KOLA_INPUT_ERROR .and. index(kola_last_error(), "column 3") > 0, "counting from 1")
   call kola_solver_destroy(solver)
+
+  call kola_matrix_set_second_field(matrix, rows(:1))
+  call kola_matrix_set_second_field(matrix, rows, stat)
+  call expect(stat == KOLA_INPUT_ERROR .and. index(kola_last_error(), "row 4") > 0, "the second field")
+  call kola_matrix_set_second_field(matrix, rows(:0))
+
+  call kola_matrix_create_coo(wide, context, 2, 3, [1, 2], [3, 1], values(:2))
+  call kola_matrix_multiply_transposed(wide, x, [1.0_real64, 5.0_real64])
+  call expect(all(abs(x - [-5, 0, 2]) < 1e-7), "the transposed product")
+  call kola_matrix_destroy(wide)
+  x = 0
 
   call kola_matrix_create_coo(free_bar, context, 2, 2, [0, 0, 1], [0, 1, 1], [1.0_real64, -1.0_real64, 1.0_real64], &
                               triangle=KOLA_UPPER, base=0)
