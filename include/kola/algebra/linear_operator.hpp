@@ -55,9 +55,11 @@ class LinearOperator {
   /// @throws UsageError for over 1000 vectors, or sizes that do not fit; InputError if an entry is not finite.
   void set_nullspace(const std::vector<Vector<Scalar>>& vectors, const std::vector<Vector<Scalar>>& left_vectors = {});
 
+  /// @cond INTERNAL
   /// For Kola's own sources. `action` throws UsageError if the operator is empty.
   explicit LinearOperator(std::shared_ptr<detail::Action<Scalar>> action) : action_(std::move(action)) {}
   detail::Action<Scalar>& action() const;
+  /// @endcond
 
  protected:
   LinearOperator() = default;

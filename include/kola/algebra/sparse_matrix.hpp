@@ -155,9 +155,11 @@ class SparseMatrix : public LinearOperator<Scalar> {
   real_type linfty_norm() const;  ///< The largest row sum of magnitudes.
   real_type frobenius_norm() const;
 
+  /// @cond INTERNAL
   /// For Kola's own sources.
   explicit SparseMatrix(std::shared_ptr<detail::Matrix<Scalar>> matrix);
   std::shared_ptr<detail::Matrix<Scalar>> storage() const;
+  /// @endcond
 
  private:
   static SparseMatrix alias(const Partition& range, const Partition& domain, const View<const Offset>& offsets,

@@ -10,9 +10,11 @@ namespace kola {
 template <class Scalar>
 class MatrixAccessor {
  public:
+  /// @cond INTERNAL
   /// For Kola's own sources.
   MatrixAccessor(Index rows, const Offset* offsets, const Index* columns, Scalar* values)
       : rows_(rows), offsets_(offsets), columns_(columns), values_(values) {}
+  /// @endcond
 
   /// Takes the local numbers of two unknowns. False, and nothing is added, if the pattern has no such entry.
   KOKKOS_INLINE_FUNCTION bool add(Index row, Index column, const Scalar& value) const {

@@ -40,8 +40,10 @@ class Communicator {
 
   Traffic traffic() const;
 
+  /// @cond INTERNAL
   /// For Kola's own sources. Null unless size() > 1.
   detail::CommunicatorState* state() const { return state_.get(); }
+  /// @endcond
 
  private:
   void duplicate(const void* handle, std::size_t bytes);

@@ -62,8 +62,10 @@ class Context {
   friend bool operator==(const Context& a, const Context& b) { return a.state_ == b.state_; }
   friend bool operator!=(const Context& a, const Context& b) { return !(a == b); }
 
+  /// @cond INTERNAL
   /// For Kola's own sources.
   detail::ContextState& state() const { return *state_; }
+  /// @endcond
 
  private:
   std::shared_ptr<detail::ContextState> state_;

@@ -81,7 +81,7 @@ class Solver {
   /// Copies the matrix. If its pattern is that of the last one, the preconditioner is kept, refreshed or rebuilt as
   /// the option `upkeep` says.
   void initialize(const dealii::SparseMatrix<Number>& A) {
-    CompressedRows<Number> rows(A);
+    detail::CompressedRows<Number> rows(A);
     if (solver_ && rows.offsets == rows_.offsets && rows.columns == rows_.columns)
       return detail::check(kola_matrix_update_values(matrix_.get(), detail::array(rows.values)));
 
@@ -157,7 +157,7 @@ class Solver {
 
   dealii::SolverControl& control_;
   AdditionalData data_;
-  CompressedRows<Number> rows_;  ///< The pattern alone.
+  detail::CompressedRows<Number> rows_;  ///< The pattern alone.
   detail::Handle<kola_context> context_;
   detail::Handle<kola_matrix> matrix_;
   detail::Handle<kola_solver> solver_;

@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <vector>
 
-namespace kola::deal_ii {
+namespace kola::deal_ii::detail {
 
 /// A copy of a deal.II matrix's entries, in its own order, which puts the diagonal first in each row.
 template <class Number>
@@ -29,4 +29,4 @@ struct CompressedRows {
   std::vector<Number> values;  ///< As update_values takes them.
 };
 
-}  // namespace kola::deal_ii
+}  // namespace kola::deal_ii::detail

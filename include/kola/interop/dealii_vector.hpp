@@ -6,6 +6,7 @@
 #include <deal.II/lac/vector_memory.h>
 
 #include <kola/algebra/sparse_matrix.hpp>
+#include <kola/base/error.hpp>
 #include <kola/interop/dealii_rows.hpp>
 #include <memory>
 #include <vector>
@@ -40,8 +41,18 @@ namespace kola::deal_ii {
 
 template <class Number>
 SparseMatrix<Number> to_device(const dealii::SparseMatrix<Number>& A, const Context& context = {}) {
-  const CompressedRows<Number> rows(A);
+  const detail::CompressedRows<Number> rows(A);
   return SparseMatrix<Number>(A.m(), A.n(), rows.offsets, rows.columns, rows.values, context);
+}
+
+/// Gives `A`, which to_device made, the values of a matrix with the same pattern.
+/// @throws UsageError if the sizes differ; InputError if the numbers of entries do, or a value is not finite.
+template <class Number>
+void update_values(SparseMatrix<Number>& A, const dealii::SparseMatrix<Number>& source) {
+  if (A.m() != static_cast<GlobalIndex>(source.m()) || A.n() != static_cast<GlobalIndex>(source.n()))
+    throw UsageError("the matrix is ", A.m(), " by ", A.n(), ", but deal.II's is ", source.m(), " by ", source.n(),
+                     ". For a new pattern, call to_device again.");
+  A.update_values(detail::CompressedRows<Number>(source).values);
 }
 
 template <class Number>

@@ -71,6 +71,8 @@ struct KOLA_NODISCARD_TYPE Report {
   bool converged() const { return status == Status::converged; }
 };
 
+#undef KOLA_NODISCARD_TYPE
+
 /// Writes a summary of a few lines.
 std::ostream& operator<<(std::ostream& out, const Report& report);
 

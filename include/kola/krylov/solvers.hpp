@@ -34,9 +34,11 @@ class KrylovSolver {
   /// May change between solves.
   Control& control();
 
+  /// @cond INTERNAL
   /// For Kola's own sources.
   explicit KrylovSolver(std::shared_ptr<detail::Iteration<Scalar>> iteration) : iteration_(std::move(iteration)) {}
   detail::Iteration<Scalar>& iteration() const;
+  /// @endcond
 
  private:
   std::shared_ptr<detail::Iteration<Scalar>> iteration_;

@@ -55,8 +55,10 @@ class Partition {
   bool operator==(const Partition& other) const;
   bool operator!=(const Partition& other) const { return !(*this == other); }
 
+  /// @cond INTERNAL
   /// For Kola's own sources. Null unless with_ghosts or from_local_numbering made this, on several ranks.
   const std::shared_ptr<const detail::Ghosts>& ghosts() const { return ghosts_; }
+  /// @endcond
 
  private:
   /// Where the range of `rank` starts; size() for the number of ranks.

@@ -39,5 +39,16 @@ TEST(DealIIMethods, CGTakesKolasTypes) { expect_to_solve<dealii::SolverCG>(0); }
 TEST(DealIIMethods, GMRESTakesKolasTypes) { expect_to_solve<dealii::SolverGMRES>(1); }
 TEST(DealIIMethods, BicgstabTakesKolasTypes) { expect_to_solve<dealii::SolverBicgstab>(1); }
 
+TEST(DealIIMatrices, GiveNewValuesToTheirCopyOnTheDevice) {
+  const DealIISystem calm(6);
+  const DealIISystem windy(6, 1);
+  SparseMatrix<double> A = deal_ii::to_device(calm.A);
+  deal_ii::update_values(A, windy.A);
+  EXPECT_THROW(deal_ii::update_values(A, DealIISystem(5).A), UsageError);
+  EXPECT_THROW(deal_ii::update_values(A, DealIISystem(3, 0, 4).A), InputError);  // as many rows, fewer entries
+  Vector<double> residual(A.range());
+  EXPECT_LE(A.residual(residual, deal_ii::to_device(windy.x), deal_ii::to_device(windy.b)), 1e-13);
+}
+
 }  // namespace
 }  // namespace kola::test
