@@ -4,6 +4,7 @@
 #include <array>
 #include <charconv>
 #include <cmath>
+#include <limits>
 #include <numeric>
 
 namespace kola::detail {
@@ -59,6 +60,12 @@ Domain<int> integers(int least, int most) {
     return static_cast<int>(*number);
   };
   return {join(least, " to ", most), parse, [](int number) { return std::to_string(number); }};
+}
+
+Domain<double> positive_numbers() {
+  Domain<double> domain = numbers(std::numeric_limits<double>::denorm_min(), INFINITY);
+  domain.range = "above 0";
+  return domain;
 }
 
 void check_ranges(const OptionList& options) {

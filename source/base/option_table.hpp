@@ -32,6 +32,8 @@ struct Domain {
 Domain<double> numbers(double least, double most);
 Domain<int> integers(int least, int most);
 
+Domain<double> positive_numbers();
+
 template <class Value>
 Domain<Value> choices(const std::vector<std::pair<std::string, Value>>& names) {
   std::string range;

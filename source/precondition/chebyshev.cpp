@@ -94,7 +94,7 @@ class Chebyshev final : public Action<Scalar> {
 
   void bound_eigenvalues() {
     prepare();
-    largest_ = options_.max_eigenvalue > 0 ? options_.max_eigenvalue : power_margin * estimate_largest();
+    largest_ = options_.max_eigenvalue ? *options_.max_eigenvalue : power_margin * estimate_largest();
     steps_ = chebyshev_steps(largest_, options_.smoothing_range, options_.degree);
   }
 

@@ -45,7 +45,7 @@ class Jacobi final : public Action<Scalar> {
   Jacobi(const SparseMatrix<Scalar>& matrix, const JacobiOptions& options)
       : Action<Scalar>(square_partition(matrix, "Jacobi"), matrix.range()),
         matrix_(matrix),
-        size_(options.block_size > 0 ? options.block_size : matrix.block_size()),
+        size_(options.block_size ? *options.block_size : matrix.block_size()),
         transposed_(*this) {
     collectively(this->ranks(), [&] {
       if (this->range().locally_owned_size() % size_ != 0)

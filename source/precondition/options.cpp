@@ -1,7 +1,5 @@
 #include "precondition/options.hpp"
 
-#include <cmath>
-
 namespace kola {
 
 using namespace detail;
@@ -16,8 +14,8 @@ Domain<Precision> detail::precisions() {
 }
 
 OptionList list_options(JacobiOptions& options) {
-  return {{"jacobi.block_size", options.block_size, integers(0, largest_block),
-           "Size of the inverted diagonal blocks; 0 takes the matrix's node blocks"}};
+  return {{"jacobi.block_size", options.block_size, or_auto(integers(1, largest_block)),
+           "Size of Jacobi's blocks, also in Chebyshev; auto takes the node blocks"}};
 }
 
 OptionList list_options(ChebyshevOptions& options) {
@@ -25,8 +23,8 @@ OptionList list_options(ChebyshevOptions& options) {
       {"chebyshev.degree", options.degree, integers(1, 100), "Applications of Jacobi in one of Chebyshev"},
       {"chebyshev.smoothing_range", options.smoothing_range, numbers(1, 1e12),
        "Largest over smallest eigenvalue that is damped"},
-      {"chebyshev.max_eigenvalue", options.max_eigenvalue, numbers(0, INFINITY),
-       "Bound on the eigenvalues after Jacobi; 0 has it estimated"},
+      {"chebyshev.max_eigenvalue", options.max_eigenvalue, or_auto(positive_numbers()),
+       "Bound on the eigenvalues after Jacobi; auto has it estimated"},
   };
 }
 

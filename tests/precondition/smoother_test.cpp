@@ -32,7 +32,7 @@ TYPED_TEST(Smoothers, BlockJacobiInvertsBlocksOfEachSize) {
     SCOPED_TRACE(size);
     const HostMatrix full = dominant(in_blocks(tridiagonal(35, 1, 1, 1), size), field_of<TypeParam>);
     const HostMatrix banded = dominant(tridiagonal(35 * size, 1, 1, 1), field_of<TypeParam>);
-    const PreconditionJacobi<TypeParam> of_nodes(device_matrix<TypeParam>(full), {0});
+    const PreconditionJacobi<TypeParam> of_nodes(device_matrix<TypeParam>(full), {std::nullopt});
     const PreconditionJacobi<TypeParam> of_given_size(device_matrix<TypeParam>(banded), {size});
     this->expect_inverse_of(block_diagonal(full, size), of_nodes);
     this->expect_inverse_of(block_diagonal(banded, size), of_given_size);
@@ -86,7 +86,7 @@ TEST(Jacobi, NamesTheRowThatItCannotInvert) {
 
 TEST(Jacobi, RefusesBlocksThatDoNotFit) {
   const auto matrix = device_matrix(laplacian(3));
-  for (const int size : {-1, 2, 9})
+  for (const int size : {-1, 0, 2, 9})
     EXPECT_TRUE(throws<OptionError>("jacobi.block_size", [&] { return PreconditionJacobi<double>(matrix, {size}); }));
   EXPECT_TRUE(throws<UsageError>("square", [] { return PreconditionJacobi<double>(device_matrix({2, 3, {}})); }));
 }
@@ -144,6 +144,7 @@ TEST(Chebyshev, RefusesOptionsOutOfRange) {
   const auto matrix = device_matrix(laplacian(3));
   EXPECT_TRUE(throws<OptionError>("chebyshev.degree", [&] { return PreconditionChebyshev<double>(matrix, {0}); }));
   EXPECT_TRUE(throws<OptionError>("smoothing_range", [&] { return PreconditionChebyshev<double>(matrix, {3, 0.5}); }));
+  EXPECT_TRUE(throws<OptionError>("above 0", [&] { return PreconditionChebyshev<double>(matrix, {3, 30, 0.0}); }));
 }
 
 /// Every preconditioner here is exact for a 1×1 matrix, up to a factor that does not depend on the matrix.

@@ -107,7 +107,7 @@ TEST_P(Profiles, ShowFlatMemoryInATimeLoop) {
 TEST_P(Profiles, ShowOnlyKolasLabelsInSetupAndSolve) {
   const Recorder recorder;
   Options options = GetParam().options;
-  options.jacobi.block_size = 0;
+  options.jacobi.block_size = std::nullopt;
   const auto matrix = device_matrix(A, context);
   Vector<double> x(A.m, context);
   EXPECT_TRUE(solve(matrix, x, device_vector(integers(A.m), context), options).converged());

@@ -91,7 +91,7 @@ Options random_options(unsigned seed) {
       {"reorder", {"auto", "auto", "true"}},
       {"cg.single_reduction", {"true", "false"}},
       {"gmres.restart", {"3", "30"}},
-      {"jacobi.block_size", {"0", "1"}},
+      {"jacobi.block_size", {"auto", "1"}},
       {"ic.level", {"0", "1", "3"}},
       {"ic.ordering", {"natural", "multicolour"}},
       {"ic.sweeps", {"0", "0", "2"}},

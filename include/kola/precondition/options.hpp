@@ -1,6 +1,7 @@
 #pragma once
 
 #include <kola/algebra/matrix_options.hpp>
+#include <optional>
 
 namespace kola {
 
@@ -19,8 +20,9 @@ enum class Ordering {
 };
 
 struct JacobiOptions {
-  /// Inverts diagonal blocks of this size, up to 8. Zero takes the matrix's own node blocks.
-  int block_size = 1;
+  /// Inverts diagonal blocks of this size, up to 8; with std::nullopt, the matrix's own node blocks. In a Solver, it
+  /// also governs the Jacobi within Chebyshev.
+  std::optional<int> block_size = 1;
 };
 
 struct ChebyshevOptions {
@@ -30,8 +32,8 @@ struct ChebyshevOptions {
   /// The polynomial damps eigenvalues from the largest down to the largest over this.
   double smoothing_range = 30;
 
-  /// A bound on the eigenvalues of the inner-preconditioned matrix. Zero has it estimated.
-  double max_eigenvalue = 0;
+  /// A positive bound on the eigenvalues of the inner-preconditioned matrix. Unset, it is estimated.
+  std::optional<double> max_eigenvalue = std::nullopt;
 };
 
 struct FactorizationOptions {
