@@ -17,7 +17,7 @@ OptionList list_options(Control& control) {
       {"max_iterations", control.max_iterations, integers(0, std::numeric_limits<int>::max()),
        "Iterations after which a solve gives up"},
       {"patience", control.patience, integers(0, std::numeric_limits<int>::max()),
-       "Iterations allowed for each tenfold gain; 0 is no limit"},
+       "Iterations for each tenfold gain; 0 sets no limit but those of auto"},
       {"graphs", control.graphs, booleans(), "Whether iterations may replay as CUDA graphs"},
   };
 }

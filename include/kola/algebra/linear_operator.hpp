@@ -14,7 +14,8 @@ class Action;
 
 /// A linear map between vectors: a matrix, a preconditioner, a solver or a caller's function.
 ///
-/// A LinearOperator made from one of those shares it, so it follows later changes and cannot dangle.
+/// A LinearOperator made from one of those shares it, so it cannot dangle, and follows new values and refreshes.
+/// It does not follow `initialize`, Solver::reinit or an assignment, which put a new operator in the object.
 /// Products are queued on the operator's context. They throw UsageError if a size does not fit or if
 /// `dst` overlaps `src`.
 template <class Scalar>

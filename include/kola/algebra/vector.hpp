@@ -69,7 +69,7 @@ class Vector {
   Vector(Vector&& other) noexcept;
   ~Vector() = default;
 
-  /// Copies the entries, and takes the other's partition, with its context, if its size differs.
+  /// Copies the entries, and takes the other's partition, with its context, if the partition differs.
   Vector& operator=(const Vector& other);
 
   /// Takes the other's memory. A wrapping vector lets go of its View.

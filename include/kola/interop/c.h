@@ -1,7 +1,8 @@
 // Kola for C99, and for any code without Kokkos or with a Kokkos of its own. Link kola::c.
 //
-// A call that fails leaves its handles as they were, and its reason in kola_last_error(). Every call waits for its
-// work, and keeps none of the caller's arrays. One thread at a time may use a context and what was made on it.
+// A call that fails leaves its reason in kola_last_error(), and its handles as they were, except that a solver whose
+// setup or refresh fails has lost the old setup. Every call waits for its work, and keeps none of the caller's arrays.
+// One thread at a time may use a context and what was made on it.
 // On several ranks, calls that take a matrix or a solver are collective, and bad input on one rank fails on all.
 //
 // Later versions only add: functions, constants, flags, and members at the end of kola_report.
@@ -157,7 +158,7 @@ kola_status kola_solver_set(kola_solver* solver, const char* key, const char* va
 /// An option's value, as text that lasts until the next such call on this solver.
 kola_status kola_solver_get(kola_solver* solver, const char* key, const char** value);
 
-/// Sets up from nothing. A solve does so by itself if there is no setup.
+/// Discards the old setup, and sets up from nothing. A solve does so by itself if there is no setup.
 kola_status kola_solver_setup(kola_solver* solver);
 
 /// Redoes the numeric part of the setup for the matrix's current values.
@@ -190,7 +191,7 @@ enum {
   KOLA_NOT_FINITE = 105
 };
 
-/// Its pointers last until the solver's next solve.
+/// Its pointers last until the solver's next solve, or until it is destroyed.
 typedef struct kola_report {
   int verdict;  ///< KOLA_CONVERGED, …
   int iterations;

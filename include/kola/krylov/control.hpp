@@ -17,7 +17,8 @@ struct Control {
   Reference reference = Reference::rhs;
   int max_iterations = 10000;
 
-  /// A solve ends as `stagnated` once this many iterations have not lowered the residual tenfold. Zero never does.
+  /// A solve ends as `stagnated` once this many iterations have not lowered the residual tenfold. Zero sets no
+  /// limit, but a Solver then keeps those of its automatic choice and of the direct solve.
   int patience = 0;
 
   /// Whether iterations may replay as CUDA graphs. The results are the same to the bit.

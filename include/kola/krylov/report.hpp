@@ -11,7 +11,8 @@ enum class Status {
   converged,        ///< The recomputed residual meets the tolerance.
   iteration_limit,  ///< x is the last iterate.
   stagnated,        ///< More iterations no longer lower the recomputed residual.
-  breakdown,        ///< The method would divide by zero, or diverges, and restarting did not help.
+  breakdown,        ///< The method would divide by zero, or diverges, and restarting did not help; or MINRES reached a
+                    ///< least-squares solution.
   indefinite,       ///< CG found the matrix or the preconditioner not definite, or MINRES the latter.
   not_finite,       ///< An operator returned NaN or infinity, or the iteration overflowed.
 };
