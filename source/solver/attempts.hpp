@@ -55,11 +55,11 @@ class Attempts {
   /// Sees to it that a sturdier attempt follows the one that ended so, at `x`. False if there is none.
   bool follow_up(std::size_t index, const Vector<Scalar>& x, const Report& report) {
     const Attempt<Scalar>& failed = attempts_[index];
-    const Failure failure{report, failed.preconditioner.action().is_narrowed(),
-                          report.status == Status::stagnated && is_at_rounding(matrix_.get(), x, report)};
-    const std::optional<Plan> next = ladder_.after_failure(failed.plan, failure);
-    if (!next) return false;
     try {
+      const Failure failure{report, failed.preconditioner.action().is_narrowed(),
+                            report.status == Status::stagnated && is_at_rounding(matrix_.get(), x, report)};
+      const std::optional<Plan> next = ladder_.after_failure(failed.plan, failure);
+      if (!next) return false;
       take(index + 1, *next);
     } catch (const SetupError&) {
       return false;

@@ -1,6 +1,7 @@
 // What the automatic choice asks of a matrix. All is collective.
 #pragma once
 
+#include "algebra/all_columns.hpp"
 #include "algebra/matrix.hpp"
 #include "algebra/row_sums.hpp"
 #include "block/negligible.hpp"
@@ -46,18 +47,20 @@ MatrixTraits traits_of(Matrix<Scalar>& matrix, const Options& options) {
 template <class Scalar>
 bool is_at_rounding(Matrix<Scalar>& matrix, const Vector<Scalar>& solution, const Report& report) {
   if (report.relative_residual > 1e-3) return false;
-  const Graph graph = matrix.local().graph();
-  const Scalar* values = matrix.local().values().data();
+  const WholeRows<Scalar> rows = matrix.part().whole_rows();
   const Scalar* penalties = matrix.penalty_rows().diagonal;
   const Scalar* x = solution.data();
+  const Array<double> magnitudes = on_all_columns(
+      matrix.part(), KOLA_LAMBDA(Index column) { return magnitude(x[column]); });
+  const double* sizes = magnitudes.data();
   const auto add = KOLA_LAMBDA(Index row, Norm & norm) {
     if (penalties != nullptr && penalties[row] != Scalar(0)) return;
     double sum = 0;
-    for (Offset k = graph.begin(row); k < graph.end(row); ++k)
-      sum += magnitude(values[k]) * magnitude(x[graph.columns[k]]);
+    rows.for_each_entry(row, rows.local.rows,
+                        [&](const Scalar& value, Index column) { sum += magnitude(value) * sizes[column]; });
     norm.add(sum);
   };
-  const Norm terms = reduce_over_ranks<Norm>(matrix.context(), "kola::Solver::measure_rounding", graph.rows, add);
+  const Norm terms = reduce_over_ranks<Norm>(matrix.context(), "kola::Solver::measure_rounding", rows.local.rows, add);
   return report.residual <= 4 * epsilon<Scalar> * terms.value();
 }
 
