@@ -127,8 +127,8 @@ std::string first_reason(const Plan& plan, const MatrixTraits& traits, bool chos
 }  // namespace
 
 bool Plan::operator==(const Plan& other) const {
-  return std::tie(solver, preconditioner, is_generous) ==
-         std::tie(other.solver, other.preconditioner, other.is_generous);
+  return std::tie(solver, preconditioner, is_generous, equilibrates) ==
+         std::tie(other.solver, other.preconditioner, other.is_generous, other.equilibrates);
 }
 
 Options Plan::apply_to(Options options) const {
@@ -196,6 +196,7 @@ std::optional<Plan> Ladder::after_setup_error(const Plan& failed, const std::str
   const auto next = std::find_if(after(failed), plans_.end(), differs);
   std::optional<Plan> plan = next != plans_.end() ? *next : spare_;
   if (!plan || *plan == failed) return std::nullopt;
+  plan->full_precision = failed.full_precision;
   plan->reason = join(failed.reason, " It went on to ", describe(*plan), " after this: ", message);
   return plan;
 }
