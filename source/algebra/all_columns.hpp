@@ -18,15 +18,16 @@ template <class Scalar, class Value>
 Array<double> on_all_columns(const RankMatrix<Scalar>& matrix, const Value& value) {
   const Partition& columns = ghosted_columns(matrix);
   const Index owned = columns.locally_owned_size();
+  std::optional<Exchange<double>> halo;
   Array<double> result = made_collectively(columns.communicator(), [&] {
+    if (matrix.coupling) halo.emplace(columns.ghosts()->route);
     return Array<double>(matrix.context(), owned + (matrix.coupling ? columns.n_ghosts() : 0));
   });
   double* values = result.data();
   for_each(matrix.context(), "kola::SparseMatrix::on_all_columns", owned,
            store_rows(each_row(value), Overwrite<double>{values}));
-  if (!matrix.coupling) return result;
-  Exchange<double> halo(columns.ghosts()->route);
-  halo.forward(values, values + owned);
+  if (!halo) return result;
+  halo->forward(values, values + owned);
   matrix.context().fence();  // before the message buffers go
   return result;
 }
