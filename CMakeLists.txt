@@ -31,6 +31,7 @@ include(GNUInstallDirs)
 include(cmake/kokkos.cmake)
 include(cmake/teuchos.cmake)
 include(cmake/targets.cmake)
+include(cmake/layers.cmake)
 
 set(MPI_CXX_SKIP_MPICXX ON)
 find_package(MPI QUIET COMPONENTS CXX)

@@ -10,7 +10,9 @@ kola_library(kola kola)
 target_link_libraries(kola PUBLIC kola_host kola::kokkos)
 kola_shows_kokkos("${kola_kokkos_library}" kola kola::kola)
 
-foreach(layer base device parallel algebra krylov precondition multigrid block solver assembly io gallery interop)
+set(layers ${kola_layers})
+list(REMOVE_ITEM layers cli)  # optional, below
+foreach(layer IN LISTS layers)
   add_subdirectory(${layer})
 endforeach()
 if(KOLA_WITH_CUDA)

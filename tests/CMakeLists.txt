@@ -38,9 +38,12 @@ function(kola_add_tests program)
 endfunction()
 
 add_subdirectory(support)
-foreach(layer base device algebra krylov precondition multigrid block solver assembly io gallery interop fuzz)
+set(layers ${kola_layers})
+list(REMOVE_ITEM layers cli parallel)  # optional, below
+foreach(layer IN LISTS layers)
   add_subdirectory(${layer})
 endforeach()
+add_subdirectory(fuzz)
 add_subdirectory(manual)
 add_test(NAME layers COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} -P ${CMAKE_CURRENT_SOURCE_DIR}/layers.cmake)
 if(KOLA_BUILD_PROGRAM)

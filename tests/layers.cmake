@@ -1,9 +1,9 @@
 # cmake -DROOT=<source folder> -P layers.cmake fails if a file includes from a layer after its own.
 cmake_minimum_required(VERSION 3.21)
 
-set(layers base device parallel algebra assembly krylov precondition multigrid block solver io gallery interop cli)
-list(JOIN layers "|" any_layer)
-foreach(layer IN LISTS layers)
+include(${CMAKE_CURRENT_LIST_DIR}/../cmake/layers.cmake)
+list(JOIN kola_layers "|" any_layer)
+foreach(layer IN LISTS kola_layers)
   list(APPEND allowed ${layer})
   file(GLOB_RECURSE files RELATIVE ${ROOT} ${ROOT}/source/${layer}/*pp ${ROOT}/include/kola/${layer}/*)
   foreach(file IN LISTS files)
