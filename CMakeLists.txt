@@ -50,7 +50,9 @@ if(kola_kokkos_library MATCHES "\\.so")
   set(kola_kokkos_shown_by_c "${kola_kokkos_library}")
 endif()
 
-option(KOLA_SLICED_LAYOUT "Store matrices in the GPU's layout; lets a CPU build test it" ${KOLA_WITH_CUDA})
+include(CMakeDependentOption)
+cmake_dependent_option(KOLA_GPU_PATHS "Take the GPU's layouts and algorithms on a CPU, to test them" OFF
+                       "NOT KOLA_WITH_CUDA" ON)
 configure_file(include/kola/base/config.hpp.in include/kola/base/config.hpp)
 
 add_subdirectory(source)

@@ -1,27 +1,11 @@
 // Entries within a rank's own block stay on the device. The others are few, so the host sorts them out.
 #include "algebra/distribute.hpp"
 
-#include <algorithm>
-
+#include "algebra/coupling.hpp"
 #include "algebra/tidy.hpp"
 
 namespace kola::detail {
 namespace {
-
-struct GlobalEntry {
-  GlobalIndex row;
-  GlobalIndex column;
-  Offset source;  ///< As in InputMap.
-};
-
-struct OwnedRange {
-  GlobalIndex first;
-  GlobalIndex end;
-
-  explicit OwnedRange(const Partition& partition)
-      : first(partition.first_owned()), end(first + partition.locally_owned_size()) {}
-  KOKKOS_INLINE_FUNCTION bool holds(GlobalIndex index) const { return index >= first && index < end; }
-};
 
 /// The caller's entries, followed by their mirror images if they form one triangle.
 struct GivenEntries {
@@ -119,11 +103,7 @@ RankPattern distribute(const Shape& shape, const GlobalCoordinates& entries) {
   });
   const Mail<GlobalEntry> arrived = deliver(ranks, foreign);
 
-  RankPattern pattern;
-  std::vector<Index> rows;
-  std::vector<GlobalIndex> ghosts;
-  SharedPattern block;
-  collectively(ranks, [&] {
+  const SharedPattern local = made_collectively(ranks, [&] {
     HostCoordinates inside;
     std::size_t source = entries.rows.size();
     for (const auto& [rank, letter] : arrived)
@@ -135,24 +115,9 @@ RankPattern distribute(const Shape& shape, const GlobalCoordinates& entries) {
           coupled.push_back(entry);
         }
       }
-    pattern.local = own_block(shape, given, inside);
-
-    for (const GlobalEntry& entry : coupled) {
-      rows.push_back(static_cast<Index>(entry.row - given.range.first));
-      ghosts.push_back(entry.column);
-    }
-    sort_and_merge(rows);
-    sort_and_merge(ghosts);
-    HostCoordinates outside;
-    for (const GlobalEntry& entry : coupled)
-      outside.add(place_in(rows, entry.row - given.range.first), place_in(ghosts, entry.column), entry.source);
-    block = CoordinateArrays(context, 0, outside)
-                .tidy(static_cast<Index>(rows.size()), static_cast<Index>(ghosts.size()), size);
+    return own_block(shape, given, inside);
   });
-  pattern.coupling = std::make_shared<const CouplingPattern>(
-      CouplingPattern{rows, upload(context, rows), shape.domain.with_ghosts(ghosts), block,
-                      Route(context, picks, places_in_turn(arrived, size))});
-  return pattern;
+  return {local, make_coupling(shape, coupled, size, picks, places_in_turn(arrived, size))};
 }
 
 RankPattern transposed_pattern(const Partition& range, const Partition& domain, const RankPattern& pattern) {

@@ -37,6 +37,20 @@ struct GlobalCoordinates {
   Array<GlobalIndex> columns;
 };
 
+/// Compressed rows with global columns, on the device.
+struct GlobalCsr {
+  Array<Offset> offsets;
+  Array<GlobalIndex> columns;
+
+  /// Without the columns.
+  Graph graph() const {
+    return {static_cast<Index>(offsets.size() - 1), static_cast<Offset>(columns.size()), offsets.data()};
+  }
+};
+
+/// For the whole rows that each rank owns, whose columns ascend and are within range. Collective.
+RankPattern split_rows(const Shape& shape, const GlobalCsr& rows);
+
 /// Sends each entry, which must be within range, to the owner of its row. Collective.
 RankPattern distribute(const Shape& shape, const GlobalCoordinates& entries);
 

@@ -27,10 +27,13 @@ struct Graph {
     return first_at_least(offsets + 1, low, high, entry + 1);
   }
 
-  /// The entry at (row, column) of a sorted row, or -1.
+  /// The entry at (row, column) of a sorted row, or -1. No branch depends on a column, as none could be predicted.
   KOKKOS_INLINE_FUNCTION Offset find(Index row, Index column) const {
-    const Offset entry = first_at_least(columns, begin(row), end(row), column);
-    return entry < end(row) && columns[entry] == column ? entry : -1;
+    Offset entry = begin(row);
+    Offset left = length(row);
+    if (left == 0) return -1;
+    for (; left > 1; left -= left / 2) entry += columns[entry + left / 2] <= column ? left / 2 : 0;
+    return columns[entry] == column ? entry : -1;
   }
 };
 

@@ -20,6 +20,27 @@ struct ColumnSurvey {
   }
 };
 
+template <class Column>
+ColumnSurvey survey_columns(const Context& context, const Graph& graph, const Column* columns, GlobalIndex first_row,
+                            Bounds bounds) {
+  const auto look = KOLA_LAMBDA(Index row, Offset k, ColumnSurvey & found) {
+    if (!bounds.hold(first_row + row, columns[k])) found.fault.add(k);
+    if (k > graph.begin(row) && columns[k - 1] >= columns[k]) found.disorder.add(k);
+  };
+  return reduce_entries<ColumnSurvey>(context, "kola::Pattern::check_columns", graph, look);
+}
+
+/// Whether the `columns` of each row ascend. They were converted from `input`, and the rows count from `first_row`.
+/// @throws InputError for one outside the bounds.
+template <class Column>
+bool check_columns(const Context& context, const Graph& graph, const Column* columns, InputIndices input,
+                   GlobalIndex first_row, Bounds bounds) {
+  const auto [fault, disorder] = survey_columns(context, graph, columns, first_row, bounds);
+  if (fault.found())
+    bounds.refuse(first_row + row_of(context, graph, fault.index), item_of(context, input, fault.index));
+  return !disorder.found();
+}
+
 /// For one rank, which keeps the rows as they are if they are tidy.
 RankPattern check_and_tidy(const Shape& shape, const CompressedRows& csr, InputIndices offsets, InputIndices columns) {
   const Context& context = shape.range.context();
@@ -28,15 +49,8 @@ RankPattern check_and_tidy(const Shape& shape, const CompressedRows& csr, InputI
   const auto given = std::make_shared<const Pattern>(context, csr, InputMap{entries, true, {}, {}});
 
   const Graph graph = given->graph();
-  const Bounds bounds = Bounds::of(shape);
-  const auto look = KOLA_LAMBDA(Index row, Offset k, ColumnSurvey & found) {
-    if (!bounds.hold(row, graph.columns[k])) found.fault.add(k);
-    if (k > graph.begin(row) && graph.columns[k - 1] >= graph.columns[k]) found.disorder.add(k);
-  };
-  const auto survey = reduce_entries<ColumnSurvey>(context, "kola::Pattern::check_columns", graph, look);
-  if (survey.fault.found())
-    bounds.refuse(given->row_of(survey.fault.index), item_of(context, columns, survey.fault.index));
-  if (!survey.disorder.found() && shape.triangle == Triangle::general) return {given, nullptr};
+  const bool ascend = check_columns(context, graph, graph.columns, columns, 0, Bounds::of(shape));
+  if (ascend && shape.triangle == Triangle::general) return {given, nullptr};
 
   const Array<Index> rows = expand_rows(context, graph);
   return {tidy_pattern(context, {csr.rows, csr.columns, entries, rows.data(), graph.columns},
@@ -76,19 +90,27 @@ std::pair<Array<T>, Array<T>> checked_coordinates(const Shape& shape, InputIndic
   return result;
 }
 
-/// The checked coordinates of `count` compressed rows, numbered from `first_row`.
-GlobalCoordinates expand(const Context& context, Index count, GlobalIndex first_row, InputIndices offsets,
-                         InputIndices columns, Bounds bounds) {
+struct CheckedRows {
+  GlobalCsr rows;
+  bool ascend;
+};
+
+/// A copy of `count` compressed rows, numbered from `first_row`.
+CheckedRows check_rows(const Context& context, Index count, GlobalIndex first_row, InputIndices offsets,
+                       InputIndices columns, Bounds bounds) {
   check_sizes(count, offsets, columns);
-  const Array<Offset> own_offsets = converted<Offset>(context, offsets);
-  const Graph graph{count, static_cast<Offset>(columns.size()), own_offsets.data()};
-  check_offsets(context, graph, offsets, first_row);
-  GlobalCoordinates entries{{context, columns.size()}, converted<GlobalIndex>(context, columns)};
+  GlobalCsr rows{converted<Offset>(context, offsets), converted<GlobalIndex>(context, columns)};
+  check_offsets(context, rows.graph(), offsets, first_row);
+  const bool ascend = check_columns(context, rows.graph(), rows.columns.data(), columns, first_row, bounds);
+  return {std::move(rows), ascend};
+}
+
+GlobalCoordinates expand(const Context& context, GlobalCsr compressed, GlobalIndex first_row) {
+  const Graph graph = compressed.graph();
+  GlobalCoordinates entries{{context, compressed.columns.size()}, std::move(compressed.columns)};
   GlobalIndex* rows = entries.rows.data();
   for_each_entry(
       context, "kola::Pattern::expand_rows", graph, KOLA_LAMBDA(Index row, Offset k) { rows[k] = first_row + row; });
-  const First fault = find_outside(context, entries.rows, entries.columns, bounds);
-  if (fault.found()) bounds.refuse(download(context, rows + fault.index), item_of(context, columns, fault.index));
   return entries;
 }
 
@@ -116,11 +138,13 @@ RankPattern import_csr(const Shape& shape, InputIndices offsets, InputIndices co
     convert(context, columns, copy.indices.data());
     return check_and_tidy(shape, std::move(copy).finish(shape.domain.locally_owned_size()), offsets, columns);
   }
-  GlobalCoordinates entries;
-  collectively(context.communicator(), [&] {
-    entries = expand(context, rows, shape.range.first_owned(), offsets, columns, Bounds::of(shape));
-  });
-  return distribute(shape, entries);
+  const Communicator& ranks = context.communicator();
+  const GlobalIndex first = shape.range.first_owned();
+  CheckedRows own =
+      made_collectively(ranks, [&] { return check_rows(context, rows, first, offsets, columns, Bounds::of(shape)); });
+  const bool is_tidy = own.ascend && shape.triangle == Triangle::general;
+  if (join_across(ranks, Flags{is_tidy ? 0U : 1U}).bits == 0) return split_rows(shape, own.rows);
+  return distribute(shape, made_collectively(ranks, [&] { return expand(context, std::move(own.rows), first); }));
 }
 
 RankPattern wrap_csr(const Shape& shape, const View<const Offset>& offsets, const View<const Index>& columns) {
@@ -154,7 +178,8 @@ RankPattern import_local_csr(const Partition& partition, InputIndices offsets, I
   const Index rows = offsets.size() == static_cast<std::size_t>(known) + 1 ? known : partition.locally_owned_size();
   GlobalCoordinates entries;
   collectively(partition.communicator(), [&] {
-    entries = expand(partition.context(), rows, 0, offsets, columns, {rows, known, Triangle::general});
+    const Context& context = partition.context();
+    entries = expand(context, check_rows(context, rows, 0, offsets, columns, {rows, known, Triangle::general}).rows, 0);
     make_global(partition, entries.rows);
     make_global(partition, entries.columns);
   });

@@ -1,6 +1,6 @@
 // How this build stores a matrix of B×B node blocks for products. Both layouts offer:
 //
-//   Layout(context, nodes, B, renumber, stages)  for a graph that outlives it; see SlicedPattern
+//   Layout(context, nodes, B, renumber, stages, order)  for a graph that outlives it; see SlicedPattern
 //   load<B>(blocks)             takes the values blocks(node, entry, a, b)
 //   load_csr<B>(values)         takes values in CSR's order, which must outlive it
 //   unload()                    lends the room of the values to others until the next load
@@ -10,14 +10,12 @@
 //   rows<B>(x)                  a functor (thread, store) for nodes × threads_per_node threads
 #pragma once
 
-#include <kola/base/config.hpp>
-
 #include "algebra/row_layout.hpp"
 #include "algebra/sliced_layout.hpp"
 
 namespace kola::detail {
 
 template <class Value>
-using Layout = std::conditional_t<KOLA_SLICED_LAYOUT != 0, SlicedLayout<Value>, RowLayout<Value>>;
+using Layout = std::conditional_t<takes_gpu_paths, SlicedLayout<Value>, RowLayout<Value>>;
 
 }  // namespace kola::detail

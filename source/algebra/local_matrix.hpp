@@ -54,9 +54,13 @@ Array<Scalar> gather(const Pattern& pattern, const Scalar* input) {
   Scalar* tidy = result.data();
   for_each(
       pattern.context(), "kola::SparseMatrix::gather", pattern.graph().entries, KOLA_LAMBDA(Offset entry) {
+        const auto term = [&](Offset k) { return sources[k] >= 0 ? input[sources[k]] : conjugate(input[~sources[k]]); };
         Scalar sum = 0;
-        for (Offset k = offsets[entry]; k < offsets[entry + 1]; ++k)
-          sum += sources[k] >= 0 ? input[sources[k]] : conjugate(input[~sources[k]]);
+        if (offsets == nullptr) {
+          sum = term(entry);
+        } else {
+          for (Offset k = offsets[entry]; k < offsets[entry + 1]; ++k) sum += term(k);
+        }
         tidy[entry] = sum;
       });
   return result;

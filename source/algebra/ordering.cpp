@@ -55,7 +55,7 @@ StagedOrder order_in_sequence(const Context& context, const Graph& graph, const 
 StagedOrder order_naturally(const Context& context, const Graph& graph) {
   const std::vector<Index> identity = identity_permutation(graph.rows);
   // The sliced layout takes the rows of a stage in any order, so it needs true stages.
-  if (KOLA_SLICED_LAYOUT != 0 || !runs_on_one_thread(context)) return order_in_sequence(context, graph, identity);
+  if (takes_gpu_paths || !runs_on_one_thread(context)) return order_in_sequence(context, graph, identity);
   return {upload(context, identity), upload(context, identity), Schedule::sequential(context, graph.rows)};
 }
 

@@ -29,12 +29,19 @@ unsigned sizes_that_lengths_exclude(const Context& context, const Graph& graph) 
 
 /// Requires row lengths that allow blocks of this size.
 bool has_blocks(const Context& context, const Graph& graph, int size) {
-  const auto compare = KOLA_LAMBDA(Index row, Offset entry, Flags & broken) {
-    const Offset place = entry - graph.begin(row);
-    const Index first = graph.columns[graph.begin(row - row % size) + place - place % size];
-    if (first % size != 0 || graph.columns[entry] != first + place % size) broken.bits = 1;
+  const int lanes = larger(lanes_per_row(graph) / size, 1);
+  const auto compare = KOLA_LAMBDA(Offset thread, Flags & broken) {
+    const auto row = static_cast<Index>(thread / lanes);
+    const Index* columns = graph.columns + graph.begin(row);
+    const Index* leading = graph.columns + graph.begin(row - row % size);
+    const Offset length = graph.length(row);
+    for (Offset k = thread % lanes * size; k < length; k += lanes * size) {
+      // Columns ascend, so the two ends of a block vouch for those between.
+      const bool is_aligned = row % size == 0 ? columns[k] % size == 0 : columns[k] == leading[k];
+      if (!is_aligned || columns[k + size - 1] != columns[k] + size - 1) broken.bits = 1;
+    }
   };
-  return reduce_entries<Flags>(context, "kola::Pattern::test_blocks", graph, compare).bits == 0;
+  return reduce_to_host<Flags>(context, "kola::Pattern::test_blocks", graph.rows * lanes, compare).bits == 0;
 }
 
 GraphArrays condense(const Context& context, const Graph& graph, int size) {
@@ -58,6 +65,11 @@ GraphArrays condense(const Context& context, const Graph& graph, int size) {
 
 }  // namespace
 
+Index row_of(const Context& context, const Graph& graph, std::int64_t entry) {
+  const auto look = KOLA_LAMBDA(Offset, First & row) { row.add(graph.row_of(static_cast<Offset>(entry))); };
+  return static_cast<Index>(reduce_to_host<First>(context, "kola::Pattern::row_of", 1, look).index);
+}
+
 Pattern::Pattern(const Context& context, CompressedRows rows, InputMap input)
     : context_(context), arrays_(std::move(rows)), input_(std::move(input)) {
   marks_ = mark_rows(context, graph());
@@ -66,12 +78,6 @@ Pattern::Pattern(const Context& context, CompressedRows rows, InputMap input)
 Graph Pattern::graph() const {
   return {rows(), static_cast<Offset>(arrays_.indices.size()), arrays_.offsets.data(), arrays_.indices.data(),
           marks_.data()};
-}
-
-Index Pattern::row_of(std::int64_t entry) const {
-  const Graph all = graph();
-  const auto look = KOLA_LAMBDA(Offset, First & row) { row.add(all.row_of(static_cast<Offset>(entry))); };
-  return static_cast<Index>(reduce_to_host<First>(context_, "kola::Pattern::row_of", 1, look).index);
 }
 
 int Pattern::block_size() const {

@@ -17,6 +17,7 @@ struct InputMap {
   Offset size = 0;        ///< Of the caller's array.
   bool is_direct = true;  ///< Entry k is the caller's k, and the arrays below are empty.
   Array<Offset> offsets;  ///< Entry k is the sum of the sources from offsets[k] up to offsets[k + 1].
+                          ///< Empty if it is source k alone.
   Array<Offset> sources;  ///< A position in the caller's array, or its complement for the conjugate.
 };
 
@@ -49,7 +50,7 @@ struct RowBuffers {
 /// whoever holds it can tell whether a matrix has taken a new one.
 class Pattern {
  public:
-  /// The offsets must be valid. Only graph() and row_of() may be used unless the rows are also sorted.
+  /// The offsets must be valid. Only graph() may be used unless the rows are also sorted.
   Pattern(const Context& context, CompressedRows rows, InputMap input);
 
   const Context& context() const { return context_; }
@@ -58,9 +59,6 @@ class Pattern {
   Index rows() const { return arrays_.rows; }
   Index columns() const { return arrays_.columns; }
   Graph graph() const;
-
-  /// The row of one entry, for a message. Waits for the context.
-  Index row_of(std::int64_t entry) const;
 
   /// The largest b ≤ 8 for which the pattern consists of full, aligned b×b blocks.
   int block_size() const;
@@ -80,6 +78,9 @@ class Pattern {
 };
 
 using SharedPattern = std::shared_ptr<const Pattern>;
+
+/// The row of one entry, for a message. Waits for the context.
+Index row_of(const Context& context, const Graph& graph, std::int64_t entry);
 
 /// Calls `work` with a node size as a compile-time constant.
 template <class Work>

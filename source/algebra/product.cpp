@@ -23,7 +23,7 @@ class OwnProduct final : public Product<Scalar> {
  public:
   explicit OwnProduct(const Pattern& pattern)
       : context_(pattern.context()),
-        layout_(context_, pattern.node_graph(), B),
+        layout_(context_, pattern.node_graph(), B, nullptr, nullptr, NodeOrder::any),
         threads_(pattern.rows() / B * decltype(layout_.template rows<B>(nullptr))::threads_per_node) {}
 
   void load(const Scalar* values) override { layout_.template load_csr<B>(values); }

@@ -24,7 +24,7 @@ std::vector<LocalMatrix<Scalar>*> RankMatrix<Scalar>::blocks() {
 
 template <class Scalar>
 FirstEntry RankMatrix<Scalar>::locate(const LocalMatrix<Scalar>& block, std::int64_t entry) const {
-  const Index row = block.pattern().row_of(entry);
+  const Index row = row_of(context(), block.graph(), entry);
   const Index column = download(context(), block.graph().columns + entry);
   if (&block == &local) return {range.first_owned() + row, domain.first_owned() + column};
   return {range.first_owned() + pattern.coupling->rows[row], pattern.coupling->domain.ghost_indices()[column]};

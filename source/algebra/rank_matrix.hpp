@@ -32,6 +32,11 @@ struct WholeRows {
   template <class Visit>
   KOKKOS_INLINE_FUNCTION void for_each_entry(Index row, Index owned, const Visit& visit) const {
     for (Offset k = local.begin(row); k < local.end(row); ++k) visit(local_values[k], local.columns[k]);
+    for_each_coupled_entry(row, owned, visit);
+  }
+
+  template <class Visit>
+  KOKKOS_INLINE_FUNCTION void for_each_coupled_entry(Index row, Index owned, const Visit& visit) const {
     const Index i = first_at_least(coupled_rows, 0, coupling.rows, row);
     if (i == coupling.rows || coupled_rows[i] != row) return;
     for (Offset k = coupling.begin(i); k < coupling.end(i); ++k) visit(coupling_values[k], owned + coupling.columns[k]);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "algebra/csr_blocks.hpp"
+#include "algebra/node_order.hpp"
 
 namespace kola::detail {
 
@@ -19,16 +20,27 @@ struct NodeRows {
     const Offset length = nodes.length(node);
     const Index* columns = nodes.columns + nodes.begin(node);
     const Value* rows = values + nodes.begin(node) * B * B;
+    const auto term = [&](int a, std::ptrdiff_t k) {
+      const Value* block_row = rows + (a * length + k) * B;
+      const Value* factors = x + std::ptrdiff_t{columns[k]} * B;
+      Value sum = block_row[0] * factors[0];
+      for (int b = 1; b < B; ++b) sum += block_row[b] * factors[b];
+      return sum;
+    };
     Value sums[B] = {};
-    for (Offset k = 0; k < length; ++k) {
+    std::ptrdiff_t k = 0;
+    read_ahead(columns);
+    read_ahead(rows);
+    for (; B == 1 && k + 4 <= length; k += 4) {
       KOLA_NO_VECTORS;
-      const Value* factors = x + columns[k] * B;
-      for (int a = 0; a < B; ++a) {
-        const Value* block_row = rows + (a * length + k) * B;
-        Value term = block_row[0] * factors[0];
-        for (int b = 1; b < B; ++b) term += block_row[b] * factors[b];
-        sums[a] += term;
-      }
+      read_ahead(columns + k + 4);
+      read_ahead(rows + k + 4);
+      sums[0] += (term(0, k) + term(0, k + 1)) + (term(0, k + 2) + term(0, k + 3));
+    }
+    for (; k < length; ++k) {
+      KOLA_NO_VECTORS;
+      if (B > 1) read_ahead(rows + length * B * B + k * B * B);
+      for (int a = 0; a < B; ++a) sums[a] += term(a, k);
     }
     for (int a = 0; a < B; ++a) store(node * B + a, sums[a]);
   }
@@ -40,7 +52,7 @@ template <class Value>
 class RowLayout {
  public:
   RowLayout(const Context& context, const Graph& nodes, int /*node_size*/, const Index* renumber = nullptr,
-            const Schedule* /*stages*/ = nullptr)
+            const Schedule* /*stages*/ = nullptr, NodeOrder /*order*/ = NodeOrder::near)
       : context_(context), nodes_(nodes) {
     if (renumber != nullptr) renumber_columns(renumber);
   }

@@ -26,27 +26,32 @@ struct SlicedRows {
     const unsigned slot = row / B;
     const unsigned header = slices.headers[slot];
     const std::size_t tier = slices.first_tiers[slot / Slices::height];
+    const std::uint16_t* words = slices.words_of(slot / Slices::height);
     const Index node = slices.node(slot);
-    const bool is_long = (header & Slices::long_row) == Slices::long_row;
-    store(node * B + row % B, is_long ? sum_pieces(slot, row % B) : sum_tiers(row, tier, header));
+    const int length = static_cast<int>(header & Slices::long_row);
+    const unsigned lane = slot % Slices::height;
+    const Value* value = values + tier * stride * B + row % stride;
+    store(node * B + row % B, length == Slices::long_row ? sum_pieces(slot, row % B)
+                              : (header & Slices::wide) != 0
+                                  ? sum_tiers(length, value, reinterpret_cast<const Index*>(words) + lane, nullptr)
+                                  : sum_tiers(length, value, words + lane, slices.bases + tier));
   }
 
-  KOKKOS_INLINE_FUNCTION Value sum_tiers(unsigned row, std::size_t tier, unsigned header) const {
-    const bool wide = (header & Slices::wide) != 0;
-    const Value* value = values + tier * stride * B + row % stride;
-    const Index* base = slices.bases + tier;
-    std::size_t place = tier * Slices::height + row / B % Slices::height;
+  /// Only columns of 16 bits have a `base`.
+  template <class Column>
+  KOKKOS_INLINE_FUNCTION Value sum_tiers(int length, const Value* value, const Column* column,
+                                         const Index* base) const {
+    constexpr bool has_base = sizeof(Column) < sizeof(Index);
     Value sum = 0;
     KOLA_NO_UNROLL
-    for (int left = static_cast<int>(header & Slices::long_row); left > 0; left -= batch) {
+    for (int left = length; left > 0; left -= batch) {
       Index columns[batch] = {};
       Value entries[batch][B] = {};
       Value factors[batch][B] = {};
       KOLA_UNROLL
       for (int k = 0; k < batch; ++k) {
         if (k >= left) continue;
-        columns[k] = base[k] + load_once(slices.low_bits + place + k * Slices::height);
-        if (wide) columns[k] += load_once(slices.high_bits + place + k * Slices::height) << 16;
+        columns[k] = (has_base ? base[k] : 0) + load_once(column + k * Slices::height);
         for (int b = 0; b < B; ++b) entries[k][b] = load_once(value + (k * B + b) * stride);
       }
       KOLA_UNROLL
@@ -57,8 +62,8 @@ struct SlicedRows {
       for (int k = 0; k < batch; ++k)
         for (int b = 0; b < B; ++b) sum += entries[k][b] * factors[k][b];
       value += batch * B * stride;
-      base += batch;
-      place += batch * Slices::height;
+      column += batch * Slices::height;
+      if constexpr (has_base) base += batch;
     }
     return sum;
   }
@@ -76,10 +81,10 @@ template <class Value>
 class SlicedLayout {
  public:
   SlicedLayout(const Context& context, const Graph& nodes, int node_size, const Index* renumber = nullptr,
-               const Schedule* stages = nullptr)
+               const Schedule* stages = nullptr, NodeOrder order = NodeOrder::near)
       : context_(context),
         nodes_(nodes),
-        pattern_(context, nodes, renumber, stages),
+        pattern_(context, nodes, renumber, stages, order),
         long_values_(context, pattern_.long_entries() * node_size * node_size),
         piece_sums_(context, pattern_.pieces() * node_size) {}
 

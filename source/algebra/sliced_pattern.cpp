@@ -34,33 +34,63 @@ Offset count_tiers(const Context& context, const Graph& graph, const Slices& sli
   return counts_to_offsets(context, first_tiers, slice_count(graph));
 }
 
-Array<Index> sort_windows(const Context& context, const Graph& graph, const Schedule* stages) {
+/// The nodes of `slices`, by falling length within each window.
+Array<Index> sort_windows(const Context& context, const Graph& graph, const Slices& slices, const Schedule* stages) {
+  const Array<std::uint8_t> length_array(context, graph.rows);
+  std::uint8_t* lengths = length_array.data();
+  for_each(
+      context, "kola::Slices::list_lengths", graph.rows,
+      KOLA_LAMBDA(Index slot) { lengths[slot] = sliced_length(graph, slices.node(slot)); });
+
   Array<Index> sorted(context, graph.rows);
   Index* nodes = sorted.data();
   const Index* bounds = stages != nullptr ? stages->device_bounds() : nullptr;
   const int stage_count = stages != nullptr ? stages->stages() : 0;
   for_each(
-      context, "kola::Slices::sort", graph.rows, KOLA_LAMBDA(Index node) {
-        Index begin = node - node % window;
+      context, "kola::Slices::sort", graph.rows, KOLA_LAMBDA(Index slot) {
+        Index begin = slot - slot % window;
         Index end = begin + smaller(window, graph.rows - begin);
         if (bounds != nullptr) {
-          const int next_stage = first_at_least(bounds, 0, stage_count, node + 1);
+          const int next_stage = first_at_least(bounds, 0, stage_count, slot + 1);
           begin = larger(begin, bounds[next_stage - 1]);
           end = smaller(end, bounds[next_stage]);
         }
-        const int length = sliced_length(graph, node);
-        Index slot = begin;
+        const int length = lengths[slot];
+        Index place = begin;
         for (Index other = begin; other < end; ++other)
-          slot += sliced_length(graph, other) + (other < node ? 1 : 0) > length ? 1 : 0;
-        nodes[slot] = node;
+          place += lengths[other] + (other < slot ? 1 : 0) > length ? 1 : 0;
+        nodes[place] = slices.node(slot);
       });
   return sorted;
 }
 
+void store_columns(const Context& context, const Graph& graph, const Index* renumber, const Slices& layout,
+                   const int* is_wide, std::uint8_t* headers) {
+  for_each(
+      context, "kola::Slices::store_columns", graph.rows, KOLA_LAMBDA(Index slot) {
+        const Index node = layout.node(slot);
+        const Offset first = graph.begin(node);
+        const int length = sliced_length(graph, node);
+        const bool wide = is_wide[slot / height] != 0;
+        const Index* bases = layout.bases + layout.first_tiers[slot / height];
+        std::uint16_t* words = layout.words_of(slot / height);
+        headers[slot] = smaller<Offset>(graph.length(node), Slices::long_row) | (wide ? Slices::wide : 0);
+        for (int k = 0; k < length; ++k) {
+          const Index column = column_of(graph, renumber, first + k);
+          if (wide) {
+            reinterpret_cast<Index*>(words)[k * height + slot % height] = column;
+          } else {
+            words[k * height + slot % height] = column - bases[k];
+          }
+        }
+      });
+}
+
 }  // namespace
 
-SlicedPattern::SlicedPattern(const Context& context, const Graph& graph, const Index* renumber,
-                             const Schedule* stages) {
+SlicedPattern::SlicedPattern(const Context& context, const Graph& graph, const Index* renumber, const Schedule* stages,
+                             NodeOrder order) {
+  if (order == NodeOrder::any) nodes_ = cluster_if_scattered(context, graph);
   assign_slots(context, graph, stages);
   compress_columns(context, graph, renumber);
   if (!first_pieces_.empty()) cut_long_rows(context, graph, renumber, stages);
@@ -70,7 +100,7 @@ void SlicedPattern::assign_slots(const Context& context, const Graph& graph, con
   first_tiers_ = Array<Offset>(context, slice_count(graph) + 1);
   Offset count = count_tiers(context, graph, slices(), first_tiers_.data());
   if (static_cast<double>(count) * height > (1 + tolerated_padding) * static_cast<double>(graph.entries)) {
-    nodes_ = sort_windows(context, graph, stages);
+    nodes_ = sort_windows(context, graph, slices(), stages);
     count = count_tiers(context, graph, slices(), first_tiers_.data());
   }
   bases_ = Array<Index>(context, count);
@@ -110,26 +140,19 @@ void SlicedPattern::compress_columns(const Context& context, const Graph& graph,
       reduce_to_host<Flags>(context, "kola::Slices::find_bases", slice_count(graph) * lanes, find_bases).bits;
 
   headers_ = Array<std::uint8_t>(context, graph.rows);
-  low_bits_ = Array<std::uint16_t>(context, tiers() * height);
-  if ((found & any_wide) != 0) high_bits_ = Array<std::uint16_t>(context, tiers() * height);
+  std::size_t word_tiers = tiers();
+  if ((found & any_wide) != 0) {
+    first_words_ = Array<Offset>(context, first_tiers_.size());
+    Offset* counts = first_words_.data();
+    for_each(
+        context, "kola::Slices::count_words", slice_count(graph), KOLA_LAMBDA(Index slice) {
+          counts[slice] = (layout.first_tiers[slice + 1] - layout.first_tiers[slice]) * (1 + is_wide[slice]);
+        });
+    word_tiers = counts_to_offsets(context, counts, slice_count(graph));
+  }
+  words_ = Array<std::uint16_t>(context, word_tiers * height);
   if ((found & any_long) != 0) first_pieces_ = Array<Offset>(context, static_cast<std::size_t>(graph.rows) + 1);
-  std::uint8_t* headers = headers_.data();
-  std::uint16_t* low_bits = low_bits_.data();
-  std::uint16_t* high_bits = high_bits_.data();
-  for_each(
-      context, "kola::Slices::store_columns", graph.rows, KOLA_LAMBDA(Index slot) {
-        const Index node = layout.node(slot);
-        const Offset first = graph.begin(node);
-        const int length = sliced_length(graph, node);
-        const bool wide = is_wide[slot / height] != 0;
-        const std::size_t first_tier = layout.first_tiers[slot / height];
-        headers[slot] = smaller<Offset>(graph.length(node), Slices::long_row) | (wide ? Slices::wide : 0);
-        for (int k = 0; k < length; ++k) {
-          const Index distance = column_of(graph, renumber, first + k) - bases[first_tier + k];
-          low_bits[(first_tier + k) * height + slot % height] = distance & UINT16_MAX;
-          if (wide) high_bits[(first_tier + k) * height + slot % height] = distance >> 16;
-        }
-      });
+  store_columns(context, graph, renumber, slices(), is_wide, headers_.data());
 }
 
 void SlicedPattern::cut_long_rows(const Context& context, const Graph& graph, const Index* renumber,

@@ -1,6 +1,6 @@
 #include "algebra/symmetry.hpp"
 
-#include <map>
+#include <algorithm>
 
 #include "algebra/csr_blocks.hpp"
 #include "base/instantiate.hpp"
@@ -12,7 +12,7 @@ namespace {
 template <class Scalar>
 KOKKOS_INLINE_FUNCTION bool differ(const Scalar& value, const Scalar& mirror, double root, double other_root) {
   const double difference = magnitude(value - mirror);
-  return difference != 0 && !(difference <= 100 * epsilon<Scalar> * root * other_root);
+  return !(difference <= 100 * epsilon<Scalar> * root * other_root) && difference != 0;
 }
 
 /// √|aᵢᵢ|, with the row's largest entry in place of a zero.
@@ -30,26 +30,56 @@ Array<double> find_roots(const RankMatrix<Scalar>& matrix, const Scalar* diagona
   return result;
 }
 
-/// One search finds the mirror image of a whole node block.
-template <class Scalar>
-First compare_within(const LocalMatrix<Scalar>& matrix, const double* roots, bool conjugates) {
-  const Scalar* values = matrix.values().data();
-  const Graph nodes = matrix.pattern().node_graph();
-  const int size = matrix.pattern().node_size();
-  const auto compare = KOLA_LAMBDA(Index node, Offset block, First & fault) {
-    const Index other = nodes.columns[block];
-    const Offset mirror = nodes.find(other, node);
-    if (mirror >= 0 && other < node) return;
+struct MirrorFindings {
+  First fault;
+  Sums<std::int64_t> unmatched;  ///< Blocks above the diagonal, less those that were found from below.
+
+  KOKKOS_INLINE_FUNCTION void join(const MirrorFindings& other) {
+    fault.join(other.fault);
+    unmatched.join(other.unmatched);
+  }
+};
+
+/// One search finds the mirror image of a whole node block. It looks back, to rows that are still in the cache.
+template <class Scalar, int size>
+struct CompareMirrors {
+  CsrBlocks<const Scalar, size> blocks;
+  const double* roots;
+  bool conjugates;
+  bool looks_ahead;  ///< Only an unsymmetric pattern needs that.
+
+  KOKKOS_INLINE_FUNCTION void operator()(Index node, Offset block, MirrorFindings& found) const {
+    const Index other = blocks.nodes.columns[block];
+    found.unmatched[0] += other > node ? 1 : 0;
+    if (other > node && !looks_ahead) return;
+    const Offset mirror = other == node ? block : blocks.nodes.find(other, node);
+    if (mirror >= 0 && other > node) return;
+    found.unmatched[0] -= mirror >= 0 && other < node ? 1 : 0;
     for (int a = 0; a < size; ++a)
       for (int b = 0; b < size; ++b) {
-        const Offset k = csr_place(nodes, size, node, block, a, b);
-        const Scalar stored = mirror < 0 ? Scalar(0) : values[csr_place(nodes, size, other, mirror, b, a)];
-        const Scalar image = conjugates ? conjugate(stored) : stored;
-        if (!(values[k] == image) && differ(values[k], image, roots[node * size + a], roots[other * size + b]))
-          fault.add(k);
+        const Scalar* value = &blocks(node, block, a, b);
+        const Scalar* stored = mirror >= 0 ? &blocks(other, mirror, b, a) : value;
+        const Scalar image = mirror < 0 ? Scalar(0) : conjugates ? conjugate(*stored) : *stored;
+        if (on_gpu && *value == image) continue;
+        if (differ(*value, image, roots[node * size + a], roots[other * size + b]))
+          found.fault.add(smaller(value, stored) - blocks.values);
       }
-  };
-  return reduce_entries<First>(matrix.context(), "kola::SparseMatrix::is_symmetric", nodes, compare);
+  }
+};
+
+template <class Scalar>
+First compare_within(const LocalMatrix<Scalar>& matrix, const double* roots, bool conjugates) {
+  const Graph nodes = matrix.pattern().node_graph();
+  MirrorFindings found;
+  for (const bool looks_ahead : {false, true}) {
+    with_node_size(matrix.pattern().node_size(), [&](auto size) {
+      const CompareMirrors<Scalar, decltype(size)::value> compare{
+          {nodes, matrix.values().data()}, roots, conjugates, looks_ahead};
+      found = reduce_entries<MirrorFindings>(matrix.context(), "kola::SparseMatrix::is_symmetric", nodes, compare);
+    });
+    if (found.unmatched[0] == 0) break;
+  }
+  return found.fault;
 }
 
 /// Each coupling entry goes to the owner of its column, who holds its mirror image if there is one.
@@ -70,20 +100,22 @@ FirstEntry compare_across(const RankMatrix<Scalar>& matrix, const Array<double>&
   const GlobalIndex first = matrix.range.first_owned();
 
   Mail<Entry> letters;
-  std::map<std::pair<GlobalIndex, GlobalIndex>, Scalar> own;
+  std::vector<Entry> own;  // by row, then column
   for (std::size_t i = 0; i < coupling.rows.size(); ++i)
     for (Offset k = graph.offsets[i]; k < graph.offsets[i + 1]; ++k) {
       const Entry entry{first + coupling.rows[i], ghosts[graph.columns[k]], roots[coupling.rows[i]], values[k]};
       letters[matrix.range.owner(entry.column)].push_back(entry);
-      own.emplace_hint(own.end(), std::pair(entry.row, entry.column),
-                       conjugates ? conjugate(entry.value) : entry.value);
+      own.push_back(entry);
     }
   FirstEntry fault;
   for (const auto& [rank, entries] : deliver(context.communicator(), letters))
     for (const Entry& entry : entries) {
-      const auto mirror = own.find({entry.column, entry.row});
-      if (differ(entry.value, mirror != own.end() ? mirror->second : Scalar(0), entry.root,
-                 roots[entry.column - first]))
+      const auto place = std::partition_point(own.begin(), own.end(), [&](const Entry& mirror) {
+        return std::pair(mirror.row, mirror.column) < std::pair(entry.column, entry.row);
+      });
+      const bool has_mirror = place != own.end() && place->row == entry.column && place->column == entry.row;
+      const Scalar mirror = has_mirror ? place->value : Scalar(0);
+      if (differ(entry.value, conjugates ? conjugate(mirror) : mirror, entry.root, roots[entry.column - first]))
         fault.join({entry.row, entry.column});
     }
   return fault;

@@ -56,13 +56,13 @@ inline Domain<bool> booleans() { return choices<bool>({{"true", true}, {"false",
 /// `domain`, with "auto" for an unset value.
 template <class Value>
 Domain<std::optional<Value>> or_auto(const Domain<Value>& domain) {
-  using Setting = std::optional<Value>;
-  const auto parse = [domain](std::string_view text) -> std::optional<Setting> {
-    if (text == "auto") return std::make_optional(Setting());
-    if (const Setting value = domain.parse(text)) return std::make_optional(value);
+  using Optional = std::optional<Value>;
+  const auto parse = [domain](std::string_view text) -> std::optional<Optional> {
+    if (text == "auto") return std::make_optional(Optional());
+    if (const Optional value = domain.parse(text)) return std::make_optional(value);
     return std::nullopt;
   };
-  const auto format = [domain](const Setting& value) { return value ? domain.format(*value) : "auto"; };
+  const auto format = [domain](const Optional& value) { return value ? domain.format(*value) : "auto"; };
   return {"auto|" + domain.range, parse, format};
 }
 

@@ -221,4 +221,7 @@ KOKKOS_INLINE_FUNCTION T load_once(const T* place) {
 #endif
 }
 
+/// For a CPU's loops. A GPU has other threads to run while it waits for memory.
+KOKKOS_INLINE_FUNCTION void read_ahead(const void* /*place*/) {}
+
 }  // namespace kola::detail

@@ -35,6 +35,13 @@ inline Offset part_begin(Offset count, int part, int parts) {
   return static_cast<Offset>(std::int64_t{count} * part / parts);
 }
 
+/// Calls work(part, begin, end) for each of `parts` stretches of `count` items.
+template <class Work>
+void for_each_stretch(const Context& context, const char* label, Offset count, int parts, const Work& work) {
+  for_each_part(context, label, parts,
+                [&](int part) { work(part, part_begin(count, part, parts), part_begin(count, part + 1, parts)); });
+}
+
 template <class Body>
 void for_range(const Context& context, const char* label, Offset begin, Offset end, int parts, const Body& body) {
   for_each_part(context, label, parts, [&](int part) {
@@ -87,6 +94,15 @@ void run_wave(const Context& context, const char* label, const Schedule& schedul
 template <class T>
 T load_once(const T* place) {
   return *place;
+}
+
+/// Fetches what a loop over an array will read a little after `place`. The hardware does so too, but it stops at the
+/// end of each page.
+template <Direction direction = Direction::forward>
+void read_ahead(const void* place) {
+  constexpr std::ptrdiff_t bytes = direction == Direction::forward ? 2048 : -2048;
+  __builtin_prefetch(reinterpret_cast<const void*>(  // NOLINT(performance-no-int-to-ptr): it may lie past the array
+      reinterpret_cast<std::uintptr_t>(place) + bytes));
 }
 
 }  // namespace kola::detail

@@ -1,10 +1,6 @@
 // The runtime of the host back ends, where work is complete when its call returns.
-#include <algorithm>
 #include <cstring>
 #include <kola/device/event.hpp>
-#include <numeric>
-#include <utility>
-#include <vector>
 
 #include "device/launch.hpp"
 
@@ -57,40 +53,6 @@ void copy_bytes(const Context& context, void* to, const void* from, std::size_t 
     std::memmove(static_cast<char*>(to) + begin, static_cast<const char*>(from) + begin,
                  bytes * (part + 1) / parts - begin);
   });
-}
-
-void exclusive_scan(const Context& /*context*/, Offset* numbers, std::size_t count) {
-  Offset sum = 0;
-  for (std::size_t i = 0; i < count; ++i) sum += std::exchange(numbers[i], sum);
-  numbers[count] = sum;
-}
-
-void sort_by_key(const Context& /*context*/, std::uint64_t* keys, Offset* payload, std::size_t count, int bits) {
-  constexpr int digit_bits = 11;
-  constexpr std::uint64_t digit_mask = (1U << digit_bits) - 1;
-  std::vector<std::uint64_t> old_keys;
-  std::vector<Offset> old_payload;
-  for (int shift = 0; shift < bits && !std::is_sorted(keys, keys + count); shift += digit_bits) {
-    old_keys.assign(keys, keys + count);
-    old_payload.assign(payload, payload + count);
-    std::vector<std::size_t> next(digit_mask + 2);
-    for (const std::uint64_t key : old_keys) ++next[(key >> shift & digit_mask) + 1];
-    std::partial_sum(next.begin(), next.end(), next.begin());
-    for (std::size_t i = 0; i < count; ++i) {
-      const std::size_t to = next[old_keys[i] >> shift & digit_mask]++;
-      keys[to] = old_keys[i];
-      payload[to] = old_payload[i];
-    }
-  }
-}
-
-void group_by_key(const Context& context, Index* keys, Index* items, Offset count, Index groups, Offset* offsets) {
-  std::fill_n(offsets, groups + 1, 0);
-  for (Offset i = 0; i < count; ++i) ++offsets[keys[i]];
-  std::partial_sum(offsets, offsets + groups + 1, offsets);
-  const Array<Index> grouped(context, count);
-  for (Offset i = count; i-- > 0;) grouped.data()[--offsets[keys[i]]] = items[i];
-  copy_bytes(context, items, grouped.data(), count * sizeof(Index));
 }
 
 }  // namespace detail

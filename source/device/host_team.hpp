@@ -42,19 +42,40 @@ void for_each_team(const Context& context, const char* label, Offset count, int 
             [body](Offset i) { body(Team(), i); });
 }
 
+/// The threads that `count` items are worth, each with `bytes` of its own.
+class PartScratch {
+ public:
+  PartScratch(const Context& context, Offset count, std::size_t bytes)
+      : stride_((bytes / cache_lines + 1) * cache_lines),
+        parts_(static_cast<int>(
+            smaller<std::size_t>(parts_for(context, count, team_items_per_part), most_bytes / stride_ + 1))),
+        memory_(context, parts_ * stride_) {}
+
+  int parts() const { return parts_; }
+
+  char* cleared(int part) const {
+    char* own = memory_.data() + part * stride_;
+    std::fill_n(own, stride_, 0);
+    return own;
+  }
+
+ private:
+  static constexpr std::size_t cache_lines = 128;
+  static constexpr std::size_t most_bytes = std::size_t{1} << 30;
+
+  std::size_t stride_;
+  int parts_;
+  Array<char> memory_;
+};
+
 template <class Body>
 void for_each_team(const Context& context, const char* label, Offset count, int /*lanes*/, std::size_t bytes,
                    const Body& body) {
-  constexpr std::size_t cache_lines = 128;
-  constexpr std::size_t most_bytes = std::size_t{1} << 30;
-  const std::size_t stride = (bytes / cache_lines + 1) * cache_lines;
-  const auto parts =
-      static_cast<int>(smaller<std::size_t>(parts_for(context, count, team_items_per_part), most_bytes / stride + 1));
-  const Array<char> scratch(context, parts * stride);
+  const PartScratch scratch(context, count, bytes);
+  const int parts = scratch.parts();
   for_each_part(context, label, parts, [&](int part) {
     const Body local = body;
-    char* own = scratch.data() + part * stride;
-    std::fill_n(own, bytes, 0);
+    char* own = scratch.cleared(part);
     const Offset last = part_begin(count, part + 1, parts);
     for (Offset i = part_begin(count, part, parts); i < last; ++i) local(Team(), i, own);
   });

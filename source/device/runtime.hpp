@@ -1,5 +1,5 @@
 // What Kola needs of a back end beyond kernel launches. source/cuda/ implements it for CUDA, and
-// host_runtime.cpp for the others. Event and copy_bytes() are implemented in the same two places.
+// host_runtime.cpp and host_sort.cpp for the others. Event and copy_bytes() are implemented in the same places.
 #pragma once
 
 #include <cstdint>
@@ -11,6 +11,9 @@
 namespace kola::detail {
 
 inline constexpr bool on_gpu = KOLA_WITH_CUDA != 0;
+
+/// Whether layouts and algorithms are those that suit a GPU. A CPU build can take them too, so as to test them.
+inline constexpr bool takes_gpu_paths = KOLA_GPU_PATHS != 0;
 
 inline bool runs_on_one_thread(const Context& context) { return context.execution_space().concurrency() == 1; }
 

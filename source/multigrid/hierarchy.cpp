@@ -115,7 +115,7 @@ void Hierarchy<Value>::plan(Level<Value>& level, const Diagonal<Value>& diagonal
     level.transfer = make_gathering(matrix, modes, ranks);
   } else if (!is_small) {
     BlockProduct<Value>& product = level.by_matrix.emplace(
-        matrix, is_finest ? "kola::AMG::finest" : "kola::AMG::coarse", is_finest || KOLA_SLICED_LAYOUT == 0);
+        matrix, is_finest ? "kola::AMG::finest" : "kola::AMG::coarse", is_finest || KOLA_GPU_PATHS == 0);
     level.smoothing = options_.smoother == Smoother::gauss_seidel
                           ? make_gauss_seidel(matrix, product, options_.sweeps)
                           : make_polynomial(matrix, product, options_.smoother, options_.sweeps);

@@ -94,6 +94,17 @@ TYPED_TEST(Products, AreExactForColumnsFarApart) {
   }
 }
 
+TYPED_TEST(Products, AreExactForAScatteredNumbering) {
+  constexpr int size = 66001;
+  const auto columns_of = [](int row) {
+    if (row == 40000) return run_of_columns(7, 300);
+    std::vector<int> columns(row % 4);
+    for (int k = 0; k < row % 4; ++k) columns[k] = row * 7919 + k * 20011;
+    return columns;
+  };
+  for (const int n : {size, size + 9000}) this->expect_exact(pattern(size, n, columns_of));
+}
+
 TYPED_TEST(Products, SpreadNaNOnlyToTheRowsThatReadIt) {
   // Padding that multiplied x₀ by zero would spoil the short rows.
   const HostMatrix A = pattern(40, 50, [](int row) { return run_of_columns(row, row == 0 ? 9 : row % 3); });

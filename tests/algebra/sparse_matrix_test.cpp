@@ -84,6 +84,8 @@ TYPED_TEST(Matrices, AreSymmetricUpToAssemblyRounding) {
 TEST(MatrixFacts, JudgeSymmetryByValuesNotByPattern) {
   EXPECT_TRUE(device_matrix({2, 2, {{0, 0, 1}, {0, 1, 0}, {1, 1, 1}}}).is_symmetric());
   EXPECT_FALSE(device_matrix({2, 2, {{0, 0, 1}, {0, 1, 1}, {1, 1, 1}}}).is_symmetric());
+  EXPECT_FALSE(device_matrix({2, 2, {{0, 0, 1}, {1, 0, 1}, {1, 1, 1}}}).is_symmetric());
+  EXPECT_FALSE(device_matrix({3, 3, {{0, 1, 1}, {2, 0, 0}, {2, 2, 1}}}).is_symmetric());  // one on each side
   EXPECT_TRUE(device_matrix({2, 2, {{0, 1, 1}, {1, 0, 1 + 1e-15}}}).is_symmetric());
   EXPECT_FALSE(device_matrix({2, 2, {{0, 1, 1}, {1, 0, -1}}}).is_symmetric());
 }

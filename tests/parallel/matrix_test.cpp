@@ -59,6 +59,24 @@ TYPED_TEST(SharedMatrices, TakeUntidyRowsAndNewValuesInTheirOrder) {
   });
 }
 
+TYPED_TEST(SharedMatrices, TakeRowsThatAreTidyOnAllRanksOrOnSome) {
+  const HostMatrix A = this->untidy(29, 23);
+  const HostMatrix B = this->untidy(29, 23, 2);
+  for_each_sharing([&](const Sharing& sharing) {
+    for (const bool is_tidy : {true, sharing.first(A.m) > 0}) {
+      const auto rows_of = [&](const HostMatrix& whole) {
+        return is_tidy ? compress(own_entries(sharing, whole)) : own_rows(sharing, whole);
+      };
+      const Compressed rows = rows_of(A);
+      SparseMatrix<TypeParam> matrix(sharing.partition(A.m), sharing.partition(A.n), rows.offsets, rows.columns,
+                                     scalars<TypeParam>(rows.values));
+      expect_acts_as(matrix, A);
+      matrix.update_values(scalars<TypeParam>(rows_of(B).values));
+      expect_acts_as(matrix, B);
+    }
+  });
+}
+
 TYPED_TEST(SharedMatrices, MirrorATriangleAcrossRanks) {
   const HostMatrix A = this->hermitian();
   const HostMatrix B = this->hermitian(2);

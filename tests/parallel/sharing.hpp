@@ -115,14 +115,16 @@ inline Compressed untidy_rows(HostMatrix A) {
 }
 
 /// This rank's rows, with global columns.
-inline Compressed own_rows(const Sharing& sharing, const HostMatrix& A) {
+inline HostMatrix own_entries(const Sharing& sharing, const HostMatrix& A) {
   const int first = sharing.first(A.m);
   HostMatrix own{sharing.count(A.m), A.n, {}};
   for (const Entry& entry : A.entries)
     if (entry.row >= first && entry.row < first + own.m)
       own.entries.push_back({entry.row - first, entry.column, entry.value});
-  return untidy_rows(own);
+  return own;
 }
+
+inline Compressed own_rows(const Sharing& sharing, const HostMatrix& A) { return untidy_rows(own_entries(sharing, A)); }
 
 template <class Scalar = double>
 SparseMatrix<Scalar> shared_matrix(const Sharing& sharing, const HostMatrix& A, Triangle triangle = Triangle::general) {
