@@ -34,7 +34,7 @@ Solution distribute_and_solve(const Device& device, const System& whole, const A
     return solution;
   };
   const std::vector<int> group_sizes = {arguments.options.jacobi.block_size.value_or(1),
-                                        arguments.options.amg.block_size, whole.coordinates.node_size};
+                                        arguments.options.amg.block_size.value_or(1), whole.coordinates.node_size};
   const Distribution best(whole, ranks, RowOrder::by_metis, group_sizes);
   if (!best.renumbers()) return solve_as(best);
 

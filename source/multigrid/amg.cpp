@@ -108,17 +108,17 @@ class Multigrid final : public Action<Scalar> {
   }
 
   int find_block_size(const Matrix<Scalar>& matrix) const {
-    if (options_.coarsening == Coarsening::classical) return 1;
-    if (options_.block_size == 0) {
+    if (options_.coarsening == Coarsening::classical || options_.coarsening == Coarsening::mixed) return 1;
+    if (!options_.block_size) {
       const int of_pattern = common_block_size(this->range(), matrix.part().pattern);
       return modes_ && of_pattern % modes_->node_size != 0 ? modes_->node_size : of_pattern;
     }
     collectively(this->ranks(), [&] {
-      if (this->range().locally_owned_size() % options_.block_size != 0)
-        throw OptionError("amg.block_size is ", options_.block_size, ", which does not divide the ",
+      if (this->range().locally_owned_size() % *options_.block_size != 0)
+        throw OptionError("amg.block_size is ", *options_.block_size, ", which does not divide the ",
                           this->range().locally_owned_size(), " rows", this->ranks().size() > 1 ? " of a rank." : ".");
     });
-    return options_.block_size;
+    return *options_.block_size;
   }
 
   template <class Value>

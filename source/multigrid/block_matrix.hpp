@@ -101,6 +101,12 @@ struct BlockMatrix : BlockPattern {
   Array<Value> values;
 };
 
+/// Calls `work` with a flag as a compile-time constant.
+template <class Work>
+void with_flag(bool flag, const Work& work) {
+  flag ? work(std::true_type()) : work(std::false_type());
+}
+
 /// Fills in the ghosts of an array that holds `width` values for each column of `pattern`. Collective.
 template <class T>
 void update_ghosts(const BlockPattern& pattern, T* items, int width) {

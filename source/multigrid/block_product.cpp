@@ -26,6 +26,8 @@ struct TeamRows {
     if constexpr (on_gpu && fixed_width == 1) {
       sum = sum_in_batches(team, columns, values, length);
     } else {
+      read_ahead(columns);
+      read_ahead(values);
       for (int k = team.lane; k < length; k += team.size) {
         KOLA_NO_VECTORS;
         const Value* factors = x + columns[k] * width;

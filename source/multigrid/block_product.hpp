@@ -66,7 +66,7 @@ class BlockProduct {
   }
 
   /// Whether it holds a copy of the values, and so does not read the matrix's.
-  bool has_copy() const { return layout_ && KOLA_GPU_PATHS != 0; }
+  bool has_copy() const { return layout_ && takes_gpu_paths; }
   std::size_t bytes() const { return layout_ ? layout_->bytes() : 0; }
 
   void update_ghosts(Value* x);

@@ -31,18 +31,19 @@ class MultigridCycle {
       level.by_interpolation->apply(solve(depth + 1, visits), StoreProduct<Value>{vectors.x, nullptr, 1});
     } else {
       for (int visit = 0; visit < visits; ++visit) {
-        level.smoothing->smooth(vectors, visit == 0 ? Guess::first_step : Guess::any, Direction::forward);
-        if (level.transfer) correct(depth, vectors);
+        const Guess guess = visit == 0 ? Guess::first_step : Guess::any;
+        level.transfer ? smooth_and_correct(depth, vectors, guess)
+                       : level.smoothing->smooth(vectors, guess, Direction::forward);
         level.smoothing->smooth(vectors, Guess::any, Direction::backward);
       }
     }
     return vectors.x;
   }
 
-  /// x += P Ac⁻¹ R (b − A x)
-  void correct(std::size_t depth, const LevelVectors<Value>& vectors) {
+  /// After smoothing, x += P Ac⁻¹ R (b − A x)
+  void smooth_and_correct(std::size_t depth, LevelVectors<Value>& vectors, Guess guess) {
     Level<Value>& level = levels_[depth];
-    level.by_matrix->apply(vectors.x, StoreProduct<Value>{vectors.spare, vectors.b, -1});
+    level.smoothing->smooth_and_find_residual(vectors, guess);
     level.by_restriction->apply(vectors.spare, entrance(depth + 1));
     level.by_interpolation->apply(solve(depth + 1, visits_), StoreProduct<Value>{vectors.x, vectors.x, 1});
   }

@@ -11,6 +11,7 @@ class ColumnTable {
   /// `stamps` must not yet hold this row's number plus one.
   ColumnTable(Index* stamps, Index row) : stamps_(stamps), stamp_(row + 1) {}
 
+  void start(Index row) { *this = {stamps_, row}; }
   void enter(Index column) { size_ += std::exchange(stamps_[column], stamp_) != stamp_ ? 1 : 0; }
   std::ptrdiff_t size() const { return size_; }
 
@@ -41,14 +42,31 @@ class BlockTable {
     return sums_ + column * block_;
   }
 
+  /// Goes on to another row, after write() or discard().
+  void start(Index row) { seen_.start(row); }
+  std::ptrdiff_t size() const { return seen_.size(); }
+
+  /// Adds scalar terms.
+  void add(const Index* columns, const Value* terms, std::ptrdiff_t count) {
+    BlockTable own = *this;  // which stays in registers
+    own.block_ = 1;
+    for (std::ptrdiff_t i = 0; i < count; ++i) *own[columns[i]] += terms[i];
+    seen_ = own.seen_;
+  }
+
+  void discard() {
+    for (std::ptrdiff_t i = 0; i < size(); ++i) std::fill_n(sums_ + listed_[i] * block_, block_, Value(0));
+  }
+
   void write(Index* columns, Value* values, int height, int width, RowOrder order) {
     const auto length = static_cast<int>(seen_.size());
     const bool counts = order == RowOrder::sorted && length <= most_sorted_by_counting;
     if (order == RowOrder::sorted && !counts) std::sort(listed_, listed_ + length);
     for (int i = 0; i < length; ++i) {
       const int place = counts ? count_below(listed_, length, listed_[i]) : i;
-      Value* sums = sums_ + listed_[i] * block_;
-      columns[place] = listed_[i];
+      const Index column = listed_[i];
+      Value* sums = sums_ + std::ptrdiff_t{column} * height * width;
+      columns[place] = column;
       for (int a = 0; a < height; ++a)
         for (int b = 0; b < width; ++b) values[(a * length + place) * width + b] = std::exchange(*sums++, Value(0));
     }

@@ -74,42 +74,6 @@ Array<double> Diagonal<Value>::magnitudes(const Context& context) const {
   return result;
 }
 
-template <class Value>
-bool is_nearly_hermitian(const BlockMatrix<Value>& matrix, const Diagonal<Value>& diagonal) {
-  using Squares = Sums<double, 2>;
-  constexpr Index most_samples = 1 << 11;
-  constexpr double tolerance = 1e-4;
-  const BlockRows<Value> rows = matrix.rows();
-  const Value* entries = diagonal.entries.data();
-  const RealOf<Value>* norms = diagonal.row_norms.data();
-  const int size = rows.height;
-  const Index count = rows.rows * size;
-  const auto compare = KOLA_LAMBDA(Index sample, Squares & squares) {
-    const auto is_coupled = [&](Index i) { return norms[i] > (1 + negligible_coupling) * magnitude(entries[i]); };
-    const Index i = count <= most_samples ? sample : static_cast<Index>(scramble(sample) % count);
-    const Index node = i / size;
-    for (Offset k = 0; k < rows.length(node) * size && is_coupled(i); ++k) {
-      const Index other = rows.columns[rows.begin(node) + k / size];
-      const Index j = other * size + k % size;
-      if (other >= rows.rows || j == i || !is_coupled(j)) continue;
-      const Offset mirror = rows.find(other, node);
-      const Value entry = rows.row(node, i % size)[k];
-      const Value image =
-          mirror < 0 ? Value(0) : rows.row(other, j % size)[(mirror - rows.begin(other)) * size + i % size];
-      const double scale = 1 / (magnitude(entries[i]) * magnitude(entries[j]));
-      squares[0] += squared_magnitude(entry - conjugate(image)) * scale;
-      squares[1] += squared_magnitude(entry) * scale;
-    }
-  };
-  const auto squares =
-      reduce_over_ranks<Squares>(matrix.context(), "kola::AMG::sample_symmetry", smaller(count, most_samples), compare);
-  return squares[0] <= tolerance * tolerance * squares[1];
-}
-
-#define KOLA_MAKE(Value)           \
-  template struct Diagonal<Value>; \
-  template bool is_nearly_hermitian(const BlockMatrix<Value>&, const Diagonal<Value>&);
-KOLA_FOR_EACH_STORED(KOLA_MAKE)
-#undef KOLA_MAKE
+KOLA_INSTANTIATE_STORED(Diagonal);
 
 }  // namespace kola::detail

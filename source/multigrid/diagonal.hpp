@@ -27,9 +27,4 @@ struct Diagonal {
 /// A row whose other entries add up to this share of its diagonal, or less, is solved by smoothing alone.
 inline constexpr double negligible_coupling = 0.1;
 
-/// Whether a sample of the entries matches their mirror images, leaving aside rows and columns that smoothing solves,
-/// such as those of Dirichlet values. Collective.
-template <class Value>
-bool is_nearly_hermitian(const BlockMatrix<Value>& matrix, const Diagonal<Value>& diagonal);
-
 }  // namespace kola::detail

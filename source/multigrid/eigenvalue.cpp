@@ -7,8 +7,6 @@
 namespace kola::detail {
 namespace {
 
-constexpr int lanczos_steps = 10;
-
 /// Ritz values approach the largest eigenvalue from below.
 constexpr double lanczos_margin = 1.1;
 
@@ -40,7 +38,7 @@ double largest_ritz_value(const std::vector<LanczosStep>& steps, double limit) {
 
 template <class Value>
 double bound_eigenvalues(const BlockMatrix<Value>& matrix, BlockProduct<Value>& product,
-                         const Diagonal<Value>& diagonal) {
+                         const Diagonal<Value>& diagonal, int lanczos_steps) {
   using Real = RealOf<Value>;
   using Pair = Sums<double, 2>;
   const Context& context = matrix.context();
@@ -86,7 +84,7 @@ double bound_eigenvalues(const BlockMatrix<Value>& matrix, BlockProduct<Value>& 
 }
 
 #define KOLA_MAKE(Value) \
-  template double bound_eigenvalues(const BlockMatrix<Value>&, BlockProduct<Value>&, const Diagonal<Value>&);
+  template double bound_eigenvalues(const BlockMatrix<Value>&, BlockProduct<Value>&, const Diagonal<Value>&, int);
 KOLA_FOR_EACH_STORED(KOLA_MAKE)
 #undef KOLA_MAKE
 

@@ -16,13 +16,17 @@ struct NodeTerms {
   Index owned;                 ///< Scalar columns.
   int size;
   double factor;
+  bool only_coupling;
 
   template <class Visit>
   KOLA_DEVICE void for_each_entry(const Team& team, Index node, const Visit& visit) const {
-    for (int a = team.lane; a < size; a += team.size)
-      rows.for_each_entry(node * size + a, owned, [&](const Scalar& value, Index column) {
+    for (int a = team.lane; a < size; a += team.size) {
+      const auto take = [&](const Scalar& value, Index column) {
         visit(a, column < owned ? column : ghost_columns[column - owned], value);
-      });
+      };
+      only_coupling ? rows.for_each_coupled_entry(node * size + a, owned, take)
+                    : rows.for_each_entry(node * size + a, owned, take);
+    }
   }
 
   KOLA_DEVICE void operator()(const Team& team, Index node, ColumnTable& table) const {
@@ -37,7 +41,8 @@ struct NodeTerms {
 };
 
 template <class Scalar, class Value>
-void merge_rows(BlockMatrix<Value>& finest, const RankMatrix<Scalar>& matrix, int size, double factor) {
+void merge_rows(BlockMatrix<Value>& finest, const RankMatrix<Scalar>& matrix, double factor, bool only_coupling) {
+  const int size = finest.height;
   std::vector<Index> ghost_columns;
   finest.ghosts.clear();
   if (matrix.coupling)
@@ -46,24 +51,61 @@ void merge_rows(BlockMatrix<Value>& finest, const RankMatrix<Scalar>& matrix, in
       ghost_columns.push_back((finest.all_columns() - 1) * size + static_cast<Index>(ghost % size));
     }
   const Array<Index> on_device = upload(finest.context(), ghost_columns);
-  const NodeTerms<Scalar, Value> terms{matrix.whole_rows(), on_device.data(), matrix.domain.locally_owned_size(), size,
-                                       factor};
+  const NodeTerms<Scalar, Value> terms{
+      matrix.whole_rows(), on_device.data(), matrix.domain.locally_owned_size(), size, factor, only_coupling};
   const Graph local = matrix.local.graph();
-  if (!finest.is_counted())
-    count_rows(finest, "kola::AMG::count_nodes", 1.0 * local.entries / larger(local.rows, 1) / size, terms);
+  const double guess = only_coupling ? 0 : 1.0 * local.entries / larger(local.rows, 1) / size;
+  if (!finest.is_counted()) count_rows(finest, "kola::AMG::count_nodes", guess, terms);
   fill_rows(finest, "kola::AMG::merge_rows", lanes_for(size), RowOrder::sorted, terms);
 }
 
-/// For a matrix that has these blocks already, and so this order of values.
+/// For a matrix that has these `nodes` already, and so this order of values.
 template <class Scalar, class Value>
-void convert_values(BlockMatrix<Value>& finest, const LocalMatrix<Scalar>& matrix, int size, double factor) {
-  finest.graph = size == 1 ? matrix.graph() : matrix.pattern().node_graph();
+void convert_values(BlockMatrix<Value>& finest, const LocalMatrix<Scalar>& matrix, const Graph& nodes, double factor) {
+  finest.graph = nodes;
   finest.allocate_entries();
   const Scalar* from = matrix.values().data();
   Value* to = finest.values.data();
   for_each(
       finest.context(), "kola::AMG::convert", matrix.graph().entries,
       KOLA_LAMBDA(Offset k) { to[k] = Value(widen(from[k]) * factor); });
+}
+
+/// The same, with each row followed by that of `coupling`.
+template <class Scalar, class Value>
+void convert_and_append(BlockMatrix<Value>& finest, const LocalMatrix<Scalar>& matrix, const Graph& nodes,
+                        double factor, const BlockMatrix<Value>& coupling) {
+  const int size = finest.height;
+  const BlockRows<const Scalar> inside{nodes, size, size, matrix.values().data()};
+  const BlockRows<Value> outside = coupling.rows();
+  finest.ghosts = coupling.ghosts;
+  if (!finest.is_counted()) {
+    Offset* counts = finest.start_counting();
+    for_each(
+        finest.context(), "kola::AMG::count_nodes", nodes.rows,
+        KOLA_LAMBDA(Index node) { counts[node] = inside.length(node) + outside.length(node); });
+    finest.take_counts();
+  }
+  finest.allocate_entries();
+  const BlockRows<Value> whole = finest.rows();
+  Index* all_columns = finest.columns.data();
+  for_each_team(
+      finest.context(), "kola::AMG::convert", nodes.rows, lanes_for(finest.mean_length() * size / 2),
+      KOLA_LAMBDA(const Team& team, Index node) {
+        const Offset own = inside.length(node);
+        const Offset others = outside.length(node);
+        Index* columns = all_columns + whole.begin(node);
+        const Index* own_columns = inside.columns + inside.begin(node);
+        for (Offset k = team.lane; k < own; k += team.size) columns[k] = own_columns[k];
+        for (Offset k = team.lane; k < others; k += team.size)
+          columns[own + k] = outside.columns[outside.begin(node) + k];
+        for (int a = 0; a < size; ++a) {
+          Value* to = whole.row(node, a);
+          const Scalar* from = inside.row(node, a);
+          for (Offset k = team.lane; k < own * size; k += team.size) to[k] = Value(widen(from[k]) * factor);
+          for (Offset k = team.lane; k < others * size; k += team.size) to[own * size + k] = outside.row(node, a)[k];
+        }
+      });
 }
 
 }  // namespace
@@ -80,9 +122,13 @@ void Finest<Scalar, Value>::copy(BlockMatrix<Value>& finest, const RankMatrix<Sc
     finest.height = finest.width = size;
   }
   collectively(finest.ranks(), [&] {
-    if (!matrix.coupling && (size == 1 || size == matrix.local.pattern().node_size()))
-      return convert_values(finest, matrix.local, size, factor);
-    merge_rows(finest, matrix, size, factor);
+    if (size > 1 && size != matrix.local.pattern().node_size()) return merge_rows(finest, matrix, factor, false);
+    const Graph nodes = size == 1 ? matrix.local.graph() : matrix.local.pattern().node_graph();
+    if (!matrix.coupling) return convert_values(finest, matrix.local, nodes, factor);
+    BlockMatrix<Value> coupling(finest.context());
+    coupling.shape_like(finest);
+    merge_rows(coupling, matrix, factor, true);
+    convert_and_append(finest, matrix.local, nodes, factor, coupling);
   });
 }
 

@@ -91,9 +91,16 @@ std::vector<Index> adopt_columns(BlockPattern& pattern, const std::vector<Global
   std::unordered_map<GlobalIndex, Index> numbers;
   for (const GlobalIndex ghost : pattern.ghosts)
     numbers.emplace(ghost, pattern.owned_columns() + static_cast<Index>(numbers.size()));
+  const GlobalIndex first = pattern.domain.first_owned();
+  const GlobalIndex end = first + pattern.owned_columns();
   std::vector<GlobalIndex> fresh;
-  for (const GlobalIndex column : columns)
-    if (!pattern.domain.owns(column) && numbers.emplace(column, 0).second) fresh.push_back(column);
+  std::vector<const Index*> of_ghosts(columns.size());  // null for a column that this rank owns
+  for (std::size_t i = 0; i < columns.size(); ++i) {
+    if (columns[i] >= first && columns[i] < end) continue;
+    const auto [place, is_new] = numbers.try_emplace(columns[i], 0);
+    if (is_new) fresh.push_back(columns[i]);
+    of_ghosts[i] = &place->second;
+  }
   std::sort(fresh.begin(), fresh.end());
   for (const GlobalIndex ghost : fresh) {
     numbers[ghost] = pattern.all_columns();
@@ -101,9 +108,8 @@ std::vector<Index> adopt_columns(BlockPattern& pattern, const std::vector<Global
   }
 
   std::vector<Index> local(columns.size());
-  std::transform(columns.begin(), columns.end(), local.begin(), [&](GlobalIndex column) {
-    return pattern.domain.owns(column) ? static_cast<Index>(column - pattern.domain.first_owned()) : numbers[column];
-  });
+  for (std::size_t i = 0; i < columns.size(); ++i)
+    local[i] = of_ghosts[i] != nullptr ? *of_ghosts[i] : static_cast<Index>(columns[i] - first);
   return local;
 }
 

@@ -21,22 +21,15 @@ constexpr double most_fill = 2.75;
 /// A level that gathers aims for this many times AMGOptions::gather_size rows a rank.
 constexpr int gathering_factor = 4;
 
+/// Of Lanczos's method. Chebyshev diverges if its bound is too low, but an interpolation only gets a little worse.
+constexpr int steps_for_chebyshev = 10;
+constexpr int steps_for_interpolation = 5;
+
 /// How many ranks a level of this size should lie on, of those that it does.
 int ranks_for(GlobalIndex rows, int ranks, bool is_finest, const AMGOptions& options) {
   if (rows <= options.coarse_size) return 1;
   if (is_finest || rows >= GlobalIndex{options.gather_size} * ranks) return ranks;
   return static_cast<int>(rows / options.gather_size / gathering_factor) + 1;
-}
-
-AMGOptions with_choices_made(AMGOptions options, bool is_hermitian, bool has_nodes_or_modes) {
-  if (options.coarsening == Coarsening::automatic)
-    options.coarsening = is_hermitian || has_nodes_or_modes ? Coarsening::aggregation : Coarsening::classical;
-  if (options.smoother == Smoother::automatic)
-    options.smoother = is_hermitian ? Smoother::chebyshev : Smoother::l1_jacobi;
-  const bool is_classical = options.coarsening == Coarsening::classical;
-  if (options.sweeps == 0) options.sweeps = is_classical || options.smoother == Smoother::gauss_seidel ? 1 : 2;
-  if (!options.strength) options.strength = is_classical ? 0.15 : 0.3;
-  return options;
 }
 
 }  // namespace
@@ -48,14 +41,13 @@ Hierarchy<Value>::Hierarchy(const Context& context, const CopyFinest& copy_fines
   Findings findings;
   const BlockMatrix<Value>& finest = levels_.emplace_back(context).matrix;
   start(copy_finest, findings);
-  is_hermitian_ = is_nearly_hermitian(finest, findings.diagonal);
-  options_ = with_choices_made(options, is_hermitian_, modes != nullptr || finest.height > 1);
+  choices_ = MultigridChoices(options, finest, findings.diagonal, modes != nullptr);
 
   Vectors constants;
-  if (modes == nullptr && options_.coarsening == Coarsening::aggregation)
+  if (modes == nullptr && choices_.aggregates(true))
     constants = NearNullspace<Wide<Value>>::translations(
         Partition::from_owned_size(finest.graph.rows * finest.height, context), finest.height);
-  if (modes == nullptr || options_.coarsening == Coarsening::classical) modes = &constants;
+  if (modes == nullptr || !choices_.aggregates(true)) modes = &constants;
 
   for (;; modes = &levels_[levels_.size() - 2].transfer->coarse_modes) {
     Level<Value>& level = levels_.back();
@@ -74,7 +66,7 @@ bool Hierarchy<Value>::refresh(const CopyFinest& copy_finest, bool keep_interpol
   for (Level<Value>& level : levels_) level.release_numbers(keep_interpolation);
   Findings findings;
   start(copy_finest, findings);
-  if (is_hermitian_ && !is_nearly_hermitian(levels_[0].matrix, findings.diagonal)) return false;
+  if (!choices_.still_suit(levels_[0].matrix, findings.diagonal)) return false;
   for (std::size_t depth = 0; depth < levels_.size(); ++depth) {
     load(levels_[depth], findings);
     if (levels_[depth].transfer) descend(levels_[depth], levels_[depth + 1], findings, keep_interpolation);
@@ -98,36 +90,35 @@ void Hierarchy<Value>::start(const CopyFinest& copy_finest, Findings& findings) 
 template <class Value>
 void Hierarchy<Value>::plan(Level<Value>& level, const Diagonal<Value>& diagonal, const Vectors& modes) {
   const BlockMatrix<Value>& matrix = level.matrix;
-  const bool is_finest = &level == &levels_[0];
   level.ranks = join_across(matrix.ranks(), Sums<int>{{matrix.graph.rows > 0 ? 1 : 0}})[0];
-  const bool is_small = level.rows() <= options_.coarse_size;
-  int ranks = ranks_for(level.rows(), level.ranks, is_finest, options_);
+  const bool is_small = level.rows() <= options().coarse_size;
+  int ranks = ranks_for(level.rows(), level.ranks, is_finest(level), options());
 
   const auto depth =
       std::count_if(levels_.begin(), levels_.end(), [](const auto& each) { return !each.only_gathers(); });
-  if (ranks >= level.ranks && !is_small && depth < options_.max_levels) {
+  if (ranks >= level.ranks && !is_small && depth < options().max_levels) {
     level.transfer = coarsen(level, diagonal, modes);
     const double kept = 1.0 * level.transfer->coarse_nodes.size() / matrix.range.size();
-    if (kept > cramped && options_.coarsening == Coarsening::aggregation) ranks = (ranks + 1) / 2;
+    if (kept > cramped && choices_.aggregates(is_finest(level))) ranks = (ranks + 1) / 2;
     if (kept > stalled || kept == 0) level.transfer.reset();
   }
   if (ranks < level.ranks) {
     level.transfer = make_gathering(matrix, modes, ranks);
   } else if (!is_small) {
     BlockProduct<Value>& product = level.by_matrix.emplace(
-        matrix, is_finest ? "kola::AMG::finest" : "kola::AMG::coarse", is_finest || KOLA_GPU_PATHS == 0);
-    level.smoothing = options_.smoother == Smoother::gauss_seidel
-                          ? make_gauss_seidel(matrix, product, options_.sweeps)
-                          : make_polynomial(matrix, product, options_.smoother, options_.sweeps);
+        matrix, is_finest(level) ? "kola::AMG::finest" : "kola::AMG::coarse", is_finest(level) || !takes_gpu_paths);
+    level.smoothing = options().smoother == Smoother::gauss_seidel
+                          ? make_gauss_seidel(matrix, product, *options().sweeps, choices_.is_hermitian())
+                          : make_polynomial(matrix, product, options().smoother, *options().sweeps);
   }
 }
 
 template <class Value>
 OwnedTransfer<Value> Hierarchy<Value>::coarsen(const Level<Value>& level, const Diagonal<Value>& diagonal,
                                                const Vectors& modes) {
-  const StrengthRule rule{*options_.strength, &level == &levels_[0]};
-  if (options_.coarsening == Coarsening::classical)
-    return make_classical_transfer(level.matrix, diagonal, rule, options_.interpolation_entries);
+  const StrengthRule rule{choices_.strength(is_finest(level)), is_finest(level)};
+  if (!choices_.aggregates(rule.is_finest))
+    return make_classical_transfer(level.matrix, diagonal, rule, options().interpolation_entries);
   return make_smoothed_aggregation(level.matrix, diagonal, modes, rule);
 }
 
@@ -142,8 +133,10 @@ void Hierarchy<Value>::load(Level<Value>& level, Findings& findings) {
     }
     null_vectors_ += findings.diagonal.has_vanished ? 1 : 0;
     level.by_matrix->load();
-    if (options_.smoother == Smoother::chebyshev || (level.transfer && options_.coarsening == Coarsening::aggregation))
-      findings.largest = bound_eigenvalues(level.matrix, *level.by_matrix, findings.diagonal);
+    const bool is_chebyshev = options().smoother == Smoother::chebyshev;
+    if (is_chebyshev || (level.transfer && choices_.aggregates(is_finest(level))))
+      findings.largest = bound_eigenvalues(level.matrix, *level.by_matrix, findings.diagonal,
+                                           is_chebyshev ? steps_for_chebyshev : steps_for_interpolation);
     level.smoothing->load(findings.diagonal, findings.largest);
   });
 }
@@ -175,7 +168,7 @@ void Hierarchy<Value>::descend(Level<Value>& level, Level<Value>& next, Findings
     multiply_by_interpolation(HUGE_VAL);
   }
   findings = {};
-  if (level.smoothing && level.by_matrix->has_copy() && options_.smoother != Smoother::gauss_seidel)
+  if (level.smoothing && level.by_matrix->has_copy() && options().smoother != Smoother::gauss_seidel)
     level.matrix.values = {};
   timed(summary_.seconds.galerkin, [&] {
     multiply<Value>(next.matrix, level.restriction, level.restriction.values.data(), level.half_product);
@@ -207,10 +200,10 @@ template <class Value>
 void Hierarchy<Value>::finish() {
   masses_ = {};
   timed(summary_.seconds.smoothers, [&] { allocate_vectors(); });
-  summary_.coarsening = options_.coarsening;
-  summary_.smoother = options_.smoother;
-  summary_.sweeps = options_.sweeps;
-  summary_.cycle = options_.cycle;
+  summary_.coarsening = options().coarsening;
+  summary_.smoother = options().smoother;
+  summary_.sweeps = *options().sweeps;
+  summary_.cycle = options().cycle;
   summary_.single_precision = std::is_same_v<RealOf<Value>, float>;
   summary_.solves_coarsest = levels_.back().coarsest.has_value();
   summary_.levels.clear();
@@ -229,7 +222,7 @@ void Hierarchy<Value>::finish() {
 template <class Value>
 Work Hierarchy<Value>::work() const {
   Sums<double, 2> sums;
-  for (const Level<Value>& level : levels_) sums.join({{level.cycle_work(options_.sweeps), level.refresh_work()}});
+  for (const Level<Value>& level : levels_) sums.join({{level.cycle_work(*options().sweeps), level.refresh_work()}});
   sums = join_across(context_.communicator(), sums);
   constexpr double rebuild_over_refresh = 1.6;
   return {sums[0], sums[1], rebuild_over_refresh * sums[1]};

@@ -3,6 +3,7 @@
 #include <functional>
 
 #include "base/work.hpp"
+#include "multigrid/choices.hpp"
 #include "multigrid/cycle.hpp"
 
 namespace kola::detail {
@@ -19,7 +20,7 @@ class Hierarchy {
   /// Without `modes`, it takes a constant for each component.
   Hierarchy(const Context& context, const CopyFinest& copy_finest, const Vectors* modes, const AMGOptions& options);
 
-  /// For new values of the same matrix. False, and no longer usable, if they have lost the symmetry that it relies on.
+  /// For new values of the same matrix. False, and no longer usable, if its choices no longer suit them.
   bool refresh(const CopyFinest& copy_finest, bool keep_interpolation);
 
   /// In how many directions, at least, a coarse matrix is no larger than its rounding errors.
@@ -28,7 +29,7 @@ class Hierarchy {
   /// Collective.
   Work work() const;
 
-  MultigridCycle<Value> cycle() { return {levels_, options_.cycle}; }
+  MultigridCycle<Value> cycle() { return {levels_, options().cycle}; }
   const HierarchySummary& summary() const { return summary_; }
 
  private:
@@ -37,6 +38,9 @@ class Hierarchy {
     Diagonal<Value> diagonal;
     double largest = 0;  ///< A bound on the eigenvalues of D⁻¹A, if one is needed.
   };
+
+  const AMGOptions& options() const { return choices_.options(); }
+  bool is_finest(const Level<Value>& level) const { return &level == &levels_[0]; }
 
   void start(const CopyFinest& copy_finest, Findings& findings);
   void plan(Level<Value>& level, const Diagonal<Value>& diagonal, const Vectors& modes);
@@ -51,8 +55,7 @@ class Hierarchy {
   void timed(double& seconds, const std::function<void()>& work) const;
 
   Context context_;
-  bool is_hermitian_ = false;
-  AMGOptions options_;  ///< With nothing left automatic.
+  MultigridChoices choices_;
   Levels<Value> levels_;
   Array<double> masses_;  ///< Of the level that is being set up.
   int null_vectors_ = 0;

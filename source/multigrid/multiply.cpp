@@ -2,31 +2,18 @@
 // of L.
 #include "multigrid/multiply.hpp"
 
+#include <kola/algebra/matrix_options.hpp>
+
 #include "base/instantiate.hpp"
+#include "multigrid/factor_graphs.hpp"
 
 namespace kola::detail {
 namespace {
 
-struct RowStretch {
-  Offset begin = 0;
-  int length = 0;
-};
-
-struct FactorGraphs {
-  Graph left;
-  Graph right;
-  Selection selection;
-
-  /// The row of the right factor that an entry of the left one weights; empty if it is not selected.
-  KOLA_DEVICE RowStretch weighted_by(Offset entry) const {
-    if (selection.marks != nullptr && (selection.marks[entry] & selection.wanted) == 0) return {};
-    const Index node = left.columns[entry];
-    return {right.begin(node), static_cast<int>(right.length(node))};
-  }
-
-  /// Order does not matter to a count, so each lane takes whole rows of the right factor.
+/// Order does not matter to a count, so each lane takes whole rows of the right factor.
+struct ProductColumns : FactorGraphs {
   KOLA_DEVICE void operator()(const Team& team, Index row, ColumnTable& table) const {
-    if (selection.for_galerkin && right.length(row) == 0) return;
+    if (leaves_out(row)) return;
     for (Offset entry = left.begin(row) + team.lane; entry < left.end(row); entry += team.size) {
       const RowStretch stretch = weighted_by(entry);
       for (int k = 0; k < stretch.length; ++k) table.enter(right.columns[stretch.begin + k]);
@@ -63,7 +50,8 @@ struct ScalarTerms {
   }
 };
 
-/// As ScalarTerms, with a lane for each scalar column of the right factor's row. Sizes of zero are read at run time.
+/// As ScalarTerms. A GPU has a lane for each scalar column of the right factor's row, and a CPU takes a block at a
+/// time. Sizes of zero are read at run time.
 template <class Value, int fixed_height, int fixed_depth, int fixed_width>
 struct BlockTerms {
   static constexpr bool is_scalar = false;
@@ -76,6 +64,8 @@ struct BlockTerms {
     const int height = fixed_height > 0 ? fixed_height : left.height;
     const int depth = fixed_depth > 0 ? fixed_depth : left.width;
     const int width = fixed_width > 0 ? fixed_width : right.width;
+    constexpr int longest_run = on_gpu ? 1 : fixed_width > 0 ? fixed_width : most_modes;
+    const int run = on_gpu ? 1 : width;
     const Offset length = left.length(row);
     const Value* weights = left.row(row, 0);
     for (Offset first = 0; first < length; first += team.size) {
@@ -86,12 +76,13 @@ struct BlockTerms {
         const Value* weight = weights + (first + turn) * depth;
         const Value* terms = right.values + static_cast<std::size_t>(stretch.begin) * depth * width;
         const int span = stretch.length * width;
-        for (int j = team.lane; j < span; j += team.size) {
+        for (int j = team.lane * run; j < span; j += team.size * run) {
           Value* sums = table[right.columns[stretch.begin + j / width]] + j % width;
           for (int a = 0; a < height; ++a) {
-            Value sum = 0;
-            for (int c = 0; c < depth; ++c) sum += weight[a * length * depth + c] * terms[c * span + j];
-            sums[a * width] += sum;
+            Value sum[longest_run] = {};
+            for (int c = 0; c < depth; ++c)
+              for (int b = 0; b < run; ++b) sum[b] += weight[a * length * depth + c] * terms[c * span + j + b];
+            for (int b = 0; b < run; ++b) sums[a * width + b] += sum[b];
           }
         }
         team.sync();
@@ -109,7 +100,13 @@ void sum_terms(BlockMatrix<Value>& product, const FactorGraphs& graphs, const Bl
   const auto has_sizes = [&](int height, int depth, int width) {
     return left.height == height && left.width == depth && right.width == width;
   };
-  if (has_sizes(1, 1, 1)) return fill_with(ScalarTerms<Value>{graphs, left.values, right.values.data()});
+  if (has_sizes(1, 1, 1)) {
+    if constexpr (takes_gpu_paths) {
+      return fill_with(ScalarTerms<Value>{graphs, left.values, right.values.data()});
+    } else {
+      return ScalarFactors<Value>{graphs, left.values, right.values.data()}.fill(product, order);
+    }
+  }
   if constexpr (!is_complex<Value>) {  // the shapes of a solid in three dimensions
     if (has_sizes(3, 3, 6)) return fill_with(BlockTerms<Value, 3, 3, 6>{graphs, left, right.rows()});
     if (has_sizes(6, 3, 6)) return fill_with(BlockTerms<Value, 6, 3, 6>{graphs, left, right.rows()});
@@ -125,13 +122,19 @@ void multiply(BlockMatrix<Value>& product, const BlockPattern& left, const Value
               const BlockMatrix<Value>& right, const Selection& selection, RowOrder order) {
   const GhostedRows<Value> all(right, left);
   const FactorGraphs graphs{left.graph, all->graph, selection};
+  bool is_filled = false;
   if (!product.is_counted()) {
     product.shape_like(*all);
     product.range = left.range;
     product.height = left.height;
     const double terms = left.mean_length() * all->mean_length();
     const double guess = smaller(terms, 3 * std::sqrt(terms));  // on a mesh, most terms meet others in their column
-    collectively(left.ranks(), [&] { count_rows(product, "kola::AMG::count_product", guess, graphs); });
+    collectively(left.ranks(), [&] {
+      if constexpr (!takes_gpu_paths)
+        is_filled = left.height * left.width * right.width == 1 &&
+                    ScalarFactors<Value>{graphs, left_values, all->values.data()}.try_one_pass(product, order);
+      if (!is_filled) count_rows(product, "kola::AMG::count_product", guess, ProductColumns{graphs});
+    });
     const auto entries =
         join_across(left.ranks(), Sums<double, 2>{{1.0 * product.graph.entries, 1.0 * left.graph.entries}});
     if (entries[0] > selection.most_fill * entries[1]) {
@@ -140,7 +143,7 @@ void multiply(BlockMatrix<Value>& product, const BlockPattern& left, const Value
     }
   }
   collectively(left.ranks(), [&] {
-    sum_terms<Value>(product, graphs, {left.graph, left.height, left.width, left_values}, *all, order);
+    if (!is_filled) sum_terms<Value>(product, graphs, {left.graph, left.height, left.width, left_values}, *all, order);
   });
 }
 

@@ -9,7 +9,8 @@ using namespace detail;
 OptionList list_options(AMGOptions& options) {
   const auto coarsenings = choices<Coarsening>({{"auto", Coarsening::automatic},
                                                 {"aggregation", Coarsening::aggregation},
-                                                {"classical", Coarsening::classical}});
+                                                {"classical", Coarsening::classical},
+                                                {"mixed", Coarsening::mixed}});
   const auto smoothers = choices<Smoother>({{"auto", Smoother::automatic},
                                             {"chebyshev", Smoother::chebyshev},
                                             {"l1_jacobi", Smoother::l1_jacobi},
@@ -17,17 +18,19 @@ OptionList list_options(AMGOptions& options) {
   const auto reuses = choices<Reuse>(
       {{"nothing", Reuse::nothing}, {"patterns", Reuse::patterns}, {"interpolation", Reuse::interpolation}});
   return {
-      {"amg.coarsening", options.coarsening, coarsenings, "auto is classical for unsymmetric scalar matrices only"},
-      {"amg.smoother", options.smoother, smoothers, "auto is chebyshev if the matrix is symmetric, else l1_jacobi"},
-      {"amg.sweeps", options.sweeps, integers(0, 20), "Or Chebyshev's degree, before and after; 0 suits the smoother"},
+      {"amg.coarsening", options.coarsening, coarsenings,
+       "How coarse unknowns are chosen; mixed aggregates the finest level only"},
+      {"amg.smoother", options.smoother, smoothers, "Smoother of every level; auto suits the matrix and the processor"},
+      {"amg.sweeps", options.sweeps, or_auto(integers(1, 20)),
+       "Sweeps, or Chebyshev's degree, before and after each correction"},
       {"amg.cycle", options.cycle, choices<CycleKind>({{"v", CycleKind::v}, {"w", CycleKind::w}}),
        "w visits each coarse level twice"},
       {"amg.strength", options.strength, or_auto(numbers(0, 1)),
        "Share of a row's strongest connection that is strong"},
       {"amg.interpolation_entries", options.interpolation_entries, integers(1, 100),
        "Most weights in a row of classical interpolation"},
-      {"amg.block_size", options.block_size, integers(0, largest_block),
-       "Unknowns at a node; 0 takes the coordinates' or the pattern's"},
+      {"amg.block_size", options.block_size, or_auto(integers(1, largest_block)),
+       "Unknowns at a node; auto takes the coordinates' or the pattern's"},
       {"amg.coarse_size", options.coarse_size, integers(1, 1000), "Most rows of a level that is solved exactly"},
       {"amg.max_levels", options.max_levels, integers(1, 100),
        "Most levels; a last one that is large is only smoothed"},

@@ -19,8 +19,8 @@ class Polynomial final : public Smoothing<Value> {
   using Real = RealOf<Value>;
 
   Polynomial(const BlockMatrix<Value>& matrix, BlockProduct<Value>& product, Smoother kind, int degree)
-      : context_(matrix.context()),
-        product_(product),
+      : Smoothing<Value>(product),
+        context_(matrix.context()),
         is_l1_(kind == Smoother::l1_jacobi),
         degree_(degree),
         scales_(context_, matrix.graph.rows * matrix.height) {}
@@ -39,9 +39,9 @@ class Polynomial final : public Smoothing<Value> {
     const int first = guess == Guess::first_step ? 1 : 0;
     for (int step = first; step < degree_; ++step) {
       const bool has_last = step > first && !is_l1_;
-      product_.apply(vectors.x, Relax<Value>{vectors.spare, vectors.x, has_last ? vectors.spare : nullptr, vectors.b,
-                                             scales_.data(), static_cast<Real>(steps_[step].momentum),
-                                             static_cast<Real>(steps_[step].weight)});
+      this->product().apply(vectors.x, Relax<Value>{vectors.spare, vectors.x, has_last ? vectors.spare : nullptr,
+                                                    vectors.b, scales_.data(), static_cast<Real>(steps_[step].momentum),
+                                                    static_cast<Real>(steps_[step].weight)});
       std::swap(vectors.x, vectors.spare);
     }
   }
@@ -61,7 +61,6 @@ class Polynomial final : public Smoothing<Value> {
 
  private:
   Context context_;
-  BlockProduct<Value>& product_;
   bool is_l1_;
   int degree_;
   Array<Value> scales_;

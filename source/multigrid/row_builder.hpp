@@ -27,7 +27,7 @@ KOKKOS_INLINE_FUNCTION int count_below(const Index* columns, int length, Index c
 
 }  // namespace kola::detail
 
-#if KOLA_WITH_CUDA || KOLA_GPU_PATHS
+#if KOLA_GPU_PATHS
 #include "multigrid/hashed_rows.hpp"
 #else
 #include "multigrid/dense_rows.hpp"

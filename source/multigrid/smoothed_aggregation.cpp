@@ -14,7 +14,7 @@ namespace {
 constexpr double smoothing_weight = 1.5;
 
 /// Turns one scalar row of the filtered AT into that of P.
-template <class Value>
+template <class Value, bool is_scalar>
 struct FinishSmoothing {
   using Number = Wide<Value>;
 
@@ -25,10 +25,13 @@ struct FinishSmoothing {
   const Number* coarse_modes;
   RealOf<Value> omega;
 
+  KOLA_DEVICE int height() const { return is_scalar ? 1 : matrix.height; }
+  KOLA_DEVICE int mode_count() const { return is_scalar ? 1 : tentative.width; }
+
   KOLA_DEVICE void operator()(const Team& team, Index row) const {
-    const Index node = row / matrix.height;
-    const int a = row % matrix.height;
-    const int count = tentative.width;
+    const Index node = row / height();
+    const int a = row % height();
+    const int count = mode_count();
     const Value scale = diagonal[row] != Value(0) ? -omega / diagonal[row] : Value(0);
     Value* values = interpolation.row(node, a);
     for (Offset k = team.lane; k < interpolation.length(node) * count; k += team.size) values[k] *= scale;
@@ -49,12 +52,15 @@ struct FinishSmoothing {
 
   KOLA_DEVICE Number weak_product(const Team& team, Index node, int a, int c) const {
     const Value* values = matrix.row(node, a);
+    const int size = height();
     Number sum = 0;
     for (Offset k = team.lane; k < matrix.length(node); k += team.size) {
-      if ((marks[matrix.begin(node) + k] & Mark::smoothing) != 0) continue;
-      const std::size_t first = static_cast<std::size_t>(matrix.columns[matrix.begin(node) + k]) * matrix.width;
-      for (int b = 0; b < matrix.width; ++b)
-        sum += widen(values[k * matrix.width + b]) * modes[(first + b) * tentative.width + c];
+      KOLA_NO_VECTORS;
+      const int is_weak = (marks[matrix.begin(node) + k] & Mark::smoothing) == 0 ? 1 : 0;
+      if ((on_gpu || !is_scalar) && is_weak == 0) continue;  // a CPU does one term faster than it mispredicts
+      const std::size_t first = static_cast<std::size_t>(matrix.columns[matrix.begin(node) + k]) * size;
+      for (int b = 0; b < size; ++b)
+        sum += widen(values[k * size + b]) * modes[(first + b) * mode_count() + c] * static_cast<double>(is_weak);
     }
     return sum;
   }
@@ -86,10 +92,18 @@ class SmoothedAggregation final : public Transfer<Value> {
                    double largest) override {
     multiply<Value>(interpolation, matrix, matrix.values.data(), tentative_, {marks_.data(), Mark::smoothing});
     const auto omega = static_cast<RealOf<Value>>(smoothing_weight / largest);
-    for_each_team(
-        matrix.context(), "kola::AMG::smooth_interpolation", matrix.graph.rows * matrix.height, matrix.lanes(),
-        FinishSmoothing<Value>{matrix.rows(), tentative_.rows(), interpolation.rows(), marks_.data(),
-                               diagonal.entries.data(), modes_.data(), this->coarse_modes.values.data(), omega});
+    with_flag(tentative_.height * tentative_.width == 1, [&](auto is_scalar) {
+      const FinishSmoothing<Value, decltype(is_scalar)::value> finish{matrix.rows(),
+                                                                      tentative_.rows(),
+                                                                      interpolation.rows(),
+                                                                      marks_.data(),
+                                                                      diagonal.entries.data(),
+                                                                      modes_.data(),
+                                                                      this->coarse_modes.values.data(),
+                                                                      omega};
+      for_each_team(matrix.context(), "kola::AMG::smooth_interpolation", matrix.graph.rows * matrix.height,
+                    matrix.lanes(), finish);
+    });
   }
 
   void thin_out(const BlockPattern& matrix) override {

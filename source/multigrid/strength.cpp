@@ -81,44 +81,58 @@ struct MarkRow {
   std::uint8_t* marks;
   Offset* counts;
 
-  KOLA_DEVICE Connection<Real> connection(Index node, Offset k) const {
+  /// What multiplies each entry in scalar row `row`: its weight, and what makes its diagonal positive.
+  KOLA_DEVICE Value lead(Index row) const { return conjugate(phase(diagonal[row])) * weights[row]; }
+
+  /// `first_lead` is that of the node's first row.
+  KOLA_DEVICE Connection<Real> connection(Index node, Value first_lead, Offset entry) const {
     const int size = is_scalar ? 1 : rows.height;
-    const Index other = rows.columns[rows.begin(node) + k];
+    const Index other = rows.columns[entry];
+    const Real is_off_diagonal = other != node ? 1 : 0;
     Connection<Real> found;
-    for (int a = 0; a < (is_scalar ? 1 : components) && other != node; ++a) {
-      const Value entry = rows.row(node, a)[k * size + a] * weights[node * size + a] * weights[other * size + a];
-      found.pull -= static_cast<Real>(real_part(conjugate(phase(diagonal[node * size + a])) * entry));
-      found.size += static_cast<Real>(magnitude(entry));
+    for (int a = 0; a < (is_scalar ? 1 : components); ++a) {
+      const Value value = is_scalar ? rows.values[entry] : rows.row(node, a)[(entry - rows.begin(node)) * size + a];
+      const Value weighed =
+          value * (a == 0 ? first_lead : lead(node * size + a)) * (weights[other * size + a] * is_off_diagonal);
+      found.pull -= static_cast<Real>(real_part(weighed));
+      found.size += static_cast<Real>(magnitude(weighed));
     }
     found.push = -found.pull;
     return found;
   }
 
+  // The marks come of arithmetic, as a CPU could not predict branches on them.
   KOLA_DEVICE void operator()(const Team& team, Index node) const {
     constexpr Real pull_to_speak_of = 0.1;
+    const Value first_lead = lead(is_scalar ? node : node * rows.height);
+    const Offset begin = rows.begin(node) + team.lane;
+    const Offset end = rows.end(node);
     Connection<Real> best;
-    for (Offset k = team.lane; k < rows.length(node); k += team.size) best.join(connection(node, k));
+    for (Offset k = begin; k < end; k += team.size) best.join(connection(node, first_lead, k));
     best = team.join(best);
     const bool by_sign = best.pull >= pull_to_speak_of * best.size;
-    const Real least =
+    const bool smooths_by_sign = is_scalar && by_sign;
+    const Real least_strong =
         by_sign ? larger(threshold * best.pull, smaller(best.push, push_limit * best.pull)) : threshold * best.size;
+    const double least_smoothing = smoothing_share * (smooths_by_sign ? best.pull : best.size);
 
     int count = 0;
-    for (Offset k = team.lane; k < rows.length(node); k += team.size) {
-      const Index other = rows.columns[rows.begin(node) + k];
-      const Connection<Real> found = connection(node, k);
+    for (Offset k = begin; k < end; k += team.size) {
+      const Index other = rows.columns[k];
+      const Connection<Real> found = connection(node, first_lead, k);
       const Real value = by_sign ? found.pull : found.size;
-      const bool smooths =
-          is_scalar && by_sign ? found.pull > smoothing_share * best.pull : found.size > smoothing_share * best.size;
-      unsigned mark = smooths || other == node ? Mark::smoothing : 0;
-      if (value > 0 && value >= least) mark = Mark::strong | Mark::smoothing;
-      if (is_scalar && weights[other] == 0) mark |= Mark::settled;
-      marks[rows.begin(node) + k] = mark;
-      count += (mark & Mark::strong) != 0 ? 1 : 0;
+      const unsigned is_strong = bit(value > 0) & bit(value >= least_strong);
+      const unsigned smooths =
+          is_strong | bit(other == node) | bit((smooths_by_sign ? found.pull : found.size) > least_smoothing);
+      const unsigned is_settled = is_scalar ? bit(weights[other] == 0) : 0;
+      marks[k] = is_strong * Mark::strong | smooths * Mark::smoothing | is_settled * Mark::settled;
+      count += static_cast<int>(is_strong);
     }
     count = team.sum(count);
     if (team.lane == 0) counts[node] = count;
   }
+
+  static KOLA_DEVICE unsigned bit(bool flag) { return flag ? 1 : 0; }
 };
 
 void list_strong(const BlockPattern& matrix, const std::uint8_t* marks, GraphArrays& strong) {
@@ -130,11 +144,14 @@ void list_strong(const BlockPattern& matrix, const std::uint8_t* marks, GraphArr
       matrix.context(), "kola::AMG::list_strong", graph.rows, matrix.lanes(),
       KOLA_LAMBDA(const Team& team, Index node) {
         Offset filled = offsets[node];
-        for (Offset first = graph.begin(node); first < graph.end(node); first += team.size) {
+        const Offset full = offsets[node + 1];
+        const Offset end = graph.end(node);
+        for (Offset first = graph.begin(node); filled < full; first += team.size) {
           const Offset k = first + team.lane;
-          const bool is_strong = k < graph.end(node) && (marks[k] & Mark::strong) != 0;
+          const bool is_strong = k < end && (marks[k] & Mark::strong) != 0;
           const Tally taken = team.tally(is_strong);
-          if (is_strong) columns[filled + taken.before] = graph.columns[k];
+          // A CPU spares itself the branch: the next strong entry overwrites a weak one.
+          if (is_strong || !on_gpu) columns[filled + taken.before] = graph.columns[k];
           filled += taken.total;
         }
       });
@@ -150,15 +167,14 @@ Strength<Value> Strength<Value>::of(const BlockMatrix<Value>& matrix, const Diag
   collectively(matrix.ranks(), [&] {
     strength.marks = Array<std::uint8_t>(context, matrix.graph.entries);
     strength.graph.offsets = Array<Offset>(context, static_cast<std::size_t>(matrix.graph.rows) + 1);
-    const auto mark = [&](auto is_scalar) {
+    with_flag(matrix.height == 1, [&](auto is_scalar) {
       for_each_team(
           context, "kola::AMG::mark_strong", matrix.graph.rows, matrix.lanes(),
           MarkRow<Value, decltype(is_scalar)::value>{matrix.rows(), diagonal.entries.data(), strength.weights.data(),
                                                      rule.components, static_cast<RealOf<Value>>(rule.threshold),
                                                      static_cast<RealOf<Value>>(rule.is_finest ? most_to_outdo : 0),
                                                      strength.marks.data(), strength.graph.offsets.data()});
-    };
-    matrix.height == 1 ? mark(std::true_type()) : mark(std::false_type());
+    });
     list_strong(matrix, strength.marks.data(), strength.graph);
   });
   return strength;

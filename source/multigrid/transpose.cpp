@@ -65,7 +65,7 @@ void transpose_pattern(BlockPattern& adjoint, const BlockPattern& matrix) {
   adjoint.graph = {owned, download(context, adjoint.offsets.data() + owned), adjoint.offsets.data(), rows};
 }
 
-template <class Value>
+template <bool is_scalar, class Value>
 void transpose_values(const BlockMatrix<Value>& adjoint, const BlockRows<Value>& from) {
   const BlockRows<Value> to = adjoint.rows();
   for_each_team(
@@ -75,7 +75,8 @@ void transpose_values(const BlockMatrix<Value>& adjoint, const BlockRows<Value>&
           const Index source = to.columns[to.begin(node) + k];
           Offset place = 0;
           while (from.columns[from.begin(source) + place] != node) ++place;
-          for (int b = 0; b < to.width; ++b)
+          if (is_scalar) to.values[to.begin(node) + k] = conjugate(from.values[from.begin(source) + place]);
+          for (int b = 0; b < to.width && !is_scalar; ++b)
             for (int a = 0; a < to.height; ++a)
               to.row(node, a)[k * to.width + b] = conjugate(from.row(source, b)[place * from.width + a]);
         }
@@ -97,7 +98,8 @@ void transpose(BlockMatrix<Value>& adjoint, const BlockMatrix<Value>& matrix) {
   collectively(matrix.ranks(), [&] {
     if (!adjoint.is_counted()) transpose_pattern(adjoint, *all);
     adjoint.allocate_entries();
-    transpose_values(adjoint, all->rows());
+    with_flag(matrix.height * matrix.width == 1,
+              [&](auto is_scalar) { transpose_values<decltype(is_scalar)::value>(adjoint, all->rows()); });
   });
 }
 

@@ -66,6 +66,18 @@ TYPED_TEST(Cycles, AreHermitianAndDefiniteIfTheMatrixIs) {
   }
 }
 
+TEST(GaussSeidelCycles, StaySymmetricWhereThreadsShareTheRows) {
+  const Options options = multigrid_with("cg").set("amg.smoother", "gauss_seidel").set("amg.precision", "double");
+  for (const HostMatrix& A : {laplacian(100), definite(in_blocks(laplacian(70), 2))}) {
+    const PreconditionAMG<double> amg(device_matrix(A), options.amg);
+    const Numbers u = integers(A.m, Field::real, 1);
+    const Numbers v = integers(A.m, Field::real, 2);
+    const Numbers image = vmult(amg, u);
+    EXPECT_NEAR(dot(v, image).real(), dot(u, vmult(amg, v)).real(), 1e-12 * norm(v) * norm(image));
+    EXPECT_LE(iterations_for(model_of(A), options), promised_for_diffusion);
+  }
+}
+
 TYPED_TEST(Cycles, AreExactOnAMatrixWithinTheCoarseSize) {
   const HostMatrix A = dominant(scattered(60, 60, 4), this->field);
   const Numbers x = integers(A.m, this->field);

@@ -94,7 +94,7 @@ TEST_F(SolidHints, RestoreTheNodesOfAMatrixWithoutItsZeros) {
 TEST_F(SolidHints, CoordinatesForEachRowRestoreTheNodesToo) {
   auto sparser = device_matrix(without_zeros(solid.A));
   sparser.set_coordinates(coordinates_of_rows(solid), 3);
-  for (const char* size : {"0", "3"})
+  for (const char* size : {"auto", "3"})
     EXPECT_NEAR(iterations_with(sparser, solid, multigrid_with("cg").set("amg.block_size", size)),
                 iterations_with(matrix, solid), 1)
         << size;

@@ -39,17 +39,6 @@ TEST(MultigridSetups, GiveACoarseNodeAnUnknownForEachMode) {
   }
 }
 
-TEST(MultigridSetups, ChooseMethodsBySymmetryAndPrecisionBySize) {
-  const HierarchySummary symmetric = summary_for(model_of(laplacian(12)));
-  EXPECT_EQ(symmetric.coarsening, Coarsening::aggregation);
-  EXPECT_EQ(symmetric.smoother, Smoother::chebyshev);
-  EXPECT_FALSE(symmetric.single_precision);
-  const HierarchySummary windy = summary_for(model_of(convection(12)));
-  EXPECT_EQ(windy.coarsening, Coarsening::classical);
-  EXPECT_EQ(windy.smoother, Smoother::l1_jacobi);
-  EXPECT_TRUE(summary_for(from_gallery("elasticity:8")).single_precision);
-}
-
 TEST(MultigridSetups, ReportTheOptionsThatWereAskedFor) {
   const Model model = model_of(laplacian(12));
   for (Recipe recipe : multigrids()) {
@@ -76,7 +65,7 @@ TEST(MultigridSetups, OnlySmoothALastLevelThatIsStillLarge) {
 
 TEST(MultigridSetups, WorkAtBothEndsOfEachRange) {
   const Model model = model_of(nine_point_laplacian(12));
-  for (const char* coarsening : {"aggregation", "classical"})
+  for (const char* coarsening : {"aggregation", "classical", "mixed"})
     for (const auto& [key, value] : {std::pair("amg.strength", "0"),
                                      {"amg.strength", "1"},
                                      {"amg.sweeps", "20"},
@@ -109,9 +98,9 @@ TEST(MultigridSetups, RefuseOptionsOutOfRangeByName) {
     options.*member = value;
     EXPECT_TRUE(throws<OptionError>(key, [&] { return PreconditionAMG<double>(matrix, options); })) << value;
   };
-  for (const int sweeps : {-1, 21}) expect_refused("amg.sweeps", &AMGOptions::sweeps, sweeps);
+  for (const int sweeps : {-1, 0, 21}) expect_refused("amg.sweeps", &AMGOptions::sweeps, sweeps);
   for (const double share : {-0.1, 1.1, not_a_number}) expect_refused("amg.strength", &AMGOptions::strength, share);
-  for (const int size : {-1, 9, 2}) expect_refused("amg.block_size", &AMGOptions::block_size, size);  // of 25 rows
+  for (const int size : {-1, 0, 9, 2}) expect_refused("amg.block_size", &AMGOptions::block_size, size);  // of 25 rows
   for (const int size : {0, 2001}) expect_refused("amg.coarse_size", &AMGOptions::coarse_size, size);
   expect_refused("amg.interpolation_entries", &AMGOptions::interpolation_entries, 0);
   expect_refused("amg.max_levels", &AMGOptions::max_levels, 0);

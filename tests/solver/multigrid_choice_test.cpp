@@ -6,9 +6,9 @@
 namespace kola::test {
 namespace {
 
-Report solve_automatically(const Model& model) {
+Report solve_automatically(const Model& model, const Options& options = {}) {
   Vector<double> x(model.A.m);
-  Report report = solve(model_matrix(model), x, device_vector(model.b));
+  Report report = solve(model_matrix(model), x, device_vector(model.b), options);
   EXPECT_TRUE(is_truthful(report, model.A, numbers(x), model.b, 1e-8));
   return report;
 }
@@ -51,7 +51,7 @@ TEST(MultigridChoice, GivesWayOnAnIndefiniteMatrix) {
 
 TEST(MultigridChoice, GivesWayEarlyToILUUnlessTheUserNamedIt) {
   const Model model = model_of(tridiagonal(3000, -2.9, 2, 0.9));  // central differences at a cell Péclet number of 3.8
-  const Report report = solve_automatically(model);
+  const Report report = solve_automatically(model, Options().set("amg.smoother", "l1_jacobi"));
   EXPECT_TRUE(report.converged()) << report;
   EXPECT_TRUE(mentions(report, "went on to bicgstab with preconditioner ilu"));
   EXPECT_TRUE(mentions(report, "amg"));

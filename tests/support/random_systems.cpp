@@ -99,7 +99,7 @@ Options random_options(unsigned seed) {
       {"ilu.ordering", {"natural", "multicolour"}},
       {"ilu.sweeps", {"0", "0", "2"}},
       {"ilut.drop_tolerance", {"1e-4", "0.1"}},
-      {"amg.coarsening", {"aggregation", "classical"}},
+      {"amg.coarsening", {"aggregation", "classical", "mixed"}},
       {"amg.smoother", {"chebyshev", "l1_jacobi", "gauss_seidel"}},
       {"amg.coarse_size", {"4", "100"}},
       {"amg.reuse", {"nothing"}},

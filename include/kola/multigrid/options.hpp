@@ -7,16 +7,21 @@ namespace kola {
 
 /// How multigrid finds the next level.
 enum class Coarsening {
-  automatic,    ///< `classical` for a scalar matrix that is not symmetric, and otherwise `aggregation`.
+  /// `aggregation` for a symmetric matrix, node blocks or a near-nullspace. Otherwise `mixed` where diffusion dominates
+  /// in every row, or else `classical`.
+  automatic,
   aggregation,  ///< Smoothed aggregation, which uses node blocks and the near-nullspace.
   classical,    ///< PMIS with extended+i interpolation, for one unknown a node.
+  mixed,        ///< `aggregation` on the finest level and `classical` below it, for one unknown a node.
 };
 
 enum class Smoother {
-  automatic,     ///< `chebyshev` for a symmetric matrix, and otherwise `l1_jacobi`.
+  /// `chebyshev` for a symmetric matrix. Otherwise `gauss_seidel` on one CPU thread a rank, without node blocks or a
+  /// near-nullspace, or else `l1_jacobi`.
+  automatic,
   chebyshev,     ///< A polynomial in D⁻¹A, whose eigenvalues should be real.
   l1_jacobi,     ///< Jacobi, damped by each row's sum of magnitudes.
-  gauss_seidel,  ///< By colours: forward before the coarse correction, and backward after it.
+  gauss_seidel,  ///< Forward before the coarse correction, and backward after it. A GPU takes the rows by colours.
 };
 
 enum class CycleKind { v, w };
@@ -32,8 +37,8 @@ struct AMGOptions {
   Coarsening coarsening = Coarsening::automatic;
   Smoother smoother = Smoother::automatic;
 
-  /// Sweeps, or Chebyshev's degree, before and after each coarse correction. Zero suits it to the smoother.
-  int sweeps = 0;
+  /// Sweeps, or Chebyshev's degree, before and after each coarse correction. Unset, it suits the smoother.
+  std::optional<int> sweeps;
 
   CycleKind cycle = CycleKind::v;
 
@@ -43,8 +48,8 @@ struct AMGOptions {
   /// The most weights in a row of classical interpolation.
   int interpolation_entries = 4;
 
-  /// Unknowns at a node, up to 8. Zero takes it from the coordinates, or else from the matrix's pattern.
-  int block_size = 0;
+  /// Unknowns at a node, up to 8. Unset, it comes from the coordinates, or else from the matrix's pattern.
+  std::optional<int> block_size;
 
   /// A level of at most this many rows is solved exactly.
   int coarse_size = 100;

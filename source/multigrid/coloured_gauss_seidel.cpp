@@ -1,5 +1,4 @@
-// Gauss-Seidel by colours of nodes within each rank, and Jacobi between ranks. Half of what a row has on other ranks
-// is added to its diagonal, which keeps that convergent (Baker et al., SISC 33, 2011).
+// Gauss-Seidel as it suits a GPU: by colours of nodes within each rank, and Jacobi between ranks.
 #include "algebra/ordering.hpp"
 #include "algebra/tidy.hpp"
 #include "base/instantiate.hpp"
@@ -9,11 +8,11 @@ namespace kola::detail {
 namespace {
 
 template <class Value>
-class GaussSeidel final : public Smoothing<Value> {
+class ColouredGaussSeidel final : public Smoothing<Value> {
  public:
-  GaussSeidel(const BlockMatrix<Value>& matrix, BlockProduct<Value>& product, int sweeps)
-      : matrix_(matrix),
-        product_(product),
+  ColouredGaussSeidel(const BlockMatrix<Value>& matrix, BlockProduct<Value>& product, int sweeps)
+      : Smoothing<Value>(product),
+        matrix_(matrix),
         sweeps_(sweeps),
         scales_(matrix.context(), matrix.graph.rows * matrix.height) {
     const SharedPattern symmetrized = symmetrize(matrix.context(), matrix.graph);
@@ -29,11 +28,10 @@ class GaussSeidel final : public Smoothing<Value> {
           const Index node = row / rows.height;
           const Offset inside =
               first_at_least(rows.columns + rows.begin(node), Offset{0}, rows.length(node), rows.rows);
-          double size = magnitude(entries[row]);
+          double outside = 0;
           for (Offset k = inside * rows.width; k < rows.length(node) * rows.width; ++k)
-            size += magnitude(rows.row(node, row % rows.height)[k]) / 2;
-          scales[row] =
-              entries[row] != Value(0) ? conjugate(phase(entries[row])) / static_cast<RealOf<Value>>(size) : Value(0);
+            outside += magnitude(rows.row(node, row % rows.height)[k]);
+          scales[row] = lifted_inverse(entries[row], outside / 2);
         });
   }
 
@@ -42,7 +40,7 @@ class GaussSeidel final : public Smoothing<Value> {
   void smooth(LevelVectors<Value>& vectors, Guess /*guess*/, Direction direction) override {
     const int colours = order_.schedule.stages();
     for (int sweep = 0; sweep < sweeps_; ++sweep) {
-      product_.update_ghosts(vectors.x);
+      this->product().update_ghosts(vectors.x);
       for (int i = 0; i < colours; ++i)
         relax_colour(direction == Direction::forward ? i : colours - 1 - i, vectors.x, vectors.b, direction);
     }
@@ -78,7 +76,6 @@ class GaussSeidel final : public Smoothing<Value> {
 
  private:
   const BlockMatrix<Value>& matrix_;
-  BlockProduct<Value>& product_;
   int sweeps_;
   Array<Value> scales_;
   StagedOrder order_;
@@ -88,13 +85,14 @@ class GaussSeidel final : public Smoothing<Value> {
 
 template <class Value>
 std::unique_ptr<Smoothing<Value>> make_gauss_seidel(const BlockMatrix<Value>& matrix, BlockProduct<Value>& product,
-                                                    int sweeps) {
+                                                    int sweeps, bool /*is_hermitian*/) {
   return made_collectively(matrix.ranks(),
-                           [&] { return std::make_unique<GaussSeidel<Value>>(matrix, product, sweeps); });
+                           [&] { return std::make_unique<ColouredGaussSeidel<Value>>(matrix, product, sweeps); });
 }
 
-#define KOLA_MAKE(Value) \
-  template std::unique_ptr<Smoothing<Value>> make_gauss_seidel(const BlockMatrix<Value>&, BlockProduct<Value>&, int);
+#define KOLA_MAKE(Value)                                                                                             \
+  template std::unique_ptr<Smoothing<Value>> make_gauss_seidel(const BlockMatrix<Value>&, BlockProduct<Value>&, int, \
+                                                               bool);
 KOLA_FOR_EACH_STORED(KOLA_MAKE)
 #undef KOLA_MAKE
 

@@ -1,0 +1,68 @@
+// What multigrid makes of the options that are left automatic.
+#pragma once
+
+#include <kola/multigrid/options.hpp>
+
+#include "multigrid/skew.hpp"
+
+namespace kola::detail {
+
+/// The options for one matrix, and what of the matrix they rely on.
+class MultigridChoices {
+ public:
+  MultigridChoices() = default;
+
+  /// Collective.
+  template <class Value>
+  MultigridChoices(const AMGOptions& options, const BlockMatrix<Value>& finest, const Diagonal<Value>& diagonal,
+                   bool has_modes)
+      : options_(options), is_hermitian_(is_nearly_hermitian(finest, diagonal)) {
+    const bool is_scalar = !has_modes && finest.height == 1;
+    if (options_.coarsening == Coarsening::automatic) {
+      options_.coarsening = Coarsening::aggregation;
+      if (is_scalar && !is_hermitian_) {
+        needs_diffusion_ = is_mostly_diffusion(finest, diagonal);
+        options_.coarsening = needs_diffusion_ ? Coarsening::mixed : Coarsening::classical;
+      }
+    }
+    if (options_.smoother == Smoother::automatic) {
+      options_.smoother = is_hermitian_ ? Smoother::chebyshev : Smoother::l1_jacobi;
+      if (is_scalar && !is_hermitian_ && takes_rows_in_turn(finest.context()))
+        options_.smoother = Smoother::gauss_seidel;
+    }
+    const bool needs_two =
+        options_.coarsening == Coarsening::aggregation && options_.smoother != Smoother::gauss_seidel;
+    if (!options_.sweeps) options_.sweeps = needs_two ? 2 : 1;
+  }
+
+  /// Whether they also suit new values of the matrix. Collective.
+  template <class Value>
+  bool still_suit(const BlockMatrix<Value>& finest, const Diagonal<Value>& diagonal) const {
+    return (!is_hermitian_ || is_nearly_hermitian(finest, diagonal)) &&
+           (!needs_diffusion_ || is_mostly_diffusion(finest, diagonal));
+  }
+
+  /// With the coarsening, the smoother and its sweeps set.
+  const AMGOptions& options() const { return options_; }
+
+  bool is_hermitian() const { return is_hermitian_; }
+
+  bool aggregates(bool is_finest) const {
+    return options_.coarsening == Coarsening::aggregation || (options_.coarsening == Coarsening::mixed && is_finest);
+  }
+
+  double strength(bool is_finest) const { return options_.strength.value_or(aggregates(is_finest) ? 0.3 : 0.15); }
+
+ private:
+  /// Whether each rank is one CPU thread, where a sweep of Gauss-Seidel costs no more than one of Jacobi.
+  static bool takes_rows_in_turn(const Context& context) {
+    return !takes_gpu_paths &&
+           join_across(context.communicator(), Flags{runs_on_one_thread(context) ? 0U : 1U}).bits == 0;
+  }
+
+  AMGOptions options_;
+  bool is_hermitian_ = false;
+  bool needs_diffusion_ = false;
+};
+
+}  // namespace kola::detail

@@ -1,0 +1,77 @@
+// What multigrid makes of the options that are left automatic.
+#include "device/runtime.hpp"
+#include "support/multigrid.hpp"
+
+namespace kola::test {
+namespace {
+
+/// The five-point Laplacian with an upwinded wind along its rows, of cell Péclet number `peclet(row)`.
+template <class Peclet>
+HostMatrix in_wind(int side, const Peclet& peclet) {
+  HostMatrix A = laplacian(side);
+  for (Entry& entry : A.entries) {
+    if (entry.column == entry.row) entry.value += peclet(entry.row);
+    if (entry.column == entry.row - 1) entry.value -= peclet(entry.row);
+  }
+  return A;
+}
+
+HostMatrix in_even_wind(int side, double peclet) {
+  return in_wind(side, [peclet](int) { return peclet; });
+}
+
+HierarchySummary choices_for(const Model& model) { return PreconditionAMG<double>(model_matrix(model)).summary(); }
+
+TEST(MultigridChoices, OfCoarseningFollowThePecletNumber) {
+  for (const auto& [peclet, coarsening] : {std::pair(0.0, Coarsening::aggregation),
+                                           {0.1, Coarsening::mixed},
+                                           {1.9, Coarsening::mixed},
+                                           {2.1, Coarsening::classical},
+                                           {100.0, Coarsening::classical}}) {
+    const Model model = model_of(in_even_wind(60, peclet));
+    EXPECT_EQ(choices_for(model).coarsening, coarsening) << peclet;
+    EXPECT_LE(iterations_for(model, multigrid_with("bicgstab")), promised_for_diffusion) << peclet;
+  }
+}
+
+// The wind crosses the strong direction, so aggregates are long and the coarse levels far from diagonally dominant.
+TEST(MultigridChoices, OfMixedCoarseningBearAWindThatOnlyAnisotropyHides) {
+  constexpr int side = 120;
+  HostMatrix A = laplacian(side);
+  for (Entry& entry : A.entries) {
+    const int step = entry.column - entry.row;
+    entry.value = step == 0 ? 22 : std::abs(step) == side ? -10 + 2.0 * step / side : -1 + 1.0 * step;
+  }
+  EXPECT_EQ(choices_for(model_of(A)).coarsening, Coarsening::mixed);
+  EXPECT_LE(iterations_for(model_of(A), multigrid_with("bicgstab")), promised_for_diffusion);
+}
+
+TEST(MultigridChoices, OfCoarseningNoticeOneConvectiveRow) {
+  const HostMatrix A = in_wind(100, [](int row) { return row == 5050 ? 20 : 0.5; });
+  EXPECT_EQ(choices_for(model_of(A)).coarsening, Coarsening::classical);
+}
+
+TEST(MultigridChoices, AreMadeAnewByARefreshOnceConvectionDominates) {
+  auto matrix = device_matrix(in_even_wind(30, 1));
+  PreconditionAMG<double> amg(matrix);
+  ASSERT_EQ(amg.summary().coarsening, Coarsening::mixed);
+  matrix.update_values(values_of(in_even_wind(30, 10)));
+  amg.refresh();
+  EXPECT_EQ(amg.summary().coarsening, Coarsening::classical);
+  EXPECT_EQ(vmult(amg, integers(900)), vmult(PreconditionAMG<double>(matrix), integers(900)));
+}
+
+TEST(MultigridChoices, OfSmootherSuitTheMatrixAndTheProcessor) {
+  const bool is_in_turn = !detail::takes_gpu_paths && detail::runs_on_one_thread(Context());
+  EXPECT_EQ(choices_for(model_of(laplacian(12))).smoother, Smoother::chebyshev);
+  EXPECT_EQ(choices_for(model_of(convection(12))).smoother, is_in_turn ? Smoother::gauss_seidel : Smoother::l1_jacobi);
+  EXPECT_EQ(choices_for(model_of(dominant(in_blocks(laplacian(8), 2)))).smoother, Smoother::l1_jacobi);
+}
+
+TEST(MultigridChoices, OfPrecisionFollowTheSize) {
+  EXPECT_FALSE(choices_for(model_of(laplacian(12))).single_precision);
+  EXPECT_TRUE(choices_for(from_gallery("elasticity:8")).single_precision);
+}
+
+}  // namespace
+}  // namespace kola::test
