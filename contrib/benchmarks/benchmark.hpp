@@ -70,6 +70,7 @@ struct Contestant {
 
 struct Settings {
   bool peers = true;
+  bool solves = true;
   bool profile = false;
   bool scaling = false;
   Options options;

@@ -105,6 +105,7 @@ void compare(const Communicator& world, const std::string& problem, const Settin
                 system.all_entries);
   time_product(kola_multiplier(), system);
   if (settings.peers) time_peer_products(system);
+  if (!settings.solves) return;
   const std::string solid = "elasticity:";
   if (world.size() == 1 && problem.rfind(solid, 0) == 0) time_assembly(std::stoi(problem.substr(solid.size())));
 

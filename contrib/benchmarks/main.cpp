@@ -1,4 +1,4 @@
-// kola_benchmark [--kola-only] [--profile] [--scaling] [KEY=VALUE]... [NAME:SIZE | FILE.msh]...
+// kola_benchmark [--kola-only] [--products-only] [--profile] [--scaling] [KEY=VALUE]... [NAME:SIZE | FILE.msh]...
 // Times Kola beside its peers, or with --scaling on more and more ranks. doc/performance.md explains the method.
 #include <algorithm>
 #include <cstdio>
@@ -15,6 +15,8 @@ Settings parse(const std::vector<std::string>& arguments, int ranks) {
     const std::size_t equals = argument.find('=');
     if (argument == "--kola-only") {
       settings.peers = false;
+    } else if (argument == "--products-only") {
+      settings.solves = false;
     } else if (argument == "--profile") {
       settings.profile = true;
     } else if (argument == "--scaling") {
