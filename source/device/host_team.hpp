@@ -72,12 +72,10 @@ template <class Body>
 void for_each_team(const Context& context, const char* label, Offset count, int /*lanes*/, std::size_t bytes,
                    const Body& body) {
   const PartScratch scratch(context, count, bytes);
-  const int parts = scratch.parts();
-  for_each_part(context, label, parts, [&](int part) {
+  for_each_stretch(context, label, count, scratch.parts(), [&](int part, Offset begin, Offset end) {
     const Body local = body;
     char* own = scratch.cleared(part);
-    const Offset last = part_begin(count, part + 1, parts);
-    for (Offset i = part_begin(count, part, parts); i < last; ++i) local(Team(), i, own);
+    for (Offset i = begin; i < end; ++i) local(Team(), i, own);
   });
 }
 

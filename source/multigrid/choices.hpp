@@ -46,6 +46,7 @@ class MultigridChoices {
   const AMGOptions& options() const { return options_; }
 
   bool is_hermitian() const { return is_hermitian_; }
+  bool uses_modes() const { return options_.coarsening == Coarsening::aggregation; }
 
   bool aggregates(bool is_finest) const {
     return options_.coarsening == Coarsening::aggregation || (options_.coarsening == Coarsening::mixed && is_finest);

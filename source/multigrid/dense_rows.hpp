@@ -46,7 +46,7 @@ class BlockTable {
   void start(Index row) { seen_.start(row); }
   std::ptrdiff_t size() const { return seen_.size(); }
 
-  /// Adds scalar terms.
+  /// This and the next are for blocks of 1×1.
   void add(const Index* columns, const Value* terms, std::ptrdiff_t count) {
     BlockTable own = *this;  // which stays in registers
     own.block_ = 1;
@@ -55,7 +55,7 @@ class BlockTable {
   }
 
   void discard() {
-    for (std::ptrdiff_t i = 0; i < size(); ++i) std::fill_n(sums_ + listed_[i] * block_, block_, Value(0));
+    for (std::ptrdiff_t i = 0; i < size(); ++i) sums_[listed_[i]] = 0;
   }
 
   void write(Index* columns, Value* values, int height, int width, RowOrder order) {

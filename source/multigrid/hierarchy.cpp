@@ -44,10 +44,12 @@ Hierarchy<Value>::Hierarchy(const Context& context, const CopyFinest& copy_fines
   choices_ = MultigridChoices(options, finest, findings.diagonal, modes != nullptr);
 
   Vectors constants;
-  if (modes == nullptr && choices_.aggregates(true))
-    constants = NearNullspace<Wide<Value>>::translations(
-        Partition::from_owned_size(finest.graph.rows * finest.height, context), finest.height);
-  if (modes == nullptr || !choices_.aggregates(true)) modes = &constants;
+  if (modes == nullptr || !choices_.uses_modes()) {
+    if (choices_.aggregates(true))
+      constants = NearNullspace<Wide<Value>>::translations(
+          Partition::from_owned_size(finest.graph.rows * finest.height, context), finest.height);
+    modes = &constants;
+  }
 
   for (;; modes = &levels_[levels_.size() - 2].transfer->coarse_modes) {
     Level<Value>& level = levels_.back();

@@ -5,6 +5,8 @@
 #include <cstring>
 #include <limits>
 #include <numeric>
+#include <utility>
+#include <vector>
 
 #include "base/instantiate.hpp"
 #include "multigrid/factor_graphs.hpp"

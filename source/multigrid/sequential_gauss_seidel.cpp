@@ -12,13 +12,13 @@ template <class Value>
 class SequentialGaussSeidel final : public Smoothing<Value> {
  public:
   SequentialGaussSeidel(const BlockMatrix<Value>& matrix, BlockProduct<Value>& product, int sweeps, bool is_hermitian,
-                        int parts, bool is_alone)
+                        int parts, bool all_have_one_part)
       : Smoothing<Value>(product),
         matrix_(matrix),
         sweeps_(sweeps),
         is_hermitian_(is_hermitian),
         parts_(parts),
-        is_alone_(is_alone),
+        all_have_one_part_(all_have_one_part),
         below_(matrix.context(), matrix.graph.rows),
         scales_(matrix.context(), matrix.graph.rows * matrix.height) {}
 
@@ -55,7 +55,7 @@ class SequentialGaussSeidel final : public Smoothing<Value> {
   std::size_t bytes() const override { return scales_.size() * sizeof(Value) + below_.size() * sizeof(Index); }
 
  private:
-  bool is_plain() const { return matrix_.height == 1 && is_alone_; }
+  bool is_plain() const { return matrix_.height == 1 && all_have_one_part_; }
 
   void load_node(const Diagonal<Value>& diagonal, Index node, Index first, Index end) const {
     const BlockRows<Value> rows = matrix_.rows();
@@ -93,7 +93,7 @@ class SequentialGaussSeidel final : public Smoothing<Value> {
   int sweeps_;
   bool is_hermitian_;
   int parts_;
-  bool is_alone_;  ///< Whether every rank has one part, so that all exchange their ghosts alike.
+  bool all_have_one_part_;  ///< Of all ranks, as they must exchange their ghosts alike.
   Array<Index> below_;
   Array<Value> scales_;
 };
@@ -104,9 +104,10 @@ template <class Value>
 std::unique_ptr<Smoothing<Value>> make_gauss_seidel(const BlockMatrix<Value>& matrix, BlockProduct<Value>& product,
                                                     int sweeps, bool is_hermitian) {
   const int parts = parts_for(matrix.context(), matrix.graph.rows);
-  const bool is_alone = join_across(matrix.ranks(), Largest{1.0 * parts}).value == 1;
+  const bool all_have_one_part = join_across(matrix.ranks(), Largest{1.0 * parts}).value == 1;
   return made_collectively(matrix.ranks(), [&] {
-    return std::make_unique<SequentialGaussSeidel<Value>>(matrix, product, sweeps, is_hermitian, parts, is_alone);
+    return std::make_unique<SequentialGaussSeidel<Value>>(matrix, product, sweeps, is_hermitian, parts,
+                                                          all_have_one_part);
   });
 }
 

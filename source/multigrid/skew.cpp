@@ -60,12 +60,19 @@ bool is_nearly_hermitian(const BlockMatrix<Value>& matrix, const Diagonal<Value>
 
 template <class Value>
 bool is_mostly_diffusion(const BlockMatrix<Value>& matrix, const Diagonal<Value>& diagonal) {
+  static constexpr double most_skew = 1.0 / 3;  // for upwind differences in two dimensions, a cell Péclet number of 2
+  static constexpr double most_excess = 0.05;
   const MirrorPairs<Value> pairs(matrix, diagonal);
   const auto measure = KOLA_LAMBDA(Index i, Flags & convective) {
     double skew = 0;
-    pairs.for_each_in_row(i, 1,
-                          [&](Index, const Value& entry, const Value& image) { skew += magnitude(entry - image) / 2; });
-    convective.bits |= 3 * skew > magnitude(pairs.diagonal[i]) ? 1 : 0;
+    double excess = 0;
+    pairs.for_each_in_row(i, 1, [&](Index /*j*/, const Value& entry, const Value& image) {
+      const double part = magnitude(entry - image) / 2;
+      skew += image == Value(0) ? 2 * part : part;  // a flow one way also leaves by an entry that this row lacks
+      excess += larger(part - magnitude(entry + image) / 2, 0.0);
+    });
+    const double size = magnitude(pairs.diagonal[i]);
+    convective.bits |= skew > most_skew * size || excess > most_excess * size ? 1 : 0;
   };
   return reduce_over_ranks<Flags>(matrix.context(), "kola::AMG::measure_skew", matrix.graph.rows, measure).bits == 0;
 }

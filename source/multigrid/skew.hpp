@@ -10,8 +10,8 @@ namespace kola::detail {
 template <class Value>
 bool is_nearly_hermitian(const BlockMatrix<Value>& matrix, const Diagonal<Value>& diagonal);
 
-/// Whether the skew-Hermitian part of every row of a scalar matrix adds up to a third of its diagonal at most. For
-/// upwind differences in two dimensions, that is a cell Péclet number of 2.
+/// Whether, in every row of a scalar matrix, the skew-Hermitian part is small beside the diagonal, and hardly exceeds
+/// the Hermitian part in any direction.
 template <class Value>
 bool is_mostly_diffusion(const BlockMatrix<Value>& matrix, const Diagonal<Value>& diagonal);
 

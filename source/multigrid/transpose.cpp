@@ -75,10 +75,13 @@ void transpose_values(const BlockMatrix<Value>& adjoint, const BlockRows<Value>&
           const Index source = to.columns[to.begin(node) + k];
           Offset place = 0;
           while (from.columns[from.begin(source) + place] != node) ++place;
-          if (is_scalar) to.values[to.begin(node) + k] = conjugate(from.values[from.begin(source) + place]);
-          for (int b = 0; b < to.width && !is_scalar; ++b)
-            for (int a = 0; a < to.height; ++a)
-              to.row(node, a)[k * to.width + b] = conjugate(from.row(source, b)[place * from.width + a]);
+          if (is_scalar) {
+            to.values[to.begin(node) + k] = conjugate(from.values[from.begin(source) + place]);
+          } else {
+            for (int b = 0; b < to.width; ++b)
+              for (int a = 0; a < to.height; ++a)
+                to.row(node, a)[k * to.width + b] = conjugate(from.row(source, b)[place * from.width + a]);
+          }
         }
       });
 }

@@ -51,6 +51,29 @@ TEST(MultigridChoices, OfCoarseningNoticeOneConvectiveRow) {
   EXPECT_EQ(choices_for(model_of(A)).coarsening, Coarsening::classical);
 }
 
+TEST(MultigridChoices, OfCoarseningNoticeAWindWithoutDiffusionAlongIt) {
+  constexpr int side = 30;
+  HostMatrix across = laplacian(side);
+  for (Entry& entry : across.entries) {
+    const int step = entry.column - entry.row;
+    entry.value = step == 0 ? 2.002 : std::abs(step) == side ? -1 : -0.001 + 0.1 * step;
+  }
+  EXPECT_EQ(choices_for(model_of(across)).coarsening, Coarsening::classical);
+
+  HostMatrix one_way = part_of(laplacian(side), std::greater_equal<>());
+  for (Entry& entry : one_way.entries) entry.value = entry.row == entry.column ? 3.1 : -1;
+  EXPECT_EQ(choices_for(model_of(one_way)).coarsening, Coarsening::classical);
+}
+
+TEST(MultigridChoices, OfAScalarCoarseningIgnoreTheModes) {
+  const Model solid = from_gallery("elasticity:4");
+  for (const char* coarsening : {"classical", "mixed"}) {
+    const AMGOptions options = Options().set("amg.coarsening", coarsening).amg;
+    EXPECT_EQ(vmult(PreconditionAMG<double>(model_matrix(solid), options), solid.b),
+              vmult(PreconditionAMG<double>(device_matrix(solid.A), options), solid.b));
+  }
+}
+
 TEST(MultigridChoices, AreMadeAnewByARefreshOnceConvectionDominates) {
   auto matrix = device_matrix(in_even_wind(30, 1));
   PreconditionAMG<double> amg(matrix);
