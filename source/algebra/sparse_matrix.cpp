@@ -27,8 +27,7 @@ SparseMatrix<Scalar>::SparseMatrix(std::shared_ptr<Matrix<Scalar>> matrix)
     : LinearOperator<Scalar>(std::move(matrix)) {}
 
 template <class Scalar>
-SparseMatrix<Scalar>::SparseMatrix(const Context& context)
-    : SparseMatrix(0, 0, {0}, std::vector<int>(), std::vector<Scalar>(), context) {}
+SparseMatrix<Scalar>::SparseMatrix(const Context& context) : SparseMatrix(0, 0, {0}, {}, {}, context) {}
 
 template <class Scalar>
 SparseMatrix<Scalar>::SparseMatrix(const Partition& range, const Partition& domain, InputIndices offsets,

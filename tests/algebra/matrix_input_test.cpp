@@ -206,5 +206,9 @@ TEST(BadMatrixInput, LeavesAnExistingMatrixAsItWas) {
   expect_holds(matrix, A);
 }
 
+TEST(InputLists, ThatAreEmptyHoldNothing) {
+  EXPECT_EQ(SparseMatrix<double>(2, 2, {0, 0, 0}, {}, {}).n_nonzero_elements(), 0);
+}
+
 }  // namespace
 }  // namespace kola::test

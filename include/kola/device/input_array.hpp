@@ -1,5 +1,6 @@
 // Arguments that accept a caller's array wherever it lies: a std::vector, a braced list, a contiguous
 // View, or a pointer and a size, on the host or the device. They refer to the array during one call.
+// Without their default constructors, nvcc would turn the argument {} into a list of one zero.
 #pragma once
 
 #include <complex>
@@ -21,6 +22,8 @@ class InputValues {
                        (is_complex<Scalar> && std::is_same_v<std::remove_const_t<T>, std::complex<double>>)>;
 
  public:
+  InputValues() = default;
+
   template <class T, class = IfScalar<T>>
   InputValues(const T* data, std::size_t size) : data_(data), size_(size) {}
 
@@ -38,8 +41,8 @@ class InputValues {
   std::size_t size() const { return size_; }
 
  private:
-  const void* data_;
-  std::size_t size_;
+  const void* data_ = nullptr;
+  std::size_t size_ = 0;
 };
 
 /// An array of 32-bit or 64-bit integers, signed or not.
@@ -48,6 +51,8 @@ class InputIndices {
   using IfIndex = std::enable_if_t<std::is_integral_v<T> && (sizeof(T) == 4 || sizeof(T) == 8)>;
 
  public:
+  InputIndices() = default;
+
   template <class T, class = IfIndex<T>>
   InputIndices(const T* data, std::size_t size)
       : data_(data), size_(size), item_bytes_(sizeof(T)), is_signed_(std::is_signed_v<T>) {}
@@ -68,10 +73,10 @@ class InputIndices {
   bool is_signed() const { return is_signed_; }
 
  private:
-  const void* data_;
-  std::size_t size_;
-  std::size_t item_bytes_;
-  bool is_signed_;
+  const void* data_ = nullptr;
+  std::size_t size_ = 0;
+  std::size_t item_bytes_ = sizeof(int);
+  bool is_signed_ = true;
 };
 
 }  // namespace kola
