@@ -74,6 +74,8 @@ Array<double> Diagonal<Value>::magnitudes(const Context& context) const {
   return result;
 }
 
-KOLA_INSTANTIATE_STORED(Diagonal);
+#define KOLA_MAKE(Value) template struct Diagonal<Value>;
+KOLA_FOR_EACH_STORED(KOLA_MAKE)
+#undef KOLA_MAKE
 
 }  // namespace kola::detail

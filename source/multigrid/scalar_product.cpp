@@ -174,6 +174,8 @@ void ScalarFactors<Value>::fill(BlockMatrix<Value>& product, RowOrder order) con
   });
 }
 
-KOLA_INSTANTIATE_STORED(ScalarFactors);
+#define KOLA_MAKE(Value) template struct ScalarFactors<Value>;
+KOLA_FOR_EACH_STORED(KOLA_MAKE)
+#undef KOLA_MAKE
 
 }  // namespace kola::detail
