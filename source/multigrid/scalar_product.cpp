@@ -17,42 +17,61 @@ namespace {
 template <class Value>
 class TermQueue {
  public:
-  TermQueue(const ScalarFactors<Value>& factors, BlockTable<Value>& table) : factors_(factors), table_(table) {}
+  TermQueue(const ScalarFactors<Value>& factors, BlockTable<Value>& table)
+      : factors_(factors), table_(table), line_up_(choose_line_up(factors.graphs)) {}
 
   void add_row(Index row) {
-    const FactorGraphs graphs = factors_.graphs;
-    if (graphs.leaves_out(row)) return;
+    if (!factors_.graphs.leaves_out(row)) drain((this->*line_up_)(row));
+  }
+
+ private:
+  using LineUp = std::ptrdiff_t (TermQueue::*)(Index row);
+
+  static constexpr int capacity = 1024;
+  static constexpr int longest_run = 16;
+
+  /// One run should take most rows of the right factor whole.
+  static LineUp choose_line_up(const FactorGraphs& graphs) {
+    const double length = static_cast<double>(graphs.right.entries) / larger(graphs.right.rows, 1);
+    if (graphs.selection.marks != nullptr)
+      return length <= 1 ? &TermQueue::line_up<1, true> : &TermQueue::line_up<8, true>;
+    return length <= 7 ? &TermQueue::line_up<8, false> : &TermQueue::line_up<longest_run, false>;
+  }
+
+  /// Returns how many terms wait.
+  template <int run, bool selects>
+  std::ptrdiff_t line_up(Index row) {
+    FactorGraphs graphs = factors_.graphs;
+    if (!selects) graphs.selection.marks = nullptr;
+    const Value* weights = factors_.left;
+    const Value* values = factors_.right;
+    const std::ptrdiff_t end = graphs.left.end(row);
+    const Index* ahead = graphs.left.columns + smaller<std::ptrdiff_t>(16, graphs.left.entries - end);
+    const Offset last_run = graphs.right.entries - run;
     std::ptrdiff_t size = 0;
-    for (Offset entry = graphs.left.begin(row), end = graphs.left.end(row); entry < end; ++entry) {
-      const auto [begin, length] = graphs.weighted_by(entry);
-      const Value weight = factors_.left[entry];
-      if (graphs.left.entries - entry > ahead) prefetch(graphs.right.begin(graphs.left.columns[entry + ahead]));
-      if (size + length > capacity) drain(std::exchange(size, 0));
-      if (length > capacity || graphs.right.entries - begin - length < run) {
-        drain(std::exchange(size, 0));
-        for (Offset k = begin; k < begin + length; ++k) *table_[graphs.right.columns[k]] += weight * factors_.right[k];
+    for (std::ptrdiff_t entry = graphs.left.begin(row); entry < end; ++entry) {
+      const RowStretch stretch = graphs.weighted_by(entry);
+      if (run > 1) {
+        __builtin_prefetch(graphs.right.columns + graphs.right.begin(ahead[entry]));
+        __builtin_prefetch(values + graphs.right.begin(ahead[entry]));
+      }
+      if (size + stretch.length > capacity || stretch.begin + stretch.length > last_run) {
+        add_without_waiting(std::exchange(size, 0), weights[entry], stretch);
         continue;
       }
       std::ptrdiff_t done = 0;
       do {
-        copy_run(size + done, graphs.right.columns + begin + done, weight, factors_.right + begin + done);
+        KOLA_NO_VECTORS;
+        copy_run<run>(size + done, graphs.right.columns + stretch.begin + done, weights[entry],
+                      values + stretch.begin + done);
         done += run;
-      } while (done < length);
-      size += length;
+      } while (done < stretch.length);
+      size += stretch.length;
     }
-    drain(size);
+    return size;
   }
 
- private:
-  static constexpr int capacity = 1024;
-  static constexpr int run = 8;
-  static constexpr int ahead = 16;
-
-  void prefetch(Offset entry) const {
-    __builtin_prefetch(factors_.graphs.right.columns + entry);
-    __builtin_prefetch(factors_.right + entry);
-  }
-
+  template <int run>
   void copy_run(std::ptrdiff_t place, const Index* columns, Value weight, const Value* values) {
     std::memcpy(columns_ + place, columns, run * sizeof(Index));
     Value terms[run];
@@ -60,12 +79,20 @@ class TermQueue {
     std::copy_n(terms, run, terms_ + place);
   }
 
+  /// For a row that the queue has no room for, or whose last run would pass the end of the right factor.
+  [[gnu::cold]] void add_without_waiting(std::ptrdiff_t waiting, Value weight, RowStretch stretch) {
+    drain(waiting);
+    for (Offset k = stretch.begin; k < stretch.begin + stretch.length; ++k)
+      *table_[factors_.graphs.right.columns[k]] += weight * factors_.right[k];
+  }
+
   void drain(std::ptrdiff_t size) { table_.add(columns_, terms_, size); }
 
   const ScalarFactors<Value>& factors_;
   BlockTable<Value>& table_;
-  Index columns_[capacity + run] = {};
-  Value terms_[capacity + run] = {};
+  LineUp line_up_;
+  Index columns_[capacity + longest_run] = {};
+  Value terms_[capacity + longest_run] = {};
 };
 
 /// The rows of a product, shared among the threads.

@@ -55,6 +55,11 @@ TYPED_TEST(BlockProducts, TakeRowsLongerThanATeam) {
     this->expect_product(scattered(5, 150, 90), scattered(150, 200, 45), sizes);
 }
 
+TYPED_TEST(BlockProducts, TakeRightRowsOfEachShortLength) {
+  for (int length = 1; length <= 20; ++length)
+    this->expect_product(scattered(9, 100, 90), scattered(100, 300, length), block_sizes[0]);
+}
+
 TYPED_TEST(BlockProducts, TakeEmptyRowsAndEmptyMatrices) {
   const auto holed = [](const HostMatrix& A) {
     return part_of(A, [](int row, int column) { return row % 3 != 0 && column % 4 != 0; });
@@ -86,14 +91,15 @@ TYPED_TEST(BlockProducts, UseOnlyTheEntriesWithTheWantedMark) {
   const View<std::uint8_t> on_device = device_view(marks);
 
   for (const int size : {1, 3})
-    for (const unsigned wanted : {1U, 2U, 4U}) {
-      const HostMatrix L = integer_blocks(shape, size, size, this->field);
-      const HostMatrix R = integer_blocks(scattered(20, 9, 2), size, size, this->field, 2);
-      const HostMatrix chosen = part_of(L, [&](int i, int j) { return (mark_of(i / size, j / size) & wanted) != 0; });
-      const auto product = block_product(block_matrix<TypeParam>(L, size, size), block_matrix<TypeParam>(R, size, size),
-                                         {on_device.data(), wanted});
-      EXPECT_TRUE(holds_rows_of(product, multiply(chosen, R))) << size << ", " << wanted;
-    }
+    for (const int length : {1, 2})
+      for (const unsigned wanted : {1U, 2U, 4U}) {
+        const HostMatrix L = integer_blocks(shape, size, size, this->field);
+        const HostMatrix R = integer_blocks(scattered(20, 9, length), size, size, this->field, 2);
+        const HostMatrix chosen = part_of(L, [&](int i, int j) { return (mark_of(i / size, j / size) & wanted) != 0; });
+        const auto product = block_product(block_matrix<TypeParam>(L, size, size),
+                                           block_matrix<TypeParam>(R, size, size), {on_device.data(), wanted});
+        EXPECT_TRUE(holds_rows_of(product, multiply(chosen, R))) << size << ", " << length << ", " << wanted;
+      }
 }
 
 TYPED_TEST(BlockProducts, ForGalerkinLeaveOutOnlyRowsThatAreNeverRead) {
