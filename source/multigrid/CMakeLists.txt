@@ -6,5 +6,5 @@ target_sources(kola PRIVATE
 if(KOLA_GPU_PATHS)
   target_sources(kola PRIVATE aggregates_by_bids.cpp coloured_gauss_seidel.cpp)
 else()
-  target_sources(kola PRIVATE aggregates_in_order.cpp scalar_product.cpp sequential_gauss_seidel.cpp)
+  target_sources(kola PRIVATE aggregates_in_order.cpp bundled_rows.cpp scalar_product.cpp sequential_gauss_seidel.cpp)
 endif()

@@ -71,11 +71,18 @@ void multiply_by_teams(const BlockMatrix<Value>& matrix, const char* label, cons
                 TeamRows<Value, fixed_width, Store>{matrix.rows(), x, store});
 }
 
+const char* label_of(Role role) {
+  if (role == Role::finest) return "kola::AMG::finest";
+  if (role == Role::coarse) return "kola::AMG::coarse";
+  return role == Role::interpolation ? "kola::AMG::interpolate" : "kola::AMG::restrict";
+}
+
 }  // namespace
 
 template <class Value>
-BlockProduct<Value>::BlockProduct(const BlockMatrix<Value>& matrix, const char* label, bool own_layout)
-    : matrix_(matrix), label_(label) {
+BlockProduct<Value>::BlockProduct(const BlockMatrix<Value>& matrix, Role role, bool is_swept)
+    : matrix_(matrix), label_(label_of(role)), wants_bundles_(!is_swept && matrix.height * matrix.width == 1) {
+  const bool own_layout = role == Role::finest || (role == Role::coarse && !takes_gpu_paths);
   const Route* route = matrix.halo();
   collectively(matrix.ranks(), [&] {
     if (route != nullptr) halo_.emplace(*route, matrix.width);
@@ -86,7 +93,9 @@ BlockProduct<Value>::BlockProduct(const BlockMatrix<Value>& matrix, const char* 
 
 template <class Value>
 void BlockProduct<Value>::load() {
-  if (!layout_) return;
+  if constexpr (!takes_gpu_paths)
+    if (wants_bundles_) collectively(matrix_.ranks(), [&] { bundles_ = BundledRows<Value>::of(matrix_); });
+  if (!layout_ || bundles_) return;
   with_node_size(matrix_.height,
                  [&](auto size) { layout_->template load_csr<decltype(size)::value>(matrix_.values.data()); });
 }
@@ -100,6 +109,8 @@ template <class Value>
 template <class Store>
 void BlockProduct<Value>::multiply(Value* x, const Store& store) {
   update_ghosts(x);
+  if constexpr (!takes_gpu_paths)
+    if (bundles_) return bundles_->multiply(label_, x, store);
   if (layout_)
     return with_node_size(matrix_.height, [&](auto size) {
       constexpr int b = decltype(size)::value;

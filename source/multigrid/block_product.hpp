@@ -2,7 +2,7 @@
 #pragma once
 
 #include "algebra/layout.hpp"
-#include "multigrid/block_matrix.hpp"
+#include "multigrid/bundled_rows.hpp"
 
 namespace kola::detail {
 
@@ -50,24 +50,28 @@ struct Relax {
   }
 };
 
+/// What a matrix is to the cycle.
+enum class Role { finest, coarse, interpolation, restriction };
+
 /// Multiplies by a BlockMatrix, which must outlive it. Each `x` has room for the matrix's ghosts, and gets their
 /// values. All members are collective.
 template <class Value>
 class BlockProduct {
  public:
-  /// With `own_layout`, square blocks of up to 4 rows are multiplied as those of a SparseMatrix are.
-  BlockProduct(const BlockMatrix<Value>& matrix, const char* label, bool own_layout = false);
+  /// If Gauss-Seidel sweeps the matrix, a CPU takes too few products to pay for a copy.
+  BlockProduct(const BlockMatrix<Value>& matrix, Role role, bool is_swept = false);
 
   /// Must follow each change of the matrix's values.
   void load();
 
   void unload() {
     if (layout_) layout_->unload();
+    bundles_.reset();
   }
 
   /// Whether it holds a copy of the values, and so does not read the matrix's.
-  bool has_copy() const { return layout_ && takes_gpu_paths; }
-  std::size_t bytes() const { return layout_ ? layout_->bytes() : 0; }
+  bool has_copy() const { return bundles_ || (layout_ && takes_gpu_paths); }
+  std::size_t bytes() const { return bundles_ ? bundles_->bytes() : layout_ ? layout_->bytes() : 0; }
 
   void update_ghosts(Value* x);
   void apply(Value* x, const StoreProduct<Value>& store);
@@ -79,7 +83,9 @@ class BlockProduct {
 
   const BlockMatrix<Value>& matrix_;
   const char* label_;
-  std::optional<Layout<Value>> layout_;
+  bool wants_bundles_;
+  std::optional<BundledRows<Value>> bundles_;  ///< The first choice.
+  std::optional<Layout<Value>> layout_;  ///< The second: that of a SparseMatrix, for square blocks of up to 4 rows.
   std::optional<Exchange<Value>> halo_;
 };
 

@@ -107,11 +107,11 @@ void Hierarchy<Value>::plan(Level<Value>& level, const Diagonal<Value>& diagonal
   if (ranks < level.ranks) {
     level.transfer = make_gathering(matrix, modes, ranks);
   } else if (!is_small) {
-    BlockProduct<Value>& product = level.by_matrix.emplace(
-        matrix, is_finest(level) ? "kola::AMG::finest" : "kola::AMG::coarse", is_finest(level) || !takes_gpu_paths);
-    level.smoothing = options().smoother == Smoother::gauss_seidel
-                          ? make_gauss_seidel(matrix, product, *options().sweeps, choices_.is_hermitian())
-                          : make_polynomial(matrix, product, options().smoother, *options().sweeps);
+    const bool is_swept = options().smoother == Smoother::gauss_seidel;
+    BlockProduct<Value>& product =
+        level.by_matrix.emplace(matrix, is_finest(level) ? Role::finest : Role::coarse, is_swept);
+    level.smoothing = is_swept ? make_gauss_seidel(matrix, product, *options().sweeps, choices_.is_hermitian())
+                               : make_polynomial(matrix, product, options().smoother, *options().sweeps);
   }
 }
 
@@ -187,10 +187,7 @@ void Hierarchy<Value>::allocate_vectors() {
     Index nodes = level.matrix.all_columns();
     if (depth > 0) nodes = larger(nodes, levels_[depth - 1].interpolation.all_columns());
     nodes = larger(nodes, level.restriction.all_columns());
-    if (level.transfer && !level.by_restriction) {
-      level.by_restriction.emplace(level.restriction, "kola::AMG::restrict");
-      level.by_interpolation.emplace(level.interpolation, "kola::AMG::interpolate");
-    }
+    if (level.transfer) level.load_transfers();
     collectively(context_.communicator(), [&] {
       for (Array<Value>* vector : {&level.b, &level.x, &level.spare})
         *vector = Array<Value>(context_, nodes * level.matrix.height);

@@ -23,7 +23,7 @@ struct Level {
   HierarchySummary::Level summary() const {
     std::size_t bytes = matrix.bytes() + interpolation.bytes() + restriction.bytes() + half_product.bytes() +
                         (b.size() + x.size() + spare.size()) * sizeof(Value);
-    if (transfer) bytes += transfer->bytes();
+    if (transfer) bytes += transfer->bytes() + by_interpolation->bytes() + by_restriction->bytes();
     if (smoothing) bytes += smoothing->bytes() + by_matrix->bytes();
     if (coarsest) bytes += coarsest->bytes();
     const auto sums =
@@ -45,10 +45,21 @@ struct Level {
 
   static double numbers_in(const BlockMatrix<Value>& of) { return 1.0 * of.graph.entries * of.height * of.width; }
 
+  /// Readies the products with the interpolation and the restriction for their current values. Collective.
+  void load_transfers() {
+    if (!by_restriction) {
+      by_restriction.emplace(restriction, Role::restriction);
+      by_interpolation.emplace(interpolation, Role::interpolation);
+    }
+    by_restriction->load();
+    by_interpolation->load();
+  }
+
   /// Frees what a refresh will write anew, so that its temporaries find room there.
   void release_numbers(bool keep_interpolation) {
     for (Array<Value>* numbers : {&matrix.values, &b, &x, &spare}) *numbers = {};
-    if (by_matrix) by_matrix->unload();
+    for (auto* product : {&by_matrix, &by_interpolation, &by_restriction})
+      if (*product) (*product)->unload();
     if (keep_interpolation || only_gathers()) return;
     interpolation.values = {};
     restriction.values = {};

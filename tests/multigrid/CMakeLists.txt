@@ -1,7 +1,7 @@
 kola_add_tests(kola_host_tests summary_test.cpp)
 kola_add_tests(kola_tests block_product_test.cpp cases_test.cpp choices_test.cpp cycle_test.cpp
                           generalized_inverse_test.cpp iterations_test.cpp near_nullspace_test.cpp refresh_test.cpp
-                          setup_test.cpp)
+                          setup_test.cpp vector_product_test.cpp)
 
 # nvcc takes minutes over SpGEMM.
 set(kola_spgemm_is_cheap ON)
