@@ -4,14 +4,15 @@
 #include <kola/base/error.hpp>
 
 #include "algebra/tidy.hpp"
+#include "assembly/constraint_chains.hpp"
 #include "base/instantiate.hpp"
 #include "parallel/ghosts.hpp"
 
 namespace kola::detail {
 namespace {
 
-/// Each round of substitution halves every chain, so only a cycle outlasts this many.
-constexpr int most_substitutions = 40;
+/// A round follows each chain across one more boundary between ranks. Meshes rarely need more than these.
+constexpr int most_exchange_rounds = 4;
 
 /// A line travels as its terms, and then its constant with no master.
 template <class Number>
@@ -44,30 +45,24 @@ void unpack(const Mail<Posted<Number>>& mail, const Take& take) {
     }
 }
 
-template <class Term>
-void merge_terms(std::vector<Term>& terms) {
-  std::stable_sort(terms.begin(), terms.end(), [](const Term& a, const Term& b) { return a.master < b.master; });
-  std::vector<Term> merged;
-  for (const Term& term : terms) {
-    if (merged.empty() || merged.back().master != term.master) merged.push_back({term.master, 0});
-    merged.back().weight += term.weight;
-  }
-  terms = std::move(merged);
+/// Sends each line to the rank that `destination` names for its unknown. Collective.
+template <class Line, class Destination>
+std::map<GlobalIndex, Line> send_lines(const Communicator& ranks, const std::map<GlobalIndex, Line>& lines,
+                                       const Destination& destination) {
+  Mail<Posted<decltype(Line::constant)>> letters;
+  for (const auto& [unknown, line] : lines) post(letters[destination(unknown)], unknown, line);
+  std::map<GlobalIndex, Line> received;
+  unpack<Line>(deliver(ranks, letters),
+               [&](GlobalIndex unknown, const Line& line) { received.emplace(unknown, line); });
+  return received;
 }
 
-/// Replaces each master that has a line by that line.
-template <class Line>
-void substitute(Line& line, const std::map<GlobalIndex, Line>& lines) {
-  for (const auto& term : std::exchange(line.terms, {})) {
-    const auto found = lines.find(term.master);
-    if (found == lines.end()) {
-      line.terms.push_back(term);
-      continue;
-    }
-    for (const auto& inner : found->second.terms) line.terms.push_back({inner.master, term.weight * inner.weight});
-    line.constant += term.weight * found->second.constant;
-  }
-  merge_terms(line.terms);
+template <class Lines>
+std::vector<GlobalIndex> masters_of(const Lines& lines) {
+  std::vector<GlobalIndex> masters;
+  for (const auto& each : lines)
+    for (const auto& term : each.second.terms) masters.push_back(term.master);
+  return masters;
 }
 
 template <class Line>
@@ -153,12 +148,14 @@ auto ConstraintLines<Scalar>::resolve(const List& given) const -> Lines {
     post(to_owners[unknowns_.owner(unknown)], unknown, line);
     constants.add(magnitude(line.constant));
   }
-  Lines lines;
+  Lines open;
   List repeats;
   unpack<Line>(deliver(ranks, to_owners), [&](GlobalIndex unknown, const Line& line) {
-    if (!lines.emplace(unknown, line).second) repeats.emplace_back(unknown, line);
+    if (!open.emplace(unknown, line).second) repeats.emplace_back(unknown, line);
   });
-  substitute_chains(lines, repeats);
+  Lines lines = close_chains(std::move(open));
+  const Lines masters_of_repeats = fetch_from(lines, masters_of(repeats));
+  for (auto& repeat : repeats) substitute(repeat.second, masters_of_repeats);
 
   constants = join_across(ranks, constants);
   collectively(ranks, [&] {
@@ -171,26 +168,34 @@ auto ConstraintLines<Scalar>::resolve(const List& given) const -> Lines {
 }
 
 template <class Scalar>
-void ConstraintLines<Scalar>::substitute_chains(Lines& lines, List& repeats) const {
-  for (int round = 0;; ++round) {
-    std::vector<GlobalIndex> masters;
-    const auto list_masters = [&](const auto& all) {
-      for (const auto& each : all)
-        for (const Term& term : each.second.terms) masters.push_back(term.master);
-    };
-    list_masters(lines);
-    list_masters(repeats);
-    const Lines constrained_masters = fetch_from(lines, masters);
-    for (auto& line : lines) substitute(line.second, constrained_masters);
-    for (auto& line : repeats) substitute(line.second, constrained_masters);
-    First unresolved;
-    if (!constrained_masters.empty()) unresolved.add(constrained_masters.begin()->first);
-    unresolved = join_across(unknowns_.communicator(), unresolved);
-    if (!unresolved.found()) return;
-    if (round == most_substitutions)
-      throw InputError("the constraint on unknown ", Position{unresolved.index},
-                       " lies in a cycle, or leads into one. Leave one unknown of the cycle free.");
+auto ConstraintLines<Scalar>::close_chains(Lines open) const -> Lines {
+  Lines closed;
+  for (int round = 0; round < most_exchange_rounds; ++round) {
+    std::vector<GlobalIndex> ghosts = masters_of(open);
+    const auto is_owned = [this](GlobalIndex master) { return unknowns_.owns(master); };
+    ghosts.erase(std::remove_if(ghosts.begin(), ghosts.end(), is_owned), ghosts.end());
+    close_lines(open, closed, fetch_from(open, ghosts));
+    if (join_across(unknowns_.communicator(), Flags{open.empty() ? 0U : 1U}).bits == 0) return closed;
+    const Lines closed_masters = fetch_from(closed, masters_of(open));
+    for (auto& line : open) substitute(line.second, closed_masters);
   }
+  closed.merge(close_on_first_rank(open));
+  return closed;
+}
+
+// A chain may change rank at every link, and would then take as many rounds as it has lines.
+template <class Scalar>
+auto ConstraintLines<Scalar>::close_on_first_rank(const Lines& open) const -> Lines {
+  const Communicator& ranks = unknowns_.communicator();
+  Lines all_open = send_lines(ranks, open, [](GlobalIndex) { return 0; });
+  Lines closed;
+  collectively(ranks, [&] {
+    close_lines(all_open, closed, {});
+    if (!all_open.empty())
+      throw InputError("the constraint on unknown ", Position{unknown_in_cycle(all_open)},
+                       " lies in a cycle. Leave one unknown of the cycle free.");
+  });
+  return send_lines(ranks, closed, [this](GlobalIndex unknown) { return unknowns_.owner(unknown); });
 }
 
 template <class Scalar>

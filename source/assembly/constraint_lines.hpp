@@ -40,7 +40,8 @@ class ConstraintLines {
 
   List read(InputIndices constrained, InputIndices offsets, InputIndices masters, InputValues<Scalar> weights) const;
   Lines resolve(const List& given) const;
-  void substitute_chains(Lines& lines, List& repeats) const;
+  Lines close_chains(Lines open) const;
+  Lines close_on_first_rank(const Lines& open) const;
   Lines fetch_from(const Lines& lines, const std::vector<GlobalIndex>& unknowns) const;
 
   Partition unknowns_;

@@ -1,5 +1,6 @@
 #include "support/constraints.hpp"
 
+#include "assembly/chains.hpp"
 #include "support/meshes.hpp"
 #include "support/on_device.hpp"
 
@@ -73,6 +74,53 @@ TEST(Constraints, AcceptTwoWaysToTheSameCornerAndNoneAtAll) {
   EXPECT_EQ(numbers(x), Numbers(4, 5));
   auto none = device_constraints({}, 9);
   EXPECT_EQ(vmult(none.condensed(device_matrix(laplacian(3))), integers(9)), multiply(laplacian(3), integers(9)));
+}
+
+TEST(Constraints, ResolveLongChainsOfAveragesInAnyNumbering) {
+  constexpr int size = 50'000;
+  for (const std::vector<int>& numbering : chain_numberings(size)) {
+    const ConstraintList list = averaging_chain(numbering);
+    const Numbers expected = averaging_solution(numbering);
+    auto x = device_vector(free_part(expected, list));
+    device_constraints(list, size).distribute(x);
+    EXPECT_TRUE(is_near(numbers(x), expected, 1e-11));
+  }
+}
+
+TEST(Constraints, ResolveAMillionTiesInARow) {
+  constexpr int size = 1'000'001;
+  std::vector<int> constrained(size - 1), masters(size - 1);
+  std::iota(constrained.begin(), constrained.end(), 0);
+  std::iota(masters.begin(), masters.end(), 1);
+  Numbers last(size);
+  last.back() = 7;
+  auto x = device_vector(last);
+  AffineConstraints<double>::ties(Partition(size), constrained, masters).distribute(x);
+  EXPECT_TRUE(numbers(x) == Numbers(size, 7));
+}
+
+TEST(Constraints, ResolveDiamondsWithoutFollowingEveryPath) {
+  constexpr int size = 30'001;
+  ConstraintList list;
+  Numbers expected(size);
+  for (int top = size - 4; top >= 0; top -= 3) {
+    list.add(top, {{top + 1, 0.5}, {top + 2, -0.5}});
+    list.add(top + 1, {{top + 3, 3}}, 2);
+    list.add(top + 2, {{top + 3, 1}});
+    expected[top] = expected[top + 3] + 1.0;
+    expected[top + 1] = 3.0 * expected[top + 3] + 2.0;
+    expected[top + 2] = expected[top + 3];
+  }
+  Vector<double> x(size);
+  device_constraints(list, size).distribute(x);
+  EXPECT_TRUE(numbers(x) == expected);
+}
+
+TEST(Constraints, NameAnUnknownOfTheCycleThatALongChainLeadsInto) {
+  constexpr int size = 20'000;
+  ConstraintList list = averaging_chain(chain_numberings(size).front());
+  list.add(size - 1, {{size - 1, 0.5}});
+  EXPECT_TRUE(throws<InputError>("unknown 19999 lies in a cycle", [&] { return device_constraints(list, size); }));
 }
 
 TEST(Constraints, KeepNodeBlocksAndRigidBodyModesForMultigrid) {

@@ -1,3 +1,4 @@
+#include "assembly/chains.hpp"
 #include "sharing.hpp"
 #include "support/elements.hpp"
 
@@ -89,6 +90,45 @@ TEST(SharedAssembly, ThrowsOnAllRanksForBadInputOnOne) {
   EXPECT_TRUE(throws<InputError>("were given", [&] { assembler.assemble(matrices); }));
   EXPECT_TRUE(throws<InputError>("cannot be fixed",
                                  [&] { return DirichletConditions<double>(mesh.unknowns, {is_faulty ? -1 : 0}); }));
+}
+
+/// The last rank gives all constraints, and has every other rank's unknowns as ghosts.
+AffineConstraints<double> given_by_last_rank(ConstraintList list, const Partition& partition) {
+  const auto first = static_cast<int>(partition.first_owned());
+  const bool gives = own_rank() == rank_count() - 1;
+  std::vector<int> ghosts(gives ? first : 0);
+  std::iota(ghosts.begin(), ghosts.end(), 0);
+  if (!gives) list = {};
+  for (std::vector<int>* unknowns : {&list.constrained, &list.masters})
+    for (int& unknown : *unknowns) unknown += unknown < first ? partition.locally_owned_size() : -first;
+  AffineConstraints<double> constraints(partition.with_ghosts(ghosts), list.constrained, list.offsets, list.masters,
+                                        scalars(list.weights));
+  constraints.set_inhomogeneities(scalars(list.inhomogeneities));
+  return constraints;
+}
+
+TEST(SharedChains, AreResolvedHoweverOftenTheyChangeRank) {
+  constexpr int size = 10'000;
+  for_each_sharing([&](const Sharing& sharing) {
+    const Partition partition = sharing.partition(size);
+    for (const std::vector<int>& numbering : chain_numberings(size)) {
+      const ConstraintList list = averaging_chain(numbering);
+      const Numbers expected = averaging_solution(numbering);
+      auto x = shared_vector(partition, free_part(expected, list));
+      given_by_last_rank(list, partition).distribute(x);
+      EXPECT_TRUE(is_near(gathered(x), expected, 1e-11));
+    }
+  });
+}
+
+TEST(SharedChains, ThatCloseIntoACycleAreRefusedOnAllRanks) {
+  constexpr int size = 10'000;
+  for (const std::vector<int>& numbering : chain_numberings(size)) {
+    ConstraintList list = averaging_chain(numbering);
+    list.add(numbering.back(), {{numbering.front(), 1}});
+    EXPECT_TRUE(throws<InputError>("lies in a cycle",
+                                   [&] { return given_by_last_rank(list, even_sharing().partition(size)); }));
+  }
 }
 
 }  // namespace
