@@ -63,6 +63,10 @@ std::string escaped(const std::string& text) {
       xml += static_cast<unsigned char>(letter) < ' ' ? ' ' : letter;
     }
   }
+  // Nor can it write U+FFFE and U+FFFF. They become the replacement character, U+FFFD.
+  for (const char* noncharacter : {"\xEF\xBF\xBE", "\xEF\xBF\xBF"})
+    for (std::size_t at = 0; (at = xml.find(noncharacter, at)) != std::string::npos;)
+      xml.replace(at, 3, "\xEF\xBF\xBD");
   return xml;
 }
 
