@@ -1,6 +1,7 @@
 #include "io/fields.hpp"
 
 #include <algorithm>
+#include <locale>
 
 namespace kola::detail {
 namespace {
@@ -35,6 +36,26 @@ std::string in_quotes(std::string_view text) {
   return shown + (text.size() > longest ? "...'" : "'");
 }
 
+std::string lower_case(std::string_view text) {
+  std::string lower;
+  for (const char letter : text) lower += std::tolower(letter, std::locale::classic());
+  return lower;
+}
+
+const char* parse_real(std::string_view text, double& number) {
+  const std::string in_c = in_c_notation(text);
+  const std::errc error = parse_whole(in_c, number);
+  if (error == std::errc::result_out_of_range) {
+    // from_chars reports underflow as it does overflow, but only overflow loses anything.
+    long double wide = 0;
+    if (parse_whole(in_c, wide) != std::errc() || std::abs(wide) >= 1) return "outside the range of a double";
+    number = static_cast<double>(wide);
+  } else if (error != std::errc()) {
+    return "not a number";
+  }
+  return std::isfinite(number) ? nullptr : "not finite";
+}
+
 std::string_view Fields::word() {
   const char* const end = std::find_if(next_, end_, is_blank);
   const std::string_view field(next_, end - next_);
@@ -55,21 +76,12 @@ double Fields::unusual_real(const char* meaning) { return to_real(word(), meanin
 
 double Fields::to_real(std::string_view field, const char* meaning) const {
   if (field.empty()) source_.fail("the line ends before ", meaning, ".");
-  const std::string text = in_c_notation(field);
   double number = 0;
-  const std::errc error = parse_whole(text, number);
-  if (error == std::errc::result_out_of_range) {
-    // from_chars reports underflow as it does overflow, but only overflow loses anything.
-    long double wide = 0;
-    if (parse_whole(text, wide) == std::errc() && std::abs(wide) < 1) return static_cast<double>(wide);
-    source_.fail(meaning, " is ", in_quotes(field), ", which is outside the range of a double.");
-  }
-  if (error != std::errc()) {
+  if (const char* fault = parse_real(field, number)) {
     const bool has_comma = field.find(',') != std::string_view::npos;
-    source_.fail(meaning, " is ", in_quotes(field), ", which is not a number.",
+    source_.fail(meaning, " is ", in_quotes(field), ", which is ", fault, ".",
                  has_comma ? " Write decimals with a point, and separate fields by blanks." : "");
   }
-  if (!std::isfinite(number)) source_.fail(meaning, " is ", in_quotes(field), ", which is not finite.");
   return number;
 }
 

@@ -15,6 +15,13 @@ namespace kola::detail {
 /// `text` in quotes for a message: shortened, and with all but printable ASCII as \xNN.
 std::string in_quotes(std::string_view text);
 
+/// ASCII letters only, whatever the locale.
+std::string lower_case(std::string_view text);
+
+/// Sets `number` to the finite number that all of `text` spells, and returns null; or else returns what it is instead,
+/// as in "not finite".
+const char* parse_real(std::string_view text, double& number);
+
 /// The blank-separated fields of a line, taken from left to right. A fault is a FileError at that line.
 ///
 /// Numbers in C's own notation are parsed in place; other spellings and all faults take a slower path.

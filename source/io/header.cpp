@@ -2,7 +2,6 @@
 
 #include <initializer_list>
 #include <limits>
-#include <locale>
 #include <string>
 #include <utility>
 
@@ -16,12 +15,6 @@ using Format = Header::Format;
 using Field = Header::Field;
 using Symmetry = Header::Symmetry;
 
-std::string lower_case(std::string_view word) {
-  std::string lower;
-  for (const char letter : word) lower += std::tolower(letter, std::locale::classic());
-  return lower;
-}
-
 template <class Value>
 Value keyword(Fields& banner, const LineReader& lines, const char* meaning,
               std::initializer_list<std::pair<const char*, Value>> choices) {
@@ -34,22 +27,22 @@ Value keyword(Fields& banner, const LineReader& lines, const char* meaning,
   lines.fail("the banner's ", meaning, " is ", word.empty() ? "missing" : in_quotes(word), ". It takes ", names, ".");
 }
 
+/// Otherwise a carriage return is a blank, as it must be where columns of CRLF files have been pasted together.
+bool first_line_ends_in_carriage_return(std::string_view text) {
+  const std::size_t next = text.find_first_not_of(" \t\r", text.find_first_of("\r\n", text.find('%')));
+  return next != std::string_view::npos && text[next] != '\n';
+}
+
 /// The first line that is not blank, past its %%MatrixMarket.
 Fields find_banner(LineReader& lines) {
+  if (first_line_ends_in_carriage_return(lines.start())) lines.end_lines_at_carriage_returns();
   while (std::optional<std::string_view> line = lines.next()) {
     line = without_byte_order_mark(*line);
     Fields banner(lines);
     banner.start(*line);
     const std::string word = lower_case(banner.word());
-    if (word == "%%matrixmarket" || word == "%matrixmarket") {
-      if (line->find_first_not_of(" \t\r", line->find('\r')) != std::string_view::npos)
-        lines.fail("lines end in a carriage return alone. Save the file with LF or CRLF line ends.");
-      return banner;
-    }
-    if (!word.empty())
-      lines.fail("the file begins with ", in_quotes(*line),
-                 ". A Matrix Market file is ASCII or UTF-8 text that begins with a banner, such as "
-                 "'%%MatrixMarket matrix coordinate real general'.");
+    if (word == "%%matrixmarket" || word == "%matrixmarket") return banner;
+    if (!word.empty()) lines.fail("the file begins with ", in_quotes(*line), ". ", banner_advice);
   }
   lines.fail("the file is empty.");
 }

@@ -23,6 +23,10 @@ struct Header {
   GlobalIndex entries = 0;  ///< The lines of data that follow.
 };
 
+inline constexpr const char* banner_advice =
+    "A Matrix Market file is ASCII or UTF-8 text that begins with a banner, such as "
+    "'%%MatrixMarket matrix coordinate real general'.";
+
 /// Reads up to the size line. The sizes fit Index and Offset. @throws FileError
 Header read_header(LineReader& lines);
 

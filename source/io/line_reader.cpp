@@ -22,6 +22,13 @@ std::uintmax_t LineReader::stored_bytes() const {
   return error ? 0 : bytes;
 }
 
+void LineReader::end_lines_at_carriage_returns() {
+  carriage_returns_end_lines_ = true;
+  // The last byte waits for the next block, which may begin with its line feed.
+  for (std::size_t i = 0; i + 1 < unread_.size(); ++i)
+    if (unread_[i] == '\r' && unread_[i + 1] != '\n') buffer_[unread_.data() - buffer_.data() + i] = '\n';
+}
+
 std::optional<std::string_view> LineReader::next_across_blocks() {
   while (read_block())
     if (const std::size_t length = unread_.find('\n'); length != std::string_view::npos) return take_line(length);
@@ -40,6 +47,7 @@ bool LineReader::read_block() {
   std::char_traits<char>::move(buffer_.data(), unread_.data(), kept);
   const int added = gzread(stream_.get(), buffer_.data() + kept, static_cast<unsigned>(buffer_.size() - kept));
   unread_ = {buffer_.data(), added > 0 ? kept + added : kept};
+  if (carriage_returns_end_lines_) end_lines_at_carriage_returns();
   if (added > 0) return true;
 
   int status = Z_OK;

@@ -29,6 +29,17 @@ class LineReader {
     return length == std::string_view::npos ? next_across_blocks() : take_line(length);
   }
 
+  /// The first megabyte, which next() will still return. Call it before next(). @throws FileError
+  std::string_view start() {
+    if (unread_.empty()) read_block();
+    return unread_;
+  }
+
+  /// From here on, a carriage return ends a line even if no line feed follows it.
+  void end_lines_at_carriage_returns();
+
+  const std::filesystem::path& path() const { return path_; }
+
   /// Of the line last returned, from 1.
   std::int64_t line_number() const { return line_number_; }
 
@@ -38,7 +49,12 @@ class LineReader {
   /// Throws a FileError that names the file and the line last returned.
   template <class... Parts>
   [[noreturn]] void fail(const Parts&... parts) const {
-    throw FileError("", path_.string(), ", line ", line_number_ > 0 ? line_number_ : 1, ": ", parts...);
+    fail_at(line_number_ > 0 ? line_number_ : 1, parts...);
+  }
+
+  template <class... Parts>
+  [[noreturn]] void fail_at(std::int64_t line, const Parts&... parts) const {
+    throw FileError("", path_.string(), ", line ", line, ": ", parts...);
   }
 
  private:
@@ -57,6 +73,7 @@ class LineReader {
   std::vector<char> buffer_;
   std::string_view unread_;  // within `buffer_`
   std::int64_t line_number_ = 0;
+  bool carriage_returns_end_lines_ = false;
 };
 
 }  // namespace kola::detail

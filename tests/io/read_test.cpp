@@ -44,11 +44,23 @@ TEST_F(Reading, UntidyTextEqualsTheCleanFile) {
   for (const char* content : {
            "%%MatrixMarket matrix coordinate real general\n2 2 2\n1 1 0.5\n2 1 -0.001\n",
            "%%MatrixMarket matrix coordinate real general\r\n\r\n2 2 2\r\n1 1 0.5\r\n2 1 -0.001\r\n\r\n",
+           "%%MatrixMarket matrix coordinate real general\r% a\r\r2 2 2\r1 1 0.5\r\n2 1 -0.001\r",
+           "%%MatrixMarket matrix coordinate real general\r\n2 2 2\r\n1\r\t1\r\t0.5\r\n2\r\t1\r\t-0.001\r\n",
            "\xEF\xBB\xBF%%matrixmarket MATRIX Coordinate REAL General\n2 2 2\n1 1 .5\n2 1 -1E-3",
            "\n  %MatrixMarket\tmatrix coordinate double general \n % a\n\n 2\t2 2\n\t1  1 +.5 \n% b\n2 1 -1D-3 % c\n",
            "%%MatrixMarket matrix coordinate real general\n2 2 2\n+1 01 5.d-1\n2.0 1.000e+00 -1e-03\n",
        })
     EXPECT_EQ(dense(content), (Dense{{0.5, 0}, {-0.001, 0}})) << content;
+}
+
+TEST_F(Reading, CountsLinesThatEndInCarriageReturnsAcrossBlocks) {
+  // With three lengths of padding, a block ends once at each byte of a line.
+  for (const char* padding : {"", " ", "  "})
+    for (const char* line : {"11\r", "1\r\n"}) {
+      std::string content = matrix("array real general\r400001 1\r") + padding;
+      for (int row = 0; row < 400'000; ++row) content += line;
+      expect_refusal(content + "last\r", 400'003, "'last'");
+    }
 }
 
 TEST_F(Reading, IgnoresALocaleWithDecimalCommas) {
@@ -110,10 +122,10 @@ TEST_F(Reading, RefusesABadEntryByLineAndCause) {
 TEST_F(Reading, RefusesABadHeader) {
   expect_refusal("", 1, "empty");
   expect_refusal("1 1 1\n1 1 1\n", 1, "banner");
+  expect_refusal("%%MatirxMarket matrix array real general\n1 1\n1\n", 1, "begins with '%%Matirx");
   expect_refusal(std::string(2'000'000, 'x'), 1, "megabyte");
   expect_refusal(matrix("coordinate real\n1 1 0\n"), 1, "symmetry is missing");
   expect_refusal(matrix("coordinate rael general\n1 1 0\n"), 1, "'rael'");
-  expect_refusal(matrix("array real general\r1 1\r1\r"), 1, "carriage return");
   expect_refusal(matrix("array pattern general\n1 1\n"), 1, "pattern");
   expect_refusal(matrix("coordinate real general\n"), 1, "size line");
   expect_refusal(matrix("coordinate real general\n-1 1 0\n"), 2, "negative");
