@@ -82,6 +82,13 @@ TEST(ConfigurationFiles, EveryYamlSettingTakesEffect) {
            "\xEF\xBB\xBF# Für ‖r‖\r\n\r\nsolver: gmres  # naïve\r\nrtol:\t1E-6 \r\natol: 0\r\ngraphs: "
            "false\r\ngmres:\r\n"
            "# restart: 9\r\n  restart: 50\r\n\r\namg:\r\n  cycle: w\r\nic:",
+           "# first\rsolver: gmres # second\rrtol: 1e-6\r\ratol: 0\rgraphs: false\rgmres:\r  restart: 50\ramg.cycle: "
+           "w\r",
+           "solver: gmres\n# mixed\rrtol: 1e-6\r\natol: 0\n\rgraphs: false\ngmres.restart: 50\ramg.cycle: w",
+           "--- # one\nsolver: gmres\nrtol: 1e-6\n...\n---\natol: 0\n...\n\xEF\xBB\xBFgraphs: false\n---\n"
+           "gmres:\n\trestart: 50\namg:\n\tcycle: w\n",
+           "solver: !!str gmres\nrtol: !!int 1e-6\natol: !!float 0\ngraphs: !!bool off\ngmres: {restart: !!int 50}\n"
+           "amg.cycle: w\n",
        })
     EXPECT_EQ(changes_in("a.YML", text), expected_changes) << text;
   EXPECT_EQ(changes_in("a.yaml", "amg:\n  precision: float\n"), "atol=5 amg.precision=float ");
@@ -100,6 +107,34 @@ TEST(ConfigurationFiles, EveryXmlSettingTakesEffect) {
                                      <ParameterList name="amg"><Parameter name="cycle" value="w"/></ParameterList>
                                    </ParameterList></ParameterList>)"),
             expected_changes);
+  EXPECT_EQ(changes_in("a.xml", "<!-- a -->\r<ParameterList>\r\t<Parameter\rname='atol' value='1'/>\r</ParameterList>"),
+            "atol=1 ");
+}
+
+TEST(ConfigurationFiles, NoSettingIsPassedOver) {
+  const auto refuses = [](const char* name, const std::string& text, const char* cause) {
+    EXPECT_TRUE(throws<Error>(cause, [&] { return changes_in(name, text); })) << text;
+  };
+  refuses("a.yaml", "# a\r\rrtol: 0.1\ratol = 3\r", "line 4");
+  refuses("a.yaml", "# a\xC2\x85rtol: 0.1", "line ends");
+  refuses("a.yaml", "# a\xE2\x80\xA8rtol: 0.1", "line ends");
+  refuses("a.yaml", std::string("\xFF\xFE#\0\r\0r\0:\0", 10), "UTF-8");
+  refuses("a.yaml", "rtol: 0.1\n---\nrtol: 0.2\n", "rtol");
+  refuses("a.yaml", "amg:\n  cycle: w\namg:\n  sweeps: 2\n", "amg");
+  refuses("a.yaml", "amg: {cycle: w, cycle: v}\n", "cycle");
+  refuses("a.yaml", "patience: !!int 2.5\n", "'2.5'");
+
+  const auto list = [](const std::string& content) { return "<ParameterList>" + content + "</ParameterList>"; };
+  const std::string rtol = "<Parameter name='rtol' value='0.1'/>";
+  refuses("a.xml", list(rtol + rtol), "twice");
+  refuses("a.xml", list("") + list(rtol), "more than one root");
+  refuses("a.xml", list(rtol.substr(1)), "holds text");
+  refuses("a.xml", list("<Parameter name='atol' value='1'>2</Parameter>"), "holds text");
+  refuses("a.xml", list("<Parameter name='atol' value='1'>" + rtol + "</Parameter>"), "holds a <Parameter>");
+  refuses("a.xml", list("<Validators>" + rtol + "</Validators>"), "holds a <Parameter>");
+  refuses("a.xml", list("<ParameterList name='rtol' value='0.1'/>"), "holds a value");
+  refuses("a.xml", list("<ParameterList name='amg' sweeps='2'/>"), "attribute sweeps");
+  refuses("a.xml", "<ParameterList rtol='0.1'/>", "attribute rtol");
 }
 
 TEST(ConfigurationFiles, BadOnesNameTheFileAndTheCause) {

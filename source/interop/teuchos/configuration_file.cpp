@@ -2,12 +2,12 @@
 #include <Teuchos_StringInputSource.hpp>
 #include <Teuchos_YamlParameterListCoreHelpers.hpp>
 #include <algorithm>
-#include <cctype>
 #include <kola/interop/teuchos.hpp>
 #include <sstream>
 
 #include "base/option_table.hpp"
 #include "interop/teuchos/settings.hpp"
+#include "io/fields.hpp"
 #include "io/line_reader.hpp"
 
 namespace kola {
@@ -16,16 +16,20 @@ namespace {
 
 constexpr std::size_t largest_configuration = 1 << 16;
 
-/// Without a byte-order mark or carriage returns.
+/// Without a byte-order mark or line ends. A line end that went unnoticed would let a comment swallow what follows.
 std::vector<std::string> lines_of(const std::filesystem::path& file) {
   LineReader reader(file);
+  reader.end_lines_at_carriage_returns();
   std::vector<std::string> lines;
   std::size_t bytes = 0;
   while (std::optional<std::string_view> line = reader.next()) {
     bytes += line->size() + 1;
     if (bytes > largest_configuration) reader.fail("a configuration may have 64 KiB at most. Is this the right file?");
     if (line->find('\0') != std::string_view::npos) reader.fail("this is not UTF-8 text. Save it as that.");
-    if (lines.empty()) line = without_byte_order_mark(*line);
+    for (const char* line_end : {"\v", "\f", "\xC2\x85", "\xE2\x80\xA8", "\xE2\x80\xA9"})
+      if (line->find(':', line->find(line_end)) != std::string_view::npos)
+        reader.fail("a line ends in ", in_quotes(line_end), ". Save the file with LF, CRLF or CR line ends.");
+    line = without_byte_order_mark(*line);
     lines.emplace_back(line->substr(0, line->find_last_not_of(" \t\r") + 1));
   }
   return lines;
@@ -39,10 +43,34 @@ std::string cause_of(const std::exception& error) {
   return text.substr(0, text.find('\n'));
 }
 
+/// Teuchos passes over text, over attributes that it does not know, and over all that a Parameter encloses.
+void refuse_misplaced_settings(const Teuchos::XMLObject& element) {
+  const std::string& tag = element.getTag();
+  const std::string name = element.getWithDefault<std::string>("name", "");
+  const auto refuse = [&](const std::string& what) {
+    throw std::runtime_error(join("<", tag, name.empty() ? "" : " name=\"" + name + '"', "> holds ", what,
+                                  ", which would have no effect. Write each setting as <Parameter name=\"...\" "
+                                  "value=\"...\"/> in a <ParameterList>."));
+  };
+  for (int line = 0; line < element.numContentLines(); ++line)
+    if (element.getContentLine(line).find_first_of("=:0123456789") != std::string::npos) refuse("text");
+  for (int c = 0; c < element.numChildren(); ++c) {
+    const std::string& inner = element.getChild(c).getTag();
+    if (tag != "ParameterList" && inner.find("Parameter") == 0) refuse("a <" + inner + ">");
+  }
+  if (tag == "ParameterList" && element.hasAttribute("value")) refuse("a value");
+  for (const OptionDescription& option : option_table()) {
+    const std::string key = option.key.substr(option.key.find(name + ".") == 0 ? name.size() + 1 : 0);
+    if (element.hasAttribute(key)) refuse("the attribute " + key);
+  }
+}
+
 /// Takes values as they are written. Converted to their declared types, "2.5" and "1,5" would silently lose their ends.
 void collect_xml(const Teuchos::XMLObject& list, const std::string& prefix, Settings& settings) {
+  refuse_misplaced_settings(list);
   for (int c = 0; c < list.numChildren(); ++c) {
     const Teuchos::XMLObject& child = list.getChild(c);
+    if (child.getTag() != "ParameterList") refuse_misplaced_settings(child);
     if (child.getTag() == "Validators") continue;
     const bool is_list = child.getTag() == "ParameterList";
     if (!child.hasAttribute("name") || !(is_list || (child.getTag() == "Parameter" && child.hasAttribute("value"))))
@@ -66,12 +94,15 @@ Settings parse_xml(const std::vector<std::string>& lines) {
   return settings;
 }
 
-/// Teuchos refuses comments that are not ASCII, and reads unquoted numbers by the program's locale.
+/// Teuchos refuses comments that are not ASCII, and reads unquoted numbers by the program's locale. It also forces a
+/// value into the type that a tag names, so that "!!int 2.5" is 2 and "!!bool off" is true.
 std::string plain_yaml(std::string line) {
   for (std::size_t i = 0; i < line.size(); ++i)
     if (line[i] == '#' && (i == 0 || line[i - 1] == ' ' || line[i - 1] == '\t')) line.resize(i);
   line.resize(line.find_last_not_of(" \t") + 1);
   if (line == "---" || line == "..." || line.find("%YAML") == 0) return "";
+  for (std::size_t tag = 0; (tag = line.find(" !!", tag)) != std::string::npos;)
+    line.erase(tag, line.find_first_of(" \t", tag + 1) - tag);
   const std::size_t colon = line.find(':');
   const std::size_t value = line.find_first_not_of(" \t", colon + 1);
   if (colon == std::string::npos || value == std::string::npos || !parse_number(line.substr(value))) return line;
@@ -127,8 +158,7 @@ Settings without_root(Settings settings) {
 }  // namespace detail
 
 Options read_options(const std::filesystem::path& file, Options defaults) {
-  std::string ending = file.extension().string();
-  std::transform(ending.begin(), ending.end(), ending.begin(), [](unsigned char c) { return std::tolower(c); });
+  const std::string ending = detail::lower_case(file.extension().string());
   const bool is_xml = ending == ".xml";
   if (!is_xml && ending != ".yaml" && ending != ".yml")
     throw FileError("the name of the configuration ", file.string(), " must end in .xml, .yaml or .yml.");
