@@ -3,9 +3,11 @@
 
 #include "cli/commands.hpp"
 #include "cli/launch.hpp"
+#include "cli/signals.hpp"
 
 int main(int argc, char** argv) {
   using kola::cli::ExitStatus;
+  kola::cli::remove_temporary_file_on_signals();
   const kola::cli::Launch launch;
   const auto fail = [&launch](ExitStatus status, const char* message) {
     return launch.fail(static_cast<int>(status), "kola", message);

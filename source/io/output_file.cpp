@@ -5,11 +5,11 @@
 #include <unistd.h>
 
 #include <cerrno>
-#include <cstdio>
 #include <cstring>
 #include <kola/base/error.hpp>
-#include <random>
 #include <utility>
+
+#include "io/fields.hpp"
 
 namespace kola::detail {
 namespace {
@@ -40,15 +40,11 @@ fs::path follow_links(const fs::path& path) {
 
 }  // namespace
 
-OutputFile::Temporary::~Temporary() {
-  if (!path.empty()) ::unlink(path.c_str());
-}
-
 OutputFile::OutputFile(fs::path path) : path_(std::move(path)), target_(follow_links(path_)) {
   const int descriptor = open_descriptor();
   if (descriptor < 0) fail(path_);
   // Level 1 is several times as fast as zlib's default, and digits compress little better. T is plain text.
-  stream_.reset(gzdopen(descriptor, path_.extension() == ".gz" ? "wb1" : "wT"));
+  stream_.reset(gzdopen(descriptor, lower_case(path_.extension().string()) == ".gz" ? "wb1" : "wT"));
   if (!stream_) {
     ::close(descriptor);
     fail(path_, ENOMEM);
@@ -66,12 +62,10 @@ int OutputFile::open_descriptor() {
   // A rename would get past the file's own write protection.
   if (exists && ::access(target_.c_str(), W_OK) != 0) return -1;
 
-  const fs::path temporary = target_.parent_path() / join(".kola-", std::random_device()(), ".tmp");
-  const int descriptor = ::open(temporary.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-  if (descriptor < 0) return -1;
-  temporary_.path = temporary;
-  if (exists) ::fchmod(descriptor, existing.st_mode & 0777);
-  return descriptor;
+  temporary_.emplace(target_);
+  if (!temporary_->open_unnamed() && !temporary_->open_named()) return -1;
+  if (exists) ::fchmod(temporary_->descriptor(), existing.st_mode & 0777);
+  return ::fcntl(temporary_->descriptor(), F_DUPFD_CLOEXEC, 0);
 }
 
 void OutputFile::flush() {
@@ -82,8 +76,7 @@ void OutputFile::flush() {
 void OutputFile::commit() {
   flush();
   if (gzclose(stream_.release()) != Z_OK) fail(path_);
-  if (!temporary_.path.empty() && std::rename(temporary_.path.c_str(), target_.c_str()) != 0) fail(path_);
-  temporary_.path.clear();
+  if (temporary_ && !temporary_->replace_target()) fail(path_);
 }
 
 void check_writable(const fs::path& path) {

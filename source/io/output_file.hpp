@@ -1,16 +1,18 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <string_view>
 
 #include "io/gzip_stream.hpp"
+#include "io/temporary_file.hpp"
 
 namespace kola::detail {
 
 /// A file that is replaced whole or not at all, and gzipped if its name ends in .gz.
 ///
-/// Text goes to a temporary file, which commit() renames over the target of any symbolic links. Pipes,
+/// Text goes to a TemporaryFile, which commit() puts in place of the target of any symbolic links. Pipes,
 /// devices and open descriptors such as /dev/stdout cannot be replaced, and are written in place.
 /// All failures are FileErrors.
 class OutputFile {
@@ -26,16 +28,6 @@ class OutputFile {
   void commit();
 
  private:
-  /// Removes its file unless the path has been cleared.
-  struct Temporary {
-    Temporary() = default;
-    Temporary(const Temporary&) = delete;
-    Temporary& operator=(const Temporary&) = delete;
-    ~Temporary();
-
-    std::filesystem::path path;
-  };
-
   static constexpr std::size_t block_bytes = 1 << 18;
 
   int open_descriptor();
@@ -43,7 +35,7 @@ class OutputFile {
 
   std::filesystem::path path_;
   std::filesystem::path target_;  // `path_`, with links followed
-  Temporary temporary_;
+  std::optional<TemporaryFile> temporary_;
   GzipStream stream_;
   std::string pending_;
 };
