@@ -6,6 +6,7 @@
 #include <type_traits>
 
 #include "cli/progress.hpp"
+#include "io/table.hpp"
 
 namespace kola::cli {
 namespace {
@@ -56,7 +57,8 @@ NodeTable merge_repeated_points(NodeTable of_rows, std::size_t rows) {
 }  // namespace
 
 NodeTable read_near_nullspace(const std::string& file, GlobalIndex rows) {
-  const CoordinateMatrix entries = read_matrix(file, Progress().of_reading("the near-nullspace"));
+  const CoordinateMatrix entries =
+      detail::read_matrix_or_table(file, rows, Progress().of_reading("the near-nullspace"));
   if (entries.m != rows || entries.n < 1 || entries.n > detail::most_modes)
     throw InputError("", file, " holds a ", entries.m, " x ", entries.n, " array, but a near-nullspace needs the ",
                      rows, " rows of the matrix, and a column for each of 1 to ", detail::most_modes, " vectors.");
@@ -64,7 +66,7 @@ NodeTable read_near_nullspace(const std::string& file, GlobalIndex rows) {
 }
 
 NodeTable read_coordinates(const std::string& file, GlobalIndex rows) {
-  const CoordinateMatrix entries = read_matrix(file, Progress().of_reading("the coordinates"));
+  const CoordinateMatrix entries = detail::read_matrix_or_table(file, rows, Progress().of_reading("the coordinates"));
   if (!std::holds_alternative<std::vector<double>>(entries.values))
     throw InputError("", file, " holds complex numbers, but coordinates are real.");
   const GlobalIndex node_size = entries.m > 0 ? rows / entries.m : 1;

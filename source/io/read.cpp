@@ -4,7 +4,9 @@
 #include <type_traits>
 
 #include "io/fields.hpp"
+#include "io/file_format.hpp"
 #include "io/header.hpp"
+#include "io/table.hpp"
 
 namespace kola {
 namespace {
@@ -162,38 +164,66 @@ std::vector<HostValues> read_dense(LineReader& lines, const Header& header, bool
                                                 : read_dense<double>(lines, header, is_row, progress);
 }
 
-}  // namespace
-
-CoordinateMatrix read_matrix(const std::filesystem::path& path, const ReadProgress& progress) {
-  LineReader lines(path);
+CoordinateMatrix read_matrix_market(LineReader& lines, const ReadProgress& progress) {
   const Header header = read_header(lines);
   return header.field == Header::Field::complex ? read_entries<std::complex<double>>(lines, header, progress)
                                                 : read_entries<double>(lines, header, progress);
 }
 
+/// Reads a file of either format as vectors. is_row(m, n) refuses a shape, or says whether its one row is the vector.
+template <class IsRow>
+std::vector<HostValues> read_shaped(LineReader& lines, std::optional<GlobalIndex> size, const ReadProgress& progress,
+                                    const IsRow& is_row) {
+  if (identify_format(lines) == FileFormat::table) {
+    Table table = read_table(lines, size, progress);
+    if (size && table.m < *size && table.m * table.n != *size && !table.heading.empty())
+      lines.fail("the table has ", table.m, " rows, where ", *size, " are needed. ", in_quotes(table.heading),
+                 " above them is not a number, and counts as a header.");
+    if (is_row(table.m, table.n)) std::swap(table.m, table.n);
+    return columns_of(table);
+  }
+  const Header header = read_header(lines);
+  return read_dense(lines, header, is_row(header.m, header.n), progress);
+}
+
+}  // namespace
+
+CoordinateMatrix read_matrix(const std::filesystem::path& path, const ReadProgress& progress) {
+  LineReader lines(path);
+  if (identify_format(lines) == FileFormat::table) refuse_table_as_matrix(lines);
+  return read_matrix_market(lines, progress);
+}
+
+CoordinateMatrix detail::read_matrix_or_table(const std::filesystem::path& path, GlobalIndex most_rows,
+                                              const ReadProgress& progress) {
+  LineReader lines(path);
+  if (identify_format(lines) == FileFormat::table) return entries_of(read_table(lines, most_rows, progress));
+  return read_matrix_market(lines, progress);
+}
+
 HostValues read_vector(const std::filesystem::path& path, std::optional<GlobalIndex> size,
                        const ReadProgress& progress) {
   LineReader lines(path);
-  const Header header = read_header(lines);
-  if (header.m != 1 && header.n != 1)
-    lines.fail("the file holds a ", header.m, " x ", header.n, " matrix, where one column or one row is needed.");
-  if (size && header.m * header.n != *size)
-    lines.fail("the vector has ", header.m * header.n, " entries, where ", *size, " are needed.");
-  return std::move(read_dense(lines, header, header.n != 1, progress).front());
+  const auto is_row = [&](GlobalIndex m, GlobalIndex n) {
+    if (m != 1 && n != 1)
+      lines.fail("the file holds a ", m, " x ", n, " matrix, where one column or one row is needed.");
+    if (size && m * n != *size) lines.fail("the vector has ", m * n, " entries, where ", *size, " are needed.");
+    return n != 1;
+  };
+  return std::move(read_shaped(lines, size, progress, is_row).front());
 }
 
 std::vector<HostValues> read_vectors(const std::filesystem::path& path, GlobalIndex size,
                                      const ReadProgress& progress) {
-  constexpr GlobalIndex most_columns = 1000;
   LineReader lines(path);
-  const Header header = read_header(lines);
-  const bool is_row = header.m == 1 && header.n == size && size != 1;
-  if (!is_row && header.m != size && (header.m == 1 || header.n == 1))
-    lines.fail("the vector has ", header.m * header.n, " entries, where ", size, " are needed.");
-  if (!is_row && (header.m != size || header.n < 1 || header.n > most_columns))
-    lines.fail("the file holds a ", header.m, " x ", header.n, " matrix, where ", size, " rows and 1 to ", most_columns,
-               " columns are needed.");
-  return read_dense(lines, header, is_row, progress);
+  return read_shaped(lines, size, progress, [&](GlobalIndex m, GlobalIndex n) {
+    if (m == 1 && n == size && size != 1) return true;
+    if (m != size && (m == 1 || n == 1)) lines.fail("the vector has ", m * n, " entries, where ", size, " are needed.");
+    if (m != size || n < 1 || n > most_vectors)
+      lines.fail("the file holds a ", m, " x ", n, " matrix, where ", size, " rows and 1 to ", most_vectors,
+                 " columns are needed.");
+    return false;
+  });
 }
 
 }  // namespace kola

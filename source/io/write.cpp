@@ -7,6 +7,7 @@
 #include <type_traits>
 
 #include "io/output_file.hpp"
+#include "io/table.hpp"
 
 namespace kola {
 namespace {
@@ -73,6 +74,53 @@ void write_columns(const std::filesystem::path& path, const std::vector<const st
   file.commit();
 }
 
+/// A whole number gets a decimal point, since a row such as 1,5 could be one number with a decimal comma.
+void write_cell(OutputFile& file, double number) {
+  std::array<char, 25> text;
+  const std::string_view digits(text.data(), append(text.data(), number) - 1 - text.data());
+  file.write(digits);
+  if (digits.find_first_of(".e") == std::string_view::npos) file.write(".0");
+}
+
+void write_cell(OutputFile& file, std::complex<double> number) {
+  write_cell(file, number.real());
+  if (!std::signbit(number.imag())) file.write("+");
+  write_cell(file, number.imag());
+  file.write("j");
+}
+
+template <class Value>
+void write_rows(const std::filesystem::path& path, const std::vector<const std::vector<Value>*>& columns,
+                char separator) {
+  for (const std::vector<Value>* values : columns) check_finite(*values);
+
+  OutputFile file(path);
+  for (std::size_t row = 0; row < columns.front()->size(); ++row)
+    for (std::size_t column = 0; column < columns.size(); ++column) {
+      write_cell(file, (*columns[column])[row]);
+      file.write(column + 1 < columns.size() ? std::string_view(&separator, 1) : "\n");
+    }
+  file.commit();
+}
+
+/// Calls `write` with pointers to the columns, which must have one size and one scalar.
+template <class Write>
+void with_alike_columns(const std::vector<HostValues>& columns, const Write& write) {
+  if (columns.empty()) throw InputError("there are no vectors to write.");
+  std::visit(
+      [&](const auto& first) {
+        using Values = std::decay_t<decltype(first)>;
+        std::vector<const Values*> alike;
+        for (const HostValues& column : columns) {
+          alike.push_back(std::get_if<Values>(&column));
+          if (alike.back() == nullptr || alike.back()->size() != first.size())
+            throw InputError("vector ", alike.size(), " differs from the first in its size or its scalar.");
+        }
+        write(alike);
+      },
+      columns.front());
+}
+
 }  // namespace
 
 template <class Value>
@@ -97,19 +145,11 @@ void write_vector(const std::filesystem::path& path, const std::vector<Value>& v
 }
 
 void write_vectors(const std::filesystem::path& path, const std::vector<HostValues>& columns) {
-  if (columns.empty()) throw InputError("there are no vectors to write.");
-  std::visit(
-      [&](const auto& first) {
-        using Values = std::decay_t<decltype(first)>;
-        std::vector<const Values*> alike;
-        for (const HostValues& column : columns) {
-          alike.push_back(std::get_if<Values>(&column));
-          if (alike.back() == nullptr || alike.back()->size() != first.size())
-            throw InputError("vector ", alike.size(), " differs from the first in its size or its scalar.");
-        }
-        write_columns(path, alike);
-      },
-      columns.front());
+  with_alike_columns(columns, [&](const auto& alike) { write_columns(path, alike); });
+}
+
+void detail::write_table(const std::filesystem::path& path, const std::vector<HostValues>& columns, char separator) {
+  with_alike_columns(columns, [&](const auto& alike) { write_rows(path, alike, separator); });
 }
 
 template void write_matrix(const std::filesystem::path&, GlobalIndex, const std::vector<Offset>&,

@@ -1,4 +1,4 @@
-// A libFuzzer target for all text that Kola reads: Matrix Market files, and options as lines of KEY=VALUE. A refusal
+// A libFuzzer target for all text that Kola reads: Matrix Market, tables, and options as lines of KEY=VALUE. A refusal
 // is fine. A crash, a leak, an exception of another kind or a result that breaks its promises is not.
 #include <sys/mman.h>
 #include <unistd.h>

@@ -1,4 +1,5 @@
-// Matrix Market files, plain or gzipped. Nothing here needs Kokkos or depends on the process's locale.
+// Matrix Market files, plain or gzipped. Vectors are also read from tables of numbers, such as CSV, but what is written
+// is Matrix Market under any name. Nothing here needs Kokkos or depends on the process's locale.
 #pragma once
 
 #include <complex>
@@ -30,12 +31,12 @@ using ReadProgress = std::function<void(double fraction)>;
 /// @throws FileError, which names the file, the line and the cause.
 CoordinateMatrix read_matrix(const std::filesystem::path& path, const ReadProgress& progress = {});
 
-/// Reads a `vector` object, or a matrix of one column or one row. Duplicates are summed.
+/// Reads a `vector` object, or a matrix or table of one column or one row. Duplicates are summed.
 /// @throws FileError as read_matrix does, and if `size` is given and the file's differs.
 HostValues read_vector(const std::filesystem::path& path, std::optional<GlobalIndex> size = {},
                        const ReadProgress& progress = {});
 
-/// Reads the columns of a matrix of `size` rows, up to 1000, or one vector of that size in any form.
+/// Reads the columns of a matrix or table of `size` rows, up to 1000, or one vector of that size in any form.
 /// @throws FileError as read_vector does.
 std::vector<HostValues> read_vectors(const std::filesystem::path& path, GlobalIndex size,
                                      const ReadProgress& progress = {});
