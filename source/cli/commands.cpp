@@ -10,6 +10,7 @@
 #include "cli/first_rank.hpp"
 #include "cli/history.hpp"
 #include "cli/json.hpp"
+#include "cli/output_format.hpp"
 #include "cli/printing.hpp"
 #include "cli/tasks.hpp"
 #include "io/output_file.hpp"
@@ -37,6 +38,7 @@ void check_outputs(const Arguments& arguments) {
                {arguments.file, arguments.rhs, arguments.near_nullspace, arguments.coordinates, arguments.config});
   check_output(arguments.history, {arguments.file, arguments.rhs, arguments.near_nullspace, arguments.coordinates,
                                    arguments.initial, arguments.output});
+  check_name_for_vectors(arguments.output);
 }
 
 /// Fills in the options that no flag has set from the configuration, which rank 0 reads.
@@ -55,7 +57,7 @@ Arguments configured(Arguments arguments, const Communicator& ranks) {
 }
 
 void present(const Solution& solution, const Arguments& arguments) {
-  if (!arguments.output.empty()) write_vectors(arguments.output, solution.x);
+  if (!arguments.output.empty()) write_vectors_as_named(arguments.output, solution.x);
   if (!arguments.history.empty())
     write_history(arguments.history, solution.report, fs::path(arguments.matrix_name()).filename().string());
 
@@ -75,11 +77,13 @@ void present(const MatrixFacts& facts, const Arguments& arguments) {
 }
 
 void generate(const Arguments& arguments) {
+  check_name_for_matrix(arguments.output);
+  check_name_for_vectors(arguments.rhs);
   check_output(arguments.output, {});
   check_output(arguments.rhs, {arguments.output});
   const gallery::Problem problem = gallery::make(arguments.problem);
   write_matrix(arguments.output, problem.rows, problem.offsets, problem.columns, problem.values);
-  if (!arguments.rhs.empty()) write_vector(arguments.rhs, problem.rhs);
+  if (!arguments.rhs.empty()) write_vectors_as_named(arguments.rhs, {problem.rhs});
 }
 
 /// Has rank 0 write and print, and all ranks learn whether it could.

@@ -3,11 +3,11 @@ find_package(nlohmann_json REQUIRED)
 target_sources(kola_host_tests PRIVATE program.cpp)
 target_link_libraries(kola_host_tests PRIVATE nlohmann_json::nlohmann_json)
 add_dependencies(kola_host_tests kola_program)
-kola_add_tests(kola_host_tests config_test.cpp limits_test.cpp multigrid_test.cpp public_data_test.cpp solve_test.cpp
-                               usage_test.cpp)
+kola_add_tests(kola_host_tests config_test.cpp files_test.cpp limits_test.cpp multigrid_test.cpp public_data_test.cpp
+                               solve_test.cpp usage_test.cpp)
 if(KOLA_WITH_CUDA)
-  set_tests_properties(cli.ProgramConfiguration cli.ProgramMultigrid cli.ProgramOnPublicData cli.ProgramSolve
-                       PROPERTIES LABELS gpu)
+  set_tests_properties(cli.ProgramConfiguration cli.ProgramFiles cli.ProgramMultigrid cli.ProgramOnPublicData
+                       cli.ProgramSolve PROPERTIES LABELS gpu)
 endif()
 
 if(KOLA_WITH_MPI)

@@ -1,0 +1,17 @@
+// The format that an output's name asks for: a table for .csv, .tsv and .txt, and otherwise Matrix Market.
+#pragma once
+
+#include <kola/io/matrix_market.hpp>
+
+namespace kola::cli {
+
+/// @throws UsageError if the name promises a format in which the program cannot write vectors.
+void check_name_for_vectors(const std::filesystem::path& path);
+
+/// The same for a sparse matrix, which is never written as a table.
+void check_name_for_matrix(const std::filesystem::path& path);
+
+/// @throws InputError, FileError as write_vectors does.
+void write_vectors_as_named(const std::filesystem::path& path, const std::vector<HostValues>& columns);
+
+}  // namespace kola::cli
