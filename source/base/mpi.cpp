@@ -1,13 +1,7 @@
 #include <mpi.h>
 
-#if defined(OPEN_MPI) && OPEN_MPI
-#include <mpi-ext.h>
-#endif
-
 #include <climits>
-#include <cstdlib>
 #include <kola/base/error.hpp>
-#include <string_view>
 
 #include "base/messages.hpp"
 
@@ -173,19 +167,6 @@ void send_and_receive(const Communicator& ranks, const std::vector<Stretch>& tar
   meanwhile();
   check_mpi(MPI_Waitall(static_cast<int>(state.requests.size()), state.requests.data(), MPI_STATUSES_IGNORE),
             "exchanging");
-}
-
-bool mpi_reads_device_memory() {
-  if (const char* setting = std::getenv("KOLA_CUDA_AWARE_MPI")) {
-    const std::string_view text = setting;
-    if (text != "0" && text != "1") throw OptionError("KOLA_CUDA_AWARE_MPI is '", text, "', but must be 0 or 1.");
-    return text == "1";
-  }
-#if (defined(MPIX_CUDA_AWARE_SUPPORT) && MPIX_CUDA_AWARE_SUPPORT) || defined(MPIX_GPU_SUPPORT_CUDA)
-  return MPIX_Query_cuda_support() != 0;
-#else
-  return false;
-#endif
 }
 
 }  // namespace detail
