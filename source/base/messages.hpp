@@ -13,6 +13,9 @@
 
 namespace kola::detail {
 
+/// Longer messages travel in pieces of this size. MPI counts in `int`, and some networks take less than that.
+inline constexpr std::size_t piece_bytes = std::size_t{64} << 20;
+
 using JoinFunction = void (*)(void* earlier, const void* later);
 
 /// Joins every rank's `bytes` at `data` in the order of the ranks, and leaves the same bits on all.
@@ -47,7 +50,7 @@ void send_and_receive(const Communicator& ranks, const std::vector<Stretch>& tar
                       const std::vector<Stretch>& sources, void* to, std::size_t item_bytes,
                       const std::function<void()>& meanwhile);
 
-/// What the MPI library reports, unless the environment variable KOLA_CUDA_AWARE_MPI is 0 or 1.
+/// Whether the MPI library certainly does, unless the environment variable KOLA_CUDA_AWARE_MPI is 0 or 1.
 bool mpi_reads_device_memory();
 
 /// Calls `work`, which must not communicate. If it throws on any rank, every rank throws: each its own

@@ -1,6 +1,6 @@
 #include <mpi.h>
 
-#include <climits>
+#include <algorithm>
 #include <kola/base/error.hpp>
 
 #include "base/messages.hpp"
@@ -25,9 +25,14 @@ bool mpi_is_running() {
   return started != 0 && ended == 0;
 }
 
-int count_of(std::size_t bytes) {
-  if (bytes > INT_MAX) throw InputError("a message of ", bytes, " bytes is past MPI's limit of 2 GiB. Use more ranks.");
-  return static_cast<int>(bytes);
+/// Calls transfer(first byte, bytes) for each piece of a message. An empty message is one empty piece.
+template <class Transfer>
+void for_each_piece(std::size_t bytes, const Transfer& transfer) {
+  std::size_t first = 0;
+  do {
+    transfer(first, static_cast<int>(std::min(bytes - first, piece_bytes)));
+    first += piece_bytes;
+  } while (first < bytes);
 }
 
 /// MPI passes an operation no state, so the join in progress waits here.
@@ -41,7 +46,7 @@ void apply_join(void* earlier, void* later, int* /*count*/, MPI_Datatype* type) 
   std::memcpy(later, joined.data(), joined.size());
 }
 
-enum Tag { halo_tag, first_mail_tag, second_mail_tag };
+enum Tag { halo_tag, first_mail_tag, second_mail_tag, length_tag };
 
 }  // namespace
 
@@ -63,11 +68,30 @@ struct CommunicatorState {
     return handle;
   }
 
-  /// Counts a message, and returns its size.
-  int message(std::size_t bytes) {
+  /// Starts to send with MPI_Isend or MPI_Issend, and adds to `requests`. MPI keeps the pieces in order.
+  template <class Start>
+  void send(Start start, const char* data, std::size_t bytes, int rank, int tag) {
     ++traffic.messages;
     traffic.bytes += static_cast<std::int64_t>(bytes);
-    return count_of(bytes);
+    for_each_piece(bytes, [&](std::size_t first, int count) {
+      check_mpi(start(data + first, count, MPI_BYTE, rank, tag, handle, &requests.emplace_back()), "sending");
+    });
+  }
+
+  /// Receives the letter whose first piece a probe has found. If that piece is full, its sender tells the length.
+  std::vector<char> receive_letter(const MPI_Status& probed) const {
+    const int rank = probed.MPI_SOURCE;
+    int first_piece = 0;
+    MPI_Get_count(&probed, MPI_BYTE, &first_piece);
+    std::uint64_t length = first_piece;
+    if (length == piece_bytes)
+      check_mpi(MPI_Recv(&length, 1, MPI_UINT64_T, rank, length_tag, handle, MPI_STATUS_IGNORE), "receiving");
+    std::vector<char> letter(length);
+    for_each_piece(length, [&](std::size_t first, int count) {
+      check_mpi(MPI_Recv(letter.data() + first, count, MPI_BYTE, rank, probed.MPI_TAG, handle, MPI_STATUS_IGNORE),
+                "receiving");
+    });
+    return letter;
   }
 
   MPI_Comm handle = MPI_COMM_NULL;
@@ -83,7 +107,7 @@ void join_bytes(const Communicator& ranks, void* data, std::size_t bytes, JoinFu
   CommunicatorState& state = *ranks.state();
   if (state.types.count(bytes) == 0) {
     MPI_Datatype type = MPI_DATATYPE_NULL;
-    check_mpi(MPI_Type_contiguous(count_of(bytes), MPI_BYTE, &type), "making a type");
+    check_mpi(MPI_Type_contiguous(static_cast<int>(bytes), MPI_BYTE, &type), "making a type");
     check_mpi(MPI_Type_commit(&type), "making a type");
     state.types[bytes] = type;
   }
@@ -109,7 +133,9 @@ void broadcast(const Communicator& ranks, int root, std::vector<char>& bytes) {
   std::uint64_t size = bytes.size();
   check_mpi(MPI_Bcast(&size, 1, MPI_UINT64_T, root, ranks.state()->all()), "broadcasting");
   bytes.resize(size);
-  check_mpi(MPI_Bcast(bytes.data(), count_of(size), MPI_BYTE, root, ranks.state()->all()), "broadcasting");
+  for_each_piece(size, [&](std::size_t first, int count) {
+    check_mpi(MPI_Bcast(bytes.data() + first, count, MPI_BYTE, root, ranks.state()->all()), "broadcasting");
+  });
 }
 
 // The nonblocking consensus of Hoefler, Siebert and Lumsdaine (PPoPP 2010): a rank joins a barrier once its own
@@ -120,11 +146,16 @@ Mail<char> deliver_bytes(const Communicator& ranks, const Mail<char>& letters) {
   // A rank can be one delivery ahead of another, but not two.
   state.odd_delivery = !state.odd_delivery;
   const int tag = state.odd_delivery ? first_mail_tag : second_mail_tag;
-  std::vector<MPI_Request> sends;
-  for (const auto& [rank, bytes] : letters)
-    check_mpi(
-        MPI_Issend(bytes.data(), state.message(bytes.size()), MPI_BYTE, rank, tag, state.handle, &sends.emplace_back()),
-        "sending");
+  std::vector<MPI_Request>& sends = state.requests;
+  sends.clear();
+  std::map<int, std::uint64_t> lengths;
+  for (const auto& [rank, bytes] : letters) {
+    if (bytes.size() >= piece_bytes) {
+      const std::uint64_t& length = lengths[rank] = bytes.size();
+      check_mpi(MPI_Isend(&length, 1, MPI_UINT64_T, rank, length_tag, state.handle, &sends.emplace_back()), "sending");
+    }
+    state.send(MPI_Issend, bytes.data(), bytes.size(), rank, tag);
+  }
 
   Mail<char> received;
   MPI_Request barrier = MPI_REQUEST_NULL;
@@ -133,12 +164,7 @@ Mail<char> deliver_bytes(const Communicator& ranks, const Mail<char>& letters) {
     MPI_Status status;
     check_mpi(MPI_Iprobe(MPI_ANY_SOURCE, tag, state.handle, &waiting, &status), "looking for messages");
     if (waiting != 0) {
-      int size = 0;
-      MPI_Get_count(&status, MPI_BYTE, &size);
-      std::vector<char>& bytes = received[status.MPI_SOURCE];
-      bytes.resize(size);
-      check_mpi(MPI_Recv(bytes.data(), size, MPI_BYTE, status.MPI_SOURCE, tag, state.handle, MPI_STATUS_IGNORE),
-                "receiving");
+      received[status.MPI_SOURCE] = state.receive_letter(status);
     } else if (sent != 0) {
       check_mpi(MPI_Test(&barrier, &finished, MPI_STATUS_IGNORE), "waiting for all ranks");
     } else {
@@ -156,14 +182,14 @@ void send_and_receive(const Communicator& ranks, const std::vector<Stretch>& tar
   CommunicatorState& state = *ranks.state();
   state.requests.clear();
   for (const Stretch& source : sources)
-    check_mpi(MPI_Irecv(static_cast<char*>(to) + source.first * item_bytes, count_of(source.count * item_bytes),
-                        MPI_BYTE, source.rank, halo_tag, state.handle, &state.requests.emplace_back()),
-              "receiving");
+    for_each_piece(source.count * item_bytes, [&](std::size_t first, int count) {
+      check_mpi(MPI_Irecv(static_cast<char*>(to) + source.first * item_bytes + first, count, MPI_BYTE, source.rank,
+                          halo_tag, state.handle, &state.requests.emplace_back()),
+                "receiving");
+    });
   for (const Stretch& target : targets)
-    check_mpi(
-        MPI_Isend(static_cast<const char*>(from) + target.first * item_bytes, state.message(target.count * item_bytes),
-                  MPI_BYTE, target.rank, halo_tag, state.handle, &state.requests.emplace_back()),
-        "sending");
+    state.send(MPI_Isend, static_cast<const char*>(from) + target.first * item_bytes, target.count * item_bytes,
+               target.rank, halo_tag);
   meanwhile();
   check_mpi(MPI_Waitall(static_cast<int>(state.requests.size()), state.requests.data(), MPI_STATUSES_IGNORE),
             "exchanging");

@@ -15,7 +15,8 @@ Scalar* pack(const Context& context, const Array<Offset>& positions, int width, 
       context, "kola::Exchange::pack", static_cast<Offset>(positions.size()), KOLA_LAMBDA(Offset i) {
         const bool as_it_is = position[i] >= 0;
         const Scalar* item = from + static_cast<std::size_t>(as_it_is ? position[i] : ~position[i]) * width;
-        for (int c = 0; c < width; ++c) packed[i * width + c] = as_it_is ? item[c] : conjugate(item[c]);
+        Scalar* place = packed + static_cast<std::size_t>(i) * width;
+        for (int c = 0; c < width; ++c) place[c] = as_it_is ? item[c] : conjugate(item[c]);
       });
   return packed;
 }
@@ -48,7 +49,8 @@ void Exchange<Scalar>::forward(const Scalar* from, Scalar* to, const std::functi
   const Offset* places = route_.places.data();
   for_each(
       context, "kola::Exchange::unpack", static_cast<Offset>(route_.places.size()), KOLA_LAMBDA(Offset i) {
-        for (int c = 0; c < width; ++c) to[static_cast<std::size_t>(places[i]) * width + c] = received[i * width + c];
+        const Scalar* item = received + static_cast<std::size_t>(i) * width;
+        for (int c = 0; c < width; ++c) to[static_cast<std::size_t>(places[i]) * width + c] = item[c];
       });
 }
 
@@ -68,7 +70,8 @@ void Exchange<Scalar>::add_back(const Scalar* from, Scalar* to) {
     const Scalar* terms = received + stretch.first * width;
     for_each(
         context, "kola::Exchange::add", static_cast<Offset>(stretch.count), KOLA_LAMBDA(Offset i) {
-          for (int c = 0; c < width; ++c) to[static_cast<std::size_t>(picks[i]) * width + c] += terms[i * width + c];
+          const Scalar* item = terms + static_cast<std::size_t>(i) * width;
+          for (int c = 0; c < width; ++c) to[static_cast<std::size_t>(picks[i]) * width + c] += item[c];
         });
   }
 }

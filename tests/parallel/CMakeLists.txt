@@ -8,6 +8,14 @@ if(KOLA_WITH_C)
   target_link_libraries(kola_mpi_tests PRIVATE kola::c)
 endif()
 
+# The MPI calls alone, without Kokkos.
+add_executable(kola_message_tests message_test.cpp)
+kola_target(kola_message_tests HOST_ONLY)
+target_link_libraries(kola_message_tests PRIVATE kola_test_support MPI::MPI_CXX)
+kola_add_mpi_test(parallel.messages kola_message_tests 3 --gtest_filter=-HugeMessages.*)
+kola_add_mpi_test(parallel.huge_messages kola_message_tests 2 --gtest_filter=HugeMessages.*)
+set_tests_properties(parallel.huge_messages PROPERTIES RUN_SERIAL ON)  # it takes 4.3 GB
+
 foreach(ranks 1 2 3 4)
   kola_add_mpi_test(parallel.ranks_${ranks} kola_mpi_tests ${ranks})
 endforeach()
