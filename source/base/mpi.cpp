@@ -203,7 +203,14 @@ void Communicator::duplicate(const void* handle, std::size_t bytes) {
   if (bytes == sizeof(MPI_Comm))
     original = *static_cast<const MPI_Comm*>(handle);  // NOLINT(bugprone-sizeof-expression)
   if (!detail::mpi_is_running()) throw UsageError("MPI is not running. Call MPI_Init before making a Communicator.");
-  if (original == MPI_COMM_NULL) throw UsageError("a Communicator needs an MPI_Comm that this rank belongs to.");
+  if (original == MPI_COMM_NULL || original == MPI_Comm())
+    throw UsageError("a Communicator needs an MPI_Comm that this rank belongs to.");
+  int joins_two_groups = 0;
+  check_mpi(MPI_Comm_test_inter(original, &joins_two_groups), "reading a communicator");
+  if (joins_two_groups != 0)
+    throw UsageError(
+        "a Communicator needs one group of ranks, but this is an intercommunicator. Pass this rank's "
+        "own group, or join both with MPI_Intercomm_merge.");
   check_mpi(MPI_Comm_rank(original, &rank_), "reading a communicator");
   check_mpi(MPI_Comm_size(original, &size_), "reading a communicator");
   if (size_ == 1) return;

@@ -11,7 +11,7 @@ endif()
 # The MPI calls alone, without Kokkos.
 add_executable(kola_message_tests message_test.cpp)
 kola_target(kola_message_tests HOST_ONLY)
-target_link_libraries(kola_message_tests PRIVATE kola_test_support MPI::MPI_CXX)
+target_link_libraries(kola_message_tests PRIVATE kola_test_support MPI::MPI_CXX ${CMAKE_DL_LIBS})
 kola_add_mpi_test(parallel.messages kola_message_tests 3 --gtest_filter=-HugeMessages.*)
 kola_add_mpi_test(parallel.huge_messages kola_message_tests 2 --gtest_filter=HugeMessages.*)
 set_tests_properties(parallel.huge_messages PROPERTIES RUN_SERIAL ON)  # it takes 4.3 GB

@@ -1,11 +1,14 @@
 // What Kola asks of MPI itself. It needs two ranks or more.
+#include <dlfcn.h>
 #include <gtest/gtest.h>
 #include <mpi.h>
 
 #include <algorithm>
+#include <cstdlib>
 #include <kola/base/error.hpp>
 
 #include "base/messages.hpp"
+#include "support/messages.hpp"
 
 namespace kola::test {
 namespace {
@@ -19,8 +22,7 @@ constexpr std::size_t period = 65521;
 std::vector<char> pattern(std::size_t size, int sender) {
   std::vector<char> bytes(size);
   for (std::size_t i = 0; i < std::min(size, period); ++i) bytes[i] = static_cast<char>(i * i / 7 + sender);
-  for (std::size_t i = period; i < size; i += period)
-    std::memcpy(&bytes[i], bytes.data(), std::min(period, size - i));
+  for (std::size_t i = period; i < size; i += period) std::memcpy(&bytes[i], bytes.data(), std::min(period, size - i));
   return bytes;
 }
 
@@ -81,6 +83,36 @@ TEST_F(Messages, OfAnyLengthCrossAndMayGoToTheirSender) {
   EXPECT_TRUE(is_pattern(received[previous], piece_bytes + 1 + previous, previous));
   EXPECT_TRUE(is_pattern(received[ranks.rank()], piece_bytes, ranks.rank()));
   EXPECT_EQ(ranks.traffic().messages, 2);
+}
+
+TEST_F(Messages, AreNotSentOnAnIntercommunicator) {
+  const bool is_first = ranks.rank() == 0;
+  MPI_Comm group = MPI_COMM_NULL;
+  MPI_Comm between = MPI_COMM_NULL;
+  MPI_Comm merged = MPI_COMM_NULL;
+  MPI_Comm_split(MPI_COMM_WORLD, is_first ? 0 : 1, 0, &group);
+  MPI_Intercomm_create(group, 0, MPI_COMM_WORLD, is_first ? 1 : 0, 0, &between);
+  EXPECT_TRUE(throws<UsageError>("intercommunicator", [&] { return Communicator(between); }));
+  MPI_Intercomm_merge(between, 0, &merged);
+  EXPECT_EQ(Communicator(merged).size(), ranks.size());
+  for (MPI_Comm* made : {&group, &between, &merged}) MPI_Comm_free(made);
+}
+
+TEST_F(Messages, AreNotSentOnAHandleThatWasNeverSet) { EXPECT_THROW(Communicator{MPI_Comm()}, UsageError); }
+
+/// Whether this process has loaded CUDA's driver, without which no library can read device memory.
+bool has_cuda_driver() { return dlopen("libcuda.so.1", RTLD_LAZY | RTLD_NOLOAD) != nullptr; }
+
+TEST_F(Messages, AreStagedWithoutCudaUnlessTheEnvironmentSaysOtherwise) {
+  unsetenv("KOLA_CUDA_AWARE_MPI");
+  EXPECT_TRUE(has_cuda_driver() || !detail::mpi_reads_device_memory());
+  for (const bool is_aware : {true, false}) {
+    setenv("KOLA_CUDA_AWARE_MPI", is_aware ? "1" : "0", 1);
+    EXPECT_EQ(detail::mpi_reads_device_memory(), is_aware);
+  }
+  setenv("KOLA_CUDA_AWARE_MPI", "yes", 1);
+  EXPECT_TRUE(throws<OptionError>("0 or 1", detail::mpi_reads_device_memory));
+  unsetenv("KOLA_CUDA_AWARE_MPI");
 }
 
 using HugeMessages = Messages;

@@ -26,7 +26,8 @@ class Communicator {
 
   /// Duplicates an `MPI_Comm`, so that Kola's messages never meet the caller's. Collective. It may outlive
   /// MPI_Finalize, if it is no longer used.
-  /// @throws UsageError if MPI is not running, the communicator is null, or Kola was built without MPI.
+  /// @throws UsageError if MPI is not running, the communicator is null or an intercommunicator, or Kola was built
+  /// without MPI.
   template <class Handle, class = std::enable_if_t<std::is_scalar_v<Handle>>>
   explicit Communicator(Handle mpi_communicator) {
     duplicate(&mpi_communicator, sizeof(Handle));  // NOLINT(bugprone-sizeof-expression): some MPIs use pointers
