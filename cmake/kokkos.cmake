@@ -30,11 +30,9 @@ endif()
 message(STATUS "Kola: ${kola_found_backend} back end, with the Kokkos in ${Kokkos_DIR}")
 
 set(KOLA_WITH_CUSPARSE OFF)
+set(KOLA_WITH_CUSPARSE_FACTORS OFF)
 if(KOLA_WITH_CUDA)
-  find_package(CUDAToolkit REQUIRED)
-  if(NOT KOLA_WIDE_OFFSETS)
-    set(KOLA_WITH_CUSPARSE ON)
-  endif()
+  include(${CMAKE_CURRENT_LIST_DIR}/cuda.cmake)
 endif()
 
 kola_import(kola::kokkos Kokkos Kokkos::kokkos)

@@ -3,8 +3,11 @@
 #include <cublas_v2.h>
 
 #include "benchmark.hpp"
-#include "cuda/cusparse_factorize.hpp"
 #include "cuda/cusparse_solve.hpp"
+
+#if KOLA_WITH_CUSPARSE_FACTORS
+#include "cuda/cusparse_factorize.hpp"
+#endif
 
 namespace kola::benchmark {
 namespace {
@@ -49,7 +52,7 @@ class CsrProduct {
     std::size_t bytes = 0;
     call(cusparseSpMV_bufferSize, &bytes);
     scratch_ = Array<char>(libraries.context, bytes + 1);
-    call(cusparseSpMV_preprocess, scratch_.data());
+    call(preprocess_product, scratch_.data());
   }
 
   void operator()(const double* x, double* y) const {
@@ -150,6 +153,7 @@ Apply jacobi(const Libraries& libraries, const Krylov& krylov) {
   };
 }
 
+#if KOLA_WITH_CUSPARSE_FACTORS
 Apply incomplete_factors(const Libraries& libraries, const Krylov& krylov) {
   struct Factors {
     Array<double> values, middle;
@@ -175,6 +179,7 @@ Apply incomplete_factors(const Libraries& libraries, const Krylov& krylov) {
     factors->second->run();
   };
 }
+#endif
 
 Contestant contestant(const char* name, const System& system,
                       Apply (*make_preconditioner)(const Libraries&, const Krylov&)) {
@@ -205,7 +210,12 @@ Multiplier cusparse_multiplier() {
 }
 
 std::vector<Contestant> cusparse_contestants(const System& system) {
-  return {contestant("cuSPARSE IC/ILU", system, incomplete_factors), contestant("cuSPARSE Jacobi", system, jacobi)};
+  std::vector<Contestant> all;
+#if KOLA_WITH_CUSPARSE_FACTORS
+  all.push_back(contestant("cuSPARSE IC/ILU", system, incomplete_factors));
+#endif
+  all.push_back(contestant("cuSPARSE Jacobi", system, jacobi));
+  return all;
 }
 
 }  // namespace kola::benchmark

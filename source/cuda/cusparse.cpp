@@ -59,8 +59,8 @@ class CusparseProduct final : public Product<Scalar> {
                                   &bytes),
           "sizing a product");
     scratch_ = Array<char>(context_, bytes + 1);
-    check(cusparseSpMV_preprocess(handle_.get(), plain, &one, matrix.get(), x_.get(), &one, y_.get(), type, algorithm,
-                                  scratch_.data()),
+    check(preprocess_product(handle_.get(), plain, &one, matrix.get(), x_.get(), &one, y_.get(), type, algorithm,
+                             scratch_.data()),
           "analysing a matrix");
     matrix_ = std::move(matrix);
   }

@@ -36,6 +36,13 @@ SparseHandle make_handle(const Context& context);
 MatrixDescriptor describe_matrix(const Graph& graph, Index columns, const void* values, cudaDataType type);
 VectorDescriptor describe_vector(Index size, const void* values, cudaDataType type);
 
+/// Takes the arguments of cusparseSpMV, and analyses the matrix for it, if this cuSPARSE can.
+#if CUSPARSE_VERSION >= 12300  // that of CUDA 12.4
+inline constexpr auto preprocess_product = cusparseSpMV_preprocess;
+#else
+inline constexpr auto preprocess_product = [](const auto&... /*arguments*/) { return CUSPARSE_STATUS_SUCCESS; };
+#endif
+
 /// cuSPARSE reads 16 bytes at a time, so a View that starts at an odd offset goes through an aligned copy.
 template <class T>
 class Aligned {

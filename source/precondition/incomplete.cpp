@@ -33,7 +33,7 @@ class IncompleteFactorization final : public Action<Scalar> {
         threshold_(threshold),
         options_(checked(options, name())),
         transposed_(*this) {
-    require_backend(options.backend);
+    require_factorizations(options.backend);
     if (options.backend == Backend::cusparse && options.ordering == Ordering::multicolour)
       throw OptionError("cuSPARSE factorises in the natural order only. Set ", name(), ".ordering=natural.");
     if (options.backend == Backend::cusparse && (options.level > 0 || options.sweeps > 0))
@@ -167,7 +167,7 @@ class IncompleteFactorization final : public Action<Scalar> {
 
   std::unique_ptr<Factors<Scalar>> make_factors(const LocalMatrix<Scalar>& block, bool narrow) const {
     const Pattern& pattern = block.pattern();
-    if constexpr (has_cusparse) {
+    if constexpr (has_cusparse_factors) {
       if (options_.backend == Backend::cusparse && pattern.rows() > 0)
         return make_cusparse_factors<Scalar>(pattern, hermitian_);
     }
