@@ -1,4 +1,17 @@
-# Finds the CUDA toolkit, and learns what its cuSPARSE offers.
+# Checks that Kokkos and the CUDA toolkit can build Kola, and learns what cuSPARSE offers.
+
+# Lambdas are an option until Kokkos 4.1, and only nvcc needs it.
+kola_find_kokkos_settings(kola_settings_file)
+if(kola_settings_file AND NOT Kokkos_CXX_COMPILER_ID STREQUAL "Clang"
+   AND NOT CMAKE_CXX_FLAGS MATCHES "extended-lambda")
+  file(READ ${kola_settings_file} kola_settings)
+  if(kola_settings MATCHES "#define KOKKOS_VERSION +(3|400)"
+     AND NOT kola_settings MATCHES "#define KOKKOS_ENABLE_CUDA_LAMBDA")
+    message(FATAL_ERROR "Kola's kernels are lambdas, but the Kokkos in ${Kokkos_DIR} is built without them. Build it "
+                        "with -DKokkos_ENABLE_CUDA_LAMBDA=ON, or name another with -DKokkos_ROOT=<prefix>.")
+  endif()
+endif()
+
 find_package(CUDAToolkit 12 REQUIRED)
 
 if(NOT KOLA_WIDE_OFFSETS)

@@ -16,15 +16,21 @@ function(kola_import name package target)
   endif()
 endfunction()
 
-# Sets <result> to a digest of the version and settings of the Kokkos behind kola::kokkos, wherever that is installed.
-function(kola_kokkos_fingerprint result)
+# kola_find_kokkos_settings(<result> [REQUIRED]) finds the header with the version and settings of Kokkos.
+function(kola_find_kokkos_settings result)
   set(folders ${Kokkos_INCLUDE_DIRS} ${Kokkos_BINARY_DIR})
   if(TARGET Kokkos::kokkoscore)
     get_target_property(own_folders Kokkos::kokkoscore INTERFACE_INCLUDE_DIRECTORIES)
     list(APPEND folders ${own_folders})
   endif()
   find_file(kola_kokkos_settings KokkosCore_config.h PATHS ${folders} NO_DEFAULT_PATH NO_CMAKE_FIND_ROOT_PATH NO_CACHE
-            REQUIRED)
-  file(SHA256 ${kola_kokkos_settings} digest)
+            ${ARGN})
+  set(${result} ${kola_kokkos_settings} PARENT_SCOPE)
+endfunction()
+
+# Sets <result> to a digest of that header, wherever it is installed.
+function(kola_kokkos_fingerprint result)
+  kola_find_kokkos_settings(header REQUIRED)
+  file(SHA256 ${header} digest)
   set(${result} ${digest} PARENT_SCOPE)
 endfunction()

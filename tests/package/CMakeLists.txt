@@ -54,3 +54,9 @@ foreach(order before after)
   set_tests_properties(package.refuses_a_kokkos_${order} PROPERTIES FIXTURES_REQUIRED install LABELS package
                        PASS_REGULAR_EXPRESSION "CMake Error.*two[ \n]+different[ \n]+Kokkoses.*kola::c")
 endforeach()
+
+add_test(NAME package.refuses_a_kokkos_without_lambdas
+         COMMAND ${CMAKE_COMMAND} -S ${CMAKE_CURRENT_SOURCE_DIR}/without_lambdas -B ${work}/without_lambdas
+                 -G ${CMAKE_GENERATOR} -DKOLA_FOLDER=${PROJECT_SOURCE_DIR})
+set_tests_properties(package.refuses_a_kokkos_without_lambdas PROPERTIES LABELS package
+                     PASS_REGULAR_EXPRESSION "CMake Error.*Kokkos_ENABLE_CUDA_LAMBDA=ON")
