@@ -33,6 +33,13 @@ inline constexpr int warp_threads = 32;
 inline constexpr int block_threads = 256;
 inline constexpr int reduction_threads = 512;
 
+// Of reductions with small results, on each multiprocessor. Turing's hold only 1024 threads.
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ == 750
+inline constexpr int resident_reductions = 2;
+#else
+inline constexpr int resident_reductions = 3;
+#endif
+
 struct LaunchShape {
   std::int64_t blocks;
   int threads;
@@ -117,7 +124,7 @@ __global__ void __launch_bounds__(block_threads) each_kernel(const int* halt, Of
 /// The block that ends last joins the partial results, in the order of their blocks. Kernels with small
 /// results are bound by memory latency, and gain more from a third resident block than they lose in registers.
 template <class Result, class Term, class Finish>
-__global__ void __launch_bounds__(reduction_threads, sizeof(Result) <= 16 ? 3 : 1)
+__global__ void __launch_bounds__(reduction_threads, sizeof(Result) <= 16 ? resident_reductions : 1)
     reduce_kernel(const int* halt, Offset count, const Term term, const Finish finish, Result* partials,
                   unsigned* finished_blocks) {
   __shared__ bool is_last;
