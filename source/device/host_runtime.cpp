@@ -1,6 +1,7 @@
 // The runtime of the host back ends, where work is complete when its call returns.
 #include <cstring>
 #include <kola/device/event.hpp>
+#include <string_view>
 
 #include "device/launch.hpp"
 
@@ -20,6 +21,17 @@ bool Event::is_reached() const { return true; }
 void Event::synchronize() const {}
 
 namespace detail {
+namespace {
+
+/// Waits for launches that return before their work is done, as those of Kokkos's HPX back end do. Kola's own refer
+/// to their caller's frame, and the caller's may still be writing what Kola is about to read on this thread.
+void finish_launches(const ExecutionSpace& space) {
+  static const std::string_view name = ExecutionSpace::name();
+  static const bool are_synchronous = name == "Serial" || name == "OpenMP" || name == "Threads";
+  if (!are_synchronous) space.fence();
+}
+
+}  // namespace
 
 struct Replay::Recording {};
 
@@ -32,16 +44,22 @@ ExecutionSpace new_stream(std::shared_ptr<void>& /*owner*/) { return {}; }
 void wait_for(const ExecutionSpace& space) { space.fence(); }
 bool is_on_device(const void* /*memory*/) { return true; }
 void forget_failed_allocation() {}
-void clear_bytes(const ExecutionSpace& /*space*/, void* memory, std::size_t bytes) { std::memset(memory, 0, bytes); }
+
+void clear_bytes(const ExecutionSpace& space, void* memory, std::size_t bytes) {
+  finish_launches(space);
+  std::memset(memory, 0, bytes);
+}
 
 int host_threads(const Context& context) { return context.execution_space().concurrency(); }
 
 void run_parts(const Context& context, const char* label, int parts, PartFunction part, const void* closure) {
   using Policy = Kokkos::RangePolicy<ExecutionSpace, Kokkos::Schedule<Kokkos::Static>>;
+  finish_launches(context.execution_space());
   if (is_halted(context)) return;
   if (parts == 1 && !Kokkos::Profiling::profileLibraryLoaded()) return part(closure, 0);
   Kokkos::parallel_for(label, Policy(context.execution_space(), 0, parts).set_chunk_size(1),
                        [=](int index) { part(closure, index); });
+  finish_launches(context.execution_space());
 }
 
 void copy_bytes(const Context& context, void* to, const void* from, std::size_t bytes) {
