@@ -1,4 +1,4 @@
-target_sources(kola PRIVATE replay.cpp runtime.cpp scan_and_sort.cpp)
+target_sources(kola PRIVATE recorder.cpp replay.cpp runtime.cpp scan_and_sort.cpp)
 if(KOLA_WITH_CUSPARSE)
   target_sources(kola PRIVATE cusparse.cpp)
   target_compile_definitions(kola PRIVATE DISABLE_CUSPARSE_DEPRECATED)

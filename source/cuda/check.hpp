@@ -12,12 +12,15 @@ namespace kola::detail {
 /// @throws OutOfMemory or DeviceError, naming `action`, unless `status` is success.
 void check(cudaError_t status, const char* action);
 
-/// The stream that takes the context's launches now.
-inline cudaStream_t stream_of(const Context& context) {
-  const ContextState& state = context.state();
-  return state.recording_stream != nullptr ? static_cast<cudaStream_t>(state.recording_stream)
-                                           : state.space.cuda_stream();
+/// For a call whose failure has a fallback, and so must not show in the caller's next cudaGetLastError.
+inline bool succeeded(cudaError_t status) {
+  if (status != cudaSuccess) cudaGetLastError();
+  return status == cudaSuccess;
 }
+
+/// The stream, for work that goes straight to it. Asking interrupts a Recorder, whose work must come first.
+cudaStream_t stream_of(const ExecutionSpace& space);
+inline cudaStream_t stream_of(const Context& context) { return stream_of(context.execution_space()); }
 
 /// A destructor cannot report a failure, and the next checked call sees any that matters.
 template <auto destroy>
@@ -31,10 +34,5 @@ struct Destroy {
 /// Owns a vendor's handle.
 template <class Handle, auto destroy>
 using Owned = std::unique_ptr<std::remove_pointer_t<Handle>, Destroy<destroy>>;
-
-using OwnedStream = Owned<cudaStream_t, cudaStreamDestroy>;
-
-/// A stream on Kokkos's device that does not synchronise with the null stream.
-OwnedStream make_stream();
 
 }  // namespace kola::detail

@@ -1,46 +1,33 @@
-#include "cuda/check.hpp"
+#include "cuda/recorder.hpp"
 #include "device/runtime.hpp"
 
 namespace kola::detail {
-namespace {
-
-using OwnedGraph = Owned<cudaGraph_t, cudaGraphDestroy>;
-
-/// Records on a stream of its own, since the context's may be the null stream, which cannot be captured.
-OwnedGraph record(const Context& context, cudaStream_t stream, const std::function<void()>& launches) {
-  cudaGraph_t graph = nullptr;
-  const auto stop = [&] {
-    context.state().recording_stream = nullptr;
-    return cudaStreamEndCapture(stream, &graph);
-  };
-  check(cudaStreamBeginCapture(stream, cudaStreamCaptureModeRelaxed), "starting to record a graph");
-  context.state().recording_stream = stream;
-  try {
-    launches();
-  } catch (...) {
-    if (stop() == cudaSuccess) OwnedGraph{graph}.reset();
-    throw;
-  }
-  check(stop(), "recording a graph");
-  return OwnedGraph(graph);
-}
-
-}  // namespace
 
 struct Replay::Recording {
-  OwnedStream stream;
-  Owned<cudaGraphExec_t, cudaGraphExecDestroy> executable;
+  OwnedExecutable executable;
   bool allowed = false;
   int runs = 0;
 
   /// Patching the last graph's arguments is cheaper than building another, but needs the same shape.
-  void load(cudaGraph_t graph) {
+  bool load(cudaGraph_t graph) {
     cudaGraphExecUpdateResultInfo outcome{};
-    if (executable && cudaGraphExecUpdate(executable.get(), graph, &outcome) == cudaSuccess) return;
-    cudaGetLastError();
+    if (executable && succeeded(cudaGraphExecUpdate(executable.get(), graph, &outcome))) return true;
     cudaGraphExec_t built = nullptr;
-    check(cudaGraphInstantiate(&built, graph), "building a graph");
+    if (!succeeded(cudaGraphInstantiate(&built, graph))) return false;
     executable.reset(built);
+    return true;
+  }
+
+  /// False if no graph came of it, and then the launches have been queued.
+  bool record(const Context& context, const std::function<void()>& launches) {
+    {
+      const Recorder recorder(context);
+      launches();
+      if (recorder.graph() == nullptr) return false;
+      if (load(recorder.graph())) return true;
+    }
+    launches();
+    return false;
   }
 };
 
@@ -61,8 +48,8 @@ void Replay::run(const Context& context, const std::function<void()>& launches) 
     return launches();
   }
   if (recording.runs == 1) {
-    if (!recording.stream) recording.stream = make_stream();
-    recording.load(record(context, recording.stream.get(), launches).get());
+    recording.allowed = recording.record(context, launches);
+    if (!recording.allowed) return;
     recording.runs = 2;
   }
   check(cudaGraphLaunch(recording.executable.get(), stream_of(context)), "replaying a graph");

@@ -6,6 +6,7 @@
 #include <kola/device/event.hpp>
 
 #include "cuda/launch.hpp"
+#include "cuda/recorder.hpp"
 
 namespace kola {
 
@@ -82,18 +83,19 @@ void check(cudaError_t status, const char* action) {
   throw DeviceError("CUDA failed while ", action, ": ", cudaGetErrorString(status), ".");
 }
 
-OwnedStream make_stream() {
-  cudaStream_t stream = nullptr;
-  check(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), "creating a stream");
-  return OwnedStream(stream);
+cudaStream_t stream_of(const ExecutionSpace& space) {
+  Recorder::interrupt();
+  return space.cuda_stream();
 }
 
 ExecutionSpace new_stream(std::shared_ptr<void>& owner) {
-  owner = make_stream();
-  return ExecutionSpace(static_cast<cudaStream_t>(owner.get()));
+  cudaStream_t stream = nullptr;
+  check(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), "creating a stream");
+  owner = Owned<cudaStream_t, cudaStreamDestroy>(stream);
+  return ExecutionSpace(stream);
 }
 
-void wait_for(const ExecutionSpace& space) { check(cudaStreamSynchronize(space.cuda_stream()), "running kernels"); }
+void wait_for(const ExecutionSpace& space) { check(cudaStreamSynchronize(stream_of(space)), "running kernels"); }
 
 bool is_on_device(const void* memory) {
   cudaPointerAttributes attributes{};
@@ -104,11 +106,14 @@ bool is_on_device(const void* memory) {
 void forget_failed_allocation() { cudaGetLastError(); }
 
 void clear_bytes(const ExecutionSpace& space, void* memory, std::size_t bytes) {
-  check(cudaMemsetAsync(memory, 0, bytes, space.cuda_stream()), "clearing memory");
+  check(cudaMemsetAsync(memory, 0, bytes, stream_of(space)), "clearing memory");
 }
 
 void copy_bytes(const Context& context, void* to, const void* from, std::size_t bytes) {
-  if (bytes > 0) check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, stream_of(context)), "copying memory");
+  if (bytes == 0) return;
+  Recorder* recorder = Recorder::of(context);
+  if (recorder != nullptr && recorder->add_copy(to, from, bytes)) return;
+  check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, stream_of(context)), "copying memory");
 }
 
 void prefer_cache(const void* kernel, bool uses_scratch) {
@@ -127,15 +132,23 @@ void launch_kernel(const Context& context, const char* label, const void* kernel
                    void** arguments) {
   if (shape.blocks == 0) return;
   static const bool can_overlap = kernels_can_overlap();
+  const dim3 blocks(static_cast<unsigned>(shape.blocks));
+  const dim3 threads(shape.threads);
+  if (Recorder* recorder = Recorder::of(context)) {
+    cudaKernelNodeParams node{};
+    node.func = const_cast<void*>(kernel);
+    node.gridDim = blocks;
+    node.blockDim = threads;
+    node.sharedMemBytes = static_cast<unsigned>(shape.shared_bytes);
+    node.kernelParams = arguments;
+    if (recorder->add_kernel(node, can_overlap)) return;
+  }
+
   cudaLaunchAttribute overlap{};
   overlap.id = cudaLaunchAttributeProgrammaticStreamSerialization;
   overlap.val.programmaticStreamSerializationAllowed = 1;
-  const cudaLaunchConfig_t configuration{dim3(static_cast<unsigned>(shape.blocks)),
-                                         dim3(shape.threads),
-                                         shape.shared_bytes,
-                                         stream_of(context),
-                                         &overlap,
-                                         can_overlap ? 1U : 0U};
+  const cudaLaunchConfig_t configuration{
+      blocks, threads, shape.shared_bytes, stream_of(context), &overlap, can_overlap ? 1U : 0U};
 
   const bool observed = Kokkos::Profiling::profileLibraryLoaded();
   std::uint64_t id = 0;

@@ -34,8 +34,7 @@ struct ContextState {
   unsigned* finished_blocks = nullptr;      ///< Zero between reductions.
   Kokkos::View<char*, PinnedSpace> result;  ///< Where a reduction leaves its result for the host.
 
-  const int* halt = nullptr;         ///< See HaltScope.
-  void* recording_stream = nullptr;  ///< Takes the launches while a Replay records.
+  const int* halt = nullptr;  ///< See HaltScope.
   Event handover;
 };
 

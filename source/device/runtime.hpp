@@ -59,6 +59,7 @@ class Replay {
   void reset(bool allowed);
 
   /// Queues what `launches` would. The first run calls it, the second records it, and later ones replay.
+  /// If it does more than launch and copy on `context`, or CUDA refuses the graph, every run calls it.
   void run(const Context& context, const std::function<void()>& launches);
 
  private:
