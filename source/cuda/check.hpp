@@ -1,7 +1,9 @@
+// What the files that call CUDA share. Each call that depends on the current GPU is made within a DeviceScope.
 #pragma once
 
 #include <cuda_runtime.h>
 
+#include <kola/device/device_scope.hpp>
 #include <memory>
 #include <type_traits>
 
@@ -27,6 +29,7 @@ template <auto destroy>
 struct Destroy {
   template <class Handle>
   void operator()(Handle handle) const noexcept {
+    const DeviceScope device;
     destroy(handle);
   }
 };
@@ -34,5 +37,10 @@ struct Destroy {
 /// Owns a vendor's handle.
 template <class Handle, auto destroy>
 using Owned = std::unique_ptr<std::remove_pointer_t<Handle>, Destroy<destroy>>;
+
+using OwnedEvent = Owned<cudaEvent_t, cudaEventDestroy>;
+
+/// An event on the current GPU, without timing.
+OwnedEvent make_event();
 
 }  // namespace kola::detail

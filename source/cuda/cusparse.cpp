@@ -14,6 +14,7 @@ void check(cusparseStatus_t status, const char* action) {
 }
 
 SparseHandle make_handle(const Context& context) {
+  const DeviceScope device;
   auto handle = create_owned<SparseHandle>("starting", cusparseCreate);
   check(cusparseSetStream(handle.get(), stream_of(context)), "choosing a stream");
   return handle;
@@ -48,6 +49,7 @@ class CusparseProduct final : public Product<Scalar> {
   void load(const Scalar* values) override {
     const Scalar* aligned = values_.read(context_, values, graph_.get().entries);
     if (matrix_) return;
+    const DeviceScope device;
     const Array<Scalar> any_x(context_, columns_);
     const Array<Scalar> any_y(context_, rows_);
     auto matrix = describe_matrix(graph_.get(), columns_, aligned, type);
@@ -71,6 +73,7 @@ class CusparseProduct final : public Product<Scalar> {
   }
 
   void multiply_and_add(Scalar* y, const Scalar* addend, int sign, const Scalar* x) override {
+    const DeviceScope device;
     Scalar* result = aligned_y_.place_for(context_, y, rows_);
     if (addend != nullptr && addend != result) copy_bytes(context_, result, addend, rows_ * sizeof(Scalar));
     check(cusparseDnVecSetValues(x_.get(), aligned_x_.read(context_, x, columns_)), "describing a vector");

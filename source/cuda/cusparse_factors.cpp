@@ -25,6 +25,7 @@ class CusparseFactors final : public Factors<Scalar> {
 
   First factorize(const LocalMatrix<Scalar>& matrix, const Scalar* diagonal, const DiagonalFacts& facts,
                   double shift) override {
+    const DeviceScope device;
     for (auto& solve : solves_) solve.reset();
     sign_ = hermitian_ && facts.first_negative.found() ? -1 : 1;
     copy_shifted(matrix.values().data(), shift);
@@ -40,6 +41,7 @@ class CusparseFactors final : public Factors<Scalar> {
   }
 
   void solve(Scalar* z, const Scalar* r, const Dots<Scalar>& dots, Application how) override {
+    const DeviceScope device;
     const bool mirrored = how.transposed && hermitian_;  // Mᵀ is the conjugate of M
     const int first = how.transposed && !hermitian_ ? 2 : 0;
     const Real sign = sign_;
@@ -79,6 +81,7 @@ class CusparseFactors final : public Factors<Scalar> {
 
  private:
   void plan(bool transposed) {
+    const DeviceScope device;
     const int first = transposed ? 2 : 0;
     const auto [there, back] = triangles_of<Scalar>(hermitian_, transposed);
     solves_[first].emplace(context_, handle_.get(), graph_.get(), factors_.data(), there, ends_.data(), middle_.data());

@@ -47,6 +47,7 @@ void Replay::run(const Context& context, const std::function<void()>& launches) 
     recording.runs = 1;
     return launches();
   }
+  const DeviceScope device;
   if (recording.runs == 1) {
     recording.allowed = recording.record(context, launches);
     if (!recording.allowed) return;

@@ -1,4 +1,4 @@
-// Streams, copies, events and launches on CUDA. The current device is the one that Kokkos chose.
+// Streams, copies, events and launches on CUDA.
 #include "device/runtime.hpp"
 
 #include <kola/base/error.hpp>
@@ -21,7 +21,7 @@ int Context::device_count() {
 }
 
 struct Event::Handle {
-  detail::Owned<cudaEvent_t, cudaEventDestroy> event;
+  detail::OwnedEvent event;
 };
 
 Event::Event() = default;
@@ -30,30 +30,30 @@ Event& Event::operator=(Event&&) noexcept = default;
 Event::~Event() = default;
 
 void Event::record(const Context& context) {
-  if (!handle_) {
-    auto handle = std::make_unique<Handle>();
-    cudaEvent_t event = nullptr;
-    detail::check(cudaEventCreateWithFlags(&event, cudaEventDisableTiming), "creating an event");
-    handle->event.reset(event);
-    handle_ = std::move(handle);
-  }
+  const detail::DeviceScope device;
+  if (!handle_) handle_ = std::make_unique<Handle>(Handle{detail::make_event()});
   detail::check(cudaEventRecord(handle_->event.get(), detail::stream_of(context)), "recording an event");
 }
 
 void Event::make_wait(const Context& context) const {
-  if (handle_)
-    detail::check(cudaStreamWaitEvent(detail::stream_of(context), handle_->event.get()), "ordering two streams");
+  if (!handle_) return;
+  const detail::DeviceScope device;
+  detail::check(cudaStreamWaitEvent(detail::stream_of(context), handle_->event.get()), "ordering two streams");
 }
 
 bool Event::is_reached() const {
-  const cudaError_t status = handle_ ? cudaEventQuery(handle_->event.get()) : cudaSuccess;
+  if (!handle_) return true;
+  const detail::DeviceScope device;
+  const cudaError_t status = cudaEventQuery(handle_->event.get());
   if (status == cudaErrorNotReady) return false;
   detail::check(status, "querying an event");
   return true;
 }
 
 void Event::synchronize() const {
-  if (handle_) detail::check(cudaEventSynchronize(handle_->event.get()), "waiting for an event");
+  if (!handle_) return;
+  const detail::DeviceScope device;
+  detail::check(cudaEventSynchronize(handle_->event.get()), "waiting for an event");
 }
 
 namespace detail {
@@ -88,16 +88,27 @@ cudaStream_t stream_of(const ExecutionSpace& space) {
   return space.cuda_stream();
 }
 
+OwnedEvent make_event() {
+  cudaEvent_t event = nullptr;
+  check(cudaEventCreateWithFlags(&event, cudaEventDisableTiming), "creating an event");
+  return OwnedEvent(event);
+}
+
 ExecutionSpace new_stream(std::shared_ptr<void>& owner) {
+  const DeviceScope device;
   cudaStream_t stream = nullptr;
   check(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), "creating a stream");
   owner = Owned<cudaStream_t, cudaStreamDestroy>(stream);
-  return ExecutionSpace(stream);
+  return space_on(stream);
 }
 
-void wait_for(const ExecutionSpace& space) { check(cudaStreamSynchronize(stream_of(space)), "running kernels"); }
+void wait_for(const ExecutionSpace& space) {
+  const DeviceScope device;
+  check(cudaStreamSynchronize(stream_of(space)), "running kernels");
+}
 
 bool is_on_device(const void* memory) {
+  const DeviceScope device;
   cudaPointerAttributes attributes{};
   check(cudaPointerGetAttributes(&attributes, memory), "locating an array");
   return attributes.type == cudaMemoryTypeDevice && attributes.device == ExecutionSpace().cuda_device();
@@ -106,23 +117,27 @@ bool is_on_device(const void* memory) {
 void forget_failed_allocation() { cudaGetLastError(); }
 
 void clear_bytes(const ExecutionSpace& space, void* memory, std::size_t bytes) {
+  const DeviceScope device;
   check(cudaMemsetAsync(memory, 0, bytes, stream_of(space)), "clearing memory");
 }
 
 void copy_bytes(const Context& context, void* to, const void* from, std::size_t bytes) {
   if (bytes == 0) return;
+  const DeviceScope device;
   Recorder* recorder = Recorder::of(context);
   if (recorder != nullptr && recorder->add_copy(to, from, bytes)) return;
   check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, stream_of(context)), "copying memory");
 }
 
 void prefer_cache(const void* kernel, bool uses_scratch) {
+  const DeviceScope device;
   const int percent_shared = uses_scratch ? 70 : 7;  // the latter for the kilobyte that each resident block reserves
   check(cudaFuncSetAttribute(kernel, cudaFuncAttributePreferredSharedMemoryCarveout, percent_shared),
         "configuring a kernel");
 }
 
 int resident_blocks(const void* kernel, int threads) {
+  const DeviceScope device;
   int per_multiprocessor = 0;
   check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&per_multiprocessor, kernel, threads, 0), "sizing a launch");
   return per_multiprocessor * device_attribute(cudaDevAttrMultiProcessorCount);
@@ -131,6 +146,7 @@ int resident_blocks(const void* kernel, int threads) {
 void launch_kernel(const Context& context, const char* label, const void* kernel, const LaunchShape& shape,
                    void** arguments) {
   if (shape.blocks == 0) return;
+  const DeviceScope device;
   static const bool can_overlap = kernels_can_overlap();
   const dim3 blocks(static_cast<unsigned>(shape.blocks));
   const dim3 threads(shape.threads);

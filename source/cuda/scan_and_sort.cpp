@@ -10,6 +10,7 @@ namespace {
 /// CUB's algorithms are called twice: to learn their scratch size, then to run.
 template <class Algorithm>
 void run_cub(const Context& context, const char* action, const Algorithm& algorithm) {
+  const DeviceScope device;
   std::size_t bytes = 0;
   check(algorithm(nullptr, bytes), action);
   const Array<char> scratch(context, bytes + 1);

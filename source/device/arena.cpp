@@ -67,12 +67,14 @@ void Arena::give_back(const void* memory) noexcept {
 }
 
 void Arena::release_unused() {
+  const DeviceScope device;
   ledger_.bytes -= idle_bytes();
   slabs_.erase(std::remove_if(slabs_.begin(), slabs_.end(), [](const Slab& slab) { return slab.loans.empty(); }),
                slabs_.end());
 }
 
 void Arena::allocate_or_throw(std::size_t bytes, const std::function<void()>& allocate) {
+  const DeviceScope device;
   if (succeeds(allocate)) return;
   release_unused();
   if (succeeds(allocate)) return;

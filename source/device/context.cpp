@@ -1,5 +1,6 @@
 #include <kola/base/error.hpp>
 #include <limits>
+#include <mutex>
 
 #include "device/context_state.hpp"
 #include "device/runtime.hpp"
@@ -12,11 +13,23 @@ void require_kokkos() {
     throw UsageError("Kokkos is not initialised. Put a Kokkos::ScopeGuard before the first Kola object.");
 }
 
+/// Kokkos 3 allocates on whichever GPU is current, and Kokkos 4 changes that when it allocates or frees.
+std::shared_ptr<detail::ContextState> make_state(const ExecutionSpace& space, const Communicator& ranks) {
+  const detail::DeviceScope device;
+  detail::require_own_device(space);
+  return {new detail::ContextState(space, ranks), [](const detail::ContextState* state) {
+            const detail::DeviceScope of_last_owner;
+            delete state;
+          }};
+}
+
 std::shared_ptr<detail::ContextState> default_state() {
+  static std::mutex mutex;
   static std::shared_ptr<detail::ContextState> state;
   require_kokkos();
+  const std::lock_guard lock(mutex);
   if (!state) {
-    state = std::make_shared<detail::ContextState>(ExecutionSpace(), Communicator());
+    state = make_state(ExecutionSpace(), Communicator());
     Kokkos::push_finalize_hook([] { state.reset(); });
   }
   return state;
@@ -36,12 +49,13 @@ detail::ContextState::ContextState(const ExecutionSpace& execution_space, const 
 Context::Context() : state_(default_state()) {}
 
 Context::Context(const ExecutionSpace& space, const Communicator& communicator)
-    : state_(std::make_shared<detail::ContextState>(space, communicator)) {}
+    : state_(make_state(space, communicator)) {}
 
 Context::Context(const Communicator& communicator) : Context((require_kokkos(), ExecutionSpace()), communicator) {}
 
 Context Context::on_new_stream(const Communicator& communicator) {
   require_kokkos();
+  const detail::DeviceScope device;
   std::shared_ptr<void> stream;
   const Context context(detail::new_stream(stream), communicator);
   context.state_->owned_stream = stream;

@@ -1,5 +1,6 @@
 // The runtime of the host back ends, where work is complete when its call returns.
 #include <cstring>
+#include <kola/base/error.hpp>
 #include <kola/device/event.hpp>
 #include <string_view>
 
@@ -39,6 +40,16 @@ Replay::Replay() = default;
 Replay::~Replay() = default;
 void Replay::reset(bool /*allowed*/) {}
 void Replay::run(const Context& /*context*/, const std::function<void()>& launches) { launches(); }
+
+DeviceScope::DeviceScope() noexcept = default;
+DeviceScope::~DeviceScope() = default;
+void keep_device_settings(const std::function<void()>& initialize_kokkos) { initialize_kokkos(); }
+void require_own_device(const ExecutionSpace& /*space*/) {}
+
+ExecutionSpace space_on(void* stream) {
+  if (stream != nullptr) throw UsageError("the ", Context::backend(), " back end has no streams. Pass a null one.");
+  return {};
+}
 
 ExecutionSpace new_stream(std::shared_ptr<void>& /*owner*/) { return {}; }
 void wait_for(const ExecutionSpace& space) { space.fence(); }

@@ -1,11 +1,13 @@
 // What Kola needs of a back end beyond kernel launches. source/cuda/ implements it for CUDA, and
-// host_runtime.cpp and host_sort.cpp for the others. Event and copy_bytes() are implemented in the same places.
+// host_runtime.cpp and host_sort.cpp for the others. Event, DeviceScope and copy_bytes() are
+// implemented in the same places.
 #pragma once
 
 #include <cstdint>
 #include <functional>
 #include <kola/base/index.hpp>
 #include <kola/device/context.hpp>
+#include <kola/device/device_scope.hpp>
 #include <memory>
 
 namespace kola::detail {
@@ -16,6 +18,17 @@ inline constexpr bool on_gpu = KOLA_WITH_CUDA != 0;
 inline constexpr bool takes_gpu_paths = KOLA_GPU_PATHS != 0;
 
 inline bool runs_on_one_thread(const Context& context) { return context.execution_space().concurrency() == 1; }
+
+/// Calls `initialize_kokkos`, and then puts back the GPU's cache preference and the thread's current GPU. A thread that
+/// had none stays on Kokkos's.
+void keep_device_settings(const std::function<void()>& initialize_kokkos);
+
+/// An execution space on a caller's `cudaStream_t`, or the default one for null.
+/// @throws UsageError if the stream is of another GPU than Kokkos's, or the back end has no streams.
+ExecutionSpace space_on(void* stream);
+
+/// @throws UsageError if `space` runs on another GPU than Kokkos's default instance, where Kola's memory lies.
+void require_own_device(const ExecutionSpace& space);
 
 /// An execution space on a new stream, which lives as long as `owner`.
 ExecutionSpace new_stream(std::shared_ptr<void>& owner);

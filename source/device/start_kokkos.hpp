@@ -8,6 +8,8 @@
 #include <string>
 #include <vector>
 
+#include "device/runtime.hpp"
+
 namespace kola::detail {
 
 /// Initialises Kokkos on that device, or on one of its own choice. The caller finalises it. @throws DeviceError
@@ -18,11 +20,13 @@ inline void start_kokkos(std::optional<int> device) {
   std::vector<char*> argv(words.size() + 1);
   for (std::size_t i = 0; i < words.size(); ++i) argv[i] = words[i].data();
   auto argc = static_cast<int>(words.size());
-  try {
-    Kokkos::initialize(argc, argv.data());
-  } catch (const std::runtime_error& error) {
-    throw DeviceError("the ", Context::backend(), " back end did not start: ", error.what());
-  }
+  keep_device_settings([&] {
+    try {
+      Kokkos::initialize(argc, argv.data());
+    } catch (const std::runtime_error& error) {
+      throw DeviceError("the ", Context::backend(), " back end did not start: ", error.what());
+    }
+  });
 }
 
 }  // namespace kola::detail

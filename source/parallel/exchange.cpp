@@ -35,6 +35,7 @@ MessageBuffer::MessageBuffer(const Context& context, std::size_t bytes)
 // Waiting for the packing also means that the last unpacking is over, so the buffers are free for MPI.
 template <class Scalar>
 void Exchange<Scalar>::forward(const Scalar* from, Scalar* to, const std::function<void()>& meanwhile) {
+  const DeviceScope device;  // for a CUDA-aware MPI
   const Context& context = route_.context;
   const int width = width_;
   const Scalar* sent = pack(context, route_.picks, width, from, picked_);
@@ -56,6 +57,7 @@ void Exchange<Scalar>::forward(const Scalar* from, Scalar* to, const std::functi
 
 template <class Scalar>
 void Exchange<Scalar>::add_back(const Scalar* from, Scalar* to) {
+  const DeviceScope device;  // for a CUDA-aware MPI
   const Context& context = route_.context;
   const int width = width_;
   const Scalar* sent = pack(context, route_.places, width, from, placed_);

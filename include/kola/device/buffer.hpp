@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <kola/device/context.hpp>
+#include <kola/device/device_scope.hpp>
 #include <string>
 #include <type_traits>
 #include <utility>
@@ -28,7 +29,11 @@ class Buffer {
     return *this;
   }
 
-  ~Buffer() = default;
+  ~Buffer() {
+    if (capacity() == 0) return;
+    const detail::DeviceScope device;  // Kokkos 4 changes the current GPU when it frees
+    memory_ = view_type();
+  }
 
   /// Changes the size and keeps the items that still fit. Growth past the capacity takes at least half
   /// as much again, so that a size which creeps up soon stops allocating. @throws OutOfMemory
@@ -41,6 +46,7 @@ class Buffer {
   /// @throws OutOfMemory
   void reserve(std::size_t count) {
     if (count <= capacity()) return;
+    const detail::DeviceScope device;
     view_type grown;
     auto charge = detail::charge(context_, count, sizeof(T), std::is_same_v<Space, MemorySpace>, [&] {
       grown = view_type(Kokkos::view_alloc(Kokkos::WithoutInitializing, label_), count);

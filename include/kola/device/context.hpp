@@ -16,7 +16,8 @@ struct ContextState;
 ///
 /// Copies refer to the same context. Objects keep the context that they were made with and order all
 /// their work on it. One host thread at a time may use a context and its objects, and all of them
-/// must be destroyed before Kokkos::finalize.
+/// must be destroyed before Kokkos::finalize. They work on the GPU that Kokkos chose, from any thread, and leave
+/// the thread's current GPU as it was.
 class Context {
  public:
   /// The context that all objects share unless given another: Kokkos's default instance, on one rank.
@@ -24,6 +25,7 @@ class Context {
   Context();
 
   /// A new context on `space`, such as `Kokkos::Cuda(stream)`.
+  /// @throws UsageError if the stream is of another GPU than Kokkos's default instance.
   explicit Context(const ExecutionSpace& space, const Communicator& communicator = {});
 
   /// A new context on Kokkos's default instance, for the ranks of `communicator`.

@@ -1,4 +1,5 @@
 #include "base/messages.hpp"
+#include "device/runtime.hpp"
 #include "interop/c/handles.hpp"
 
 #if KOLA_WITH_MPI
@@ -7,15 +8,6 @@
 
 namespace kola::c {
 namespace {
-
-ExecutionSpace space_on(void* stream) {
-  if (stream == nullptr) return {};
-#if KOLA_WITH_CUDA
-  return ExecutionSpace(static_cast<cudaStream_t>(stream));
-#else
-  throw UsageError("the ", Context::backend(), " back end has no streams. Pass a null one.");
-#endif
-}
 
 Communicator from_fortran(int handle) {
 #if KOLA_WITH_MPI
@@ -36,6 +28,7 @@ Communicator from_fortran(int handle) {
 }  // namespace kola::c
 
 using namespace kola::c;
+using kola::detail::space_on;
 
 kola_status kola_context_create(kola_context** context, void* stream) {
   return guarded(__func__,
