@@ -7,6 +7,7 @@
 
 #include "cuda/launch.hpp"
 #include "cuda/recorder.hpp"
+#include "cuda/versions.hpp"
 
 namespace kola {
 
@@ -112,6 +113,17 @@ bool is_on_device(const void* memory) {
   cudaPointerAttributes attributes{};
   check(cudaPointerGetAttributes(&attributes, memory), "locating an array");
   return attributes.type == cudaMemoryTypeDevice && attributes.device == ExecutionSpace().cuda_device();
+}
+
+std::shared_ptr<void> allocate_for_mpi(const Context& context, std::size_t bytes) {
+  if (views_allow_ipc || bytes == 0) return borrow(context, bytes);
+  void* memory = nullptr;
+  const MemoryCharge counted = charge(context, bytes, 1, /*on_device=*/true,
+                                      [&] { check(cudaMalloc(&memory, bytes), "allocating for messages"); });
+  return {memory, [counted](void* place) {
+            const DeviceScope device;
+            cudaFree(place);
+          }};
 }
 
 void forget_failed_allocation() { cudaGetLastError(); }

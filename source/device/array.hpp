@@ -12,17 +12,20 @@
 
 namespace kola::detail {
 
+/// Memory from the context's arena, which goes back with its last owner. Null for no bytes. @throws OutOfMemory
+inline std::shared_ptr<void> borrow(const Context& context, std::size_t bytes) {
+  if (bytes == 0) return nullptr;
+  return {context.state().arena.borrow(bytes),
+          [context](const void* memory) { context.state().arena.give_back(memory); }};
+}
+
 /// Uninitialised device memory, borrowed from a context's arena. Constness is shallow, as a View's is.
 template <class T>
 class Array {
  public:
   Array() = default;
 
-  Array(const Context& context, std::size_t size) : size_(size) {
-    if (size == 0) return;
-    memory_.reset(static_cast<T*>(context.state().arena.borrow(size * sizeof(T))),
-                  [context](const T* memory) { context.state().arena.give_back(memory); });
-  }
+  Array(const Context& context, std::size_t size) : memory_(borrow(context, size * sizeof(T))), size_(size) {}
 
   Array(Array&& other) noexcept : memory_(std::move(other.memory_)), size_(std::exchange(other.size_, 0)) {}
 
@@ -35,12 +38,12 @@ class Array {
   ~Array() = default;
 
   /// Null if the array is empty.
-  T* data() const { return memory_.get(); }
+  T* data() const { return static_cast<T*>(memory_.get()); }
   std::size_t size() const { return size_; }
   bool empty() const { return size_ == 0; }
 
  private:
-  std::shared_ptr<T> memory_;
+  std::shared_ptr<void> memory_;
   std::size_t size_ = 0;
 };
 

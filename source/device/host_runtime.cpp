@@ -56,6 +56,8 @@ void wait_for(const ExecutionSpace& space) { space.fence(); }
 bool is_on_device(const void* /*memory*/) { return true; }
 void forget_failed_allocation() {}
 
+std::shared_ptr<void> allocate_for_mpi(const Context& context, std::size_t bytes) { return borrow(context, bytes); }
+
 void clear_bytes(const ExecutionSpace& space, void* memory, std::size_t bytes) {
   finish_launches(space);
   std::memset(memory, 0, bytes);

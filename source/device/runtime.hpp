@@ -39,6 +39,9 @@ void wait_for(const ExecutionSpace& space);
 /// Whether kernels can read `memory` in place.
 bool is_on_device(const void* memory);
 
+/// Device memory that a CUDA-aware MPI can show to other processes. @throws OutOfMemory
+std::shared_ptr<void> allocate_for_mpi(const Context& context, std::size_t bytes);
+
 /// Queues a write of zeros to device memory.
 void clear_bytes(const ExecutionSpace& space, void* memory, std::size_t bytes);
 

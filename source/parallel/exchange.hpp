@@ -12,10 +12,10 @@ namespace kola::detail {
 class MessageBuffer {
  public:
   MessageBuffer(const Context& context, std::size_t bytes);
-  void* data() { return on_device_.empty() ? pinned_.data() : on_device_.data(); }
+  void* data() { return on_device_ ? on_device_.get() : pinned_.data(); }
 
  private:
-  Array<char> on_device_;
+  std::shared_ptr<void> on_device_;
   Buffer<char, PinnedSpace> pinned_;
 };
 

@@ -101,5 +101,18 @@ TEST(Streams, OfKolasOwnLeaveTheCachePreferenceAlone) {
   EXPECT_EQ(cudaDeviceSetCacheConfig(before), cudaSuccess);
 }
 
+TEST(MemoryForMPI, CanBeShownToAnotherProcessAndIsCounted) {
+  const Context context = Context::on_new_stream();
+  const std::size_t before = context.allocated_bytes();
+  {
+    const std::shared_ptr<void> memory = detail::allocate_for_mpi(context, 1 << 22);
+    cudaIpcMemHandle_t handle{};
+    EXPECT_EQ(cudaIpcGetMemHandle(&handle, memory.get()), cudaSuccess);
+    EXPECT_EQ(context.allocated_bytes(), before + (1 << 22));
+  }
+  context.release_unused_memory();
+  EXPECT_EQ(context.allocated_bytes(), before);
+}
+
 }  // namespace
 }  // namespace kola::test
