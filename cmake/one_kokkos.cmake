@@ -1,6 +1,17 @@
 # Two Kokkoses in one program link without a word, and crash at run time. This stops such a build while configuring.
 # KolaConfig.cmake uses it too.
 
+# Sets <result> to the Kokkos that is compiled into an imported <target>, as deal.II's may be. Only its headers show it.
+function(kola_bundled_kokkos_of target result)
+  set(${result} "" PARENT_SCOPE)
+  get_property(folders TARGET "${target}" PROPERTY INTERFACE_INCLUDE_DIRECTORIES)
+  foreach(folder IN LISTS folders)
+    if(folder MATCHES "/bundled(/|$)" AND EXISTS "${folder}/Kokkos_Core.hpp")
+      set(${result} "the one that is bundled in ${folder}" PARENT_SCOPE)
+    endif()
+  endforeach()
+endfunction()
+
 # Sets <result> to the Kokkos core libraries that linking <item> brings, and adds "Kola" if Kola shows one of them.
 function(kola_kokkoses_of item result)
   string(REGEX REPLACE "^\\$<(LINK_ONLY|BUILD_INTERFACE):(.*)>$" "\\2" item "${item}")
@@ -25,6 +36,10 @@ function(kola_kokkoses_of item result)
     endif()
   elseif(TARGET "${item}")
     set_property(GLOBAL PROPERTY "${memo}" "")  # ends a cycle of static libraries
+    get_property(is_imported TARGET "${item}" PROPERTY IMPORTED)
+    if(is_imported)
+      kola_bundled_kokkos_of("${item}" found)
+    endif()
     get_property(links TARGET "${item}" PROPERTY INTERFACE_LINK_LIBRARIES)
     get_property(private_links TARGET "${item}" PROPERTY LINK_LIBRARIES)
     foreach(link IN LISTS links private_links)

@@ -226,6 +226,10 @@ void Communicator::duplicate(const void* handle, std::size_t bytes) {
   check_mpi(MPI_Comm_free(&node), "finding this machine's ranks");
 }
 
+void Communicator::copy_handle(void* handle) const {
+  if (state_) *static_cast<MPI_Comm*>(handle) = state_->handle;
+}
+
 Traffic Communicator::traffic() const { return state_ ? state_->traffic : Traffic(); }
 
 }  // namespace kola

@@ -9,6 +9,7 @@ void Communicator::duplicate(const void* /*handle*/, std::size_t /*bytes*/) {
   throw UsageError("this Kola was built without MPI. Configure it with -DKOLA_WITH_MPI=ON.");
 }
 
+void Communicator::copy_handle(void* /*handle*/) const {}
 Traffic Communicator::traffic() const { return {}; }
 
 namespace detail {

@@ -47,7 +47,7 @@ if(KOLA_WITH_C)
   endif()
 endif()
 
-foreach(order before after)
+foreach(order before after bundled)
   add_test(NAME package.refuses_a_kokkos_${order}
            COMMAND ${CMAKE_COMMAND} -S ${CMAKE_CURRENT_SOURCE_DIR}/two_kokkoses -B ${work}/kokkos_${order}
                    -G ${CMAKE_GENERATOR} ${cpp} -DKola_ROOT=${work}/install -DORDER=${order})

@@ -98,6 +98,16 @@ TEST_F(Messages, AreNotSentOnAnIntercommunicator) {
   for (MPI_Comm* made : {&group, &between, &merged}) MPI_Comm_free(made);
 }
 
+TEST_F(Messages, TravelOnADuplicateOfTheCallersCommunicator) {
+  MPI_Comm handle = MPI_COMM_SELF;
+  Communicator().copy_handle(&handle);
+  EXPECT_EQ(handle, MPI_COMM_SELF);
+  ranks.copy_handle(&handle);
+  int likeness = MPI_UNEQUAL;
+  MPI_Comm_compare(handle, MPI_COMM_WORLD, &likeness);
+  EXPECT_EQ(likeness, MPI_CONGRUENT);
+}
+
 TEST_F(Messages, AreNotSentOnAHandleThatWasNeverSet) { EXPECT_THROW(Communicator{MPI_Comm()}, UsageError); }
 
 /// Whether this process has loaded CUDA's driver, without which no library can read device memory.

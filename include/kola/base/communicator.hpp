@@ -9,7 +9,12 @@ namespace kola {
 
 namespace detail {
 struct CommunicatorState;
-}
+
+/// Gives a Communicator's `MPI_Comm`. Kola's own headers do not know that type, so kola/interop/dealii_vector.hpp
+/// defines this, and the parameter only defers its use until then.
+template <class Deferred>
+struct MpiHandle;
+}  // namespace detail
 
 /// What one rank has sent on a communicator.
 struct Traffic {
@@ -44,6 +49,9 @@ class Communicator {
   /// @cond INTERNAL
   /// For Kola's own sources. Null unless size() > 1.
   detail::CommunicatorState* state() const { return state_.get(); }
+
+  /// For Kola's own sources. Writes the duplicate over the `MPI_Comm` at `handle`, if size() > 1.
+  void copy_handle(void* handle) const;
   /// @endcond
 
  private:

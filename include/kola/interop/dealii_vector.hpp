@@ -2,6 +2,13 @@
 // preconditioners. Link kola::kola, built with the Kokkos that deal.II uses.
 #pragma once
 
+#include <deal.II/base/config.h>
+
+#ifdef DEAL_II_FEATURE_KOKKOS_BUNDLED_CONFIGURED
+#error "This deal.II holds a Kokkos of its own, and two in one program crash. Use kola/interop/dealii.hpp and kola::c."
+#endif
+
+#include <deal.II/base/mpi.h>
 #include <deal.II/lac/vector.h>
 #include <deal.II/lac/vector_memory.h>
 
@@ -36,6 +43,28 @@ class GrowingVectorMemory<kola::Vector<Scalar>> : public VectorMemory<kola::Vect
 };
 
 }  // namespace dealii
+
+namespace kola::deal_ii::detail::mpi {
+
+// Without MPI, deal.II declares stand-ins for these names: globally, or since 9.7 in its own namespace.
+using namespace dealii;
+using Handle = MPI_Comm;
+
+inline Handle handle_of([[maybe_unused]] const Communicator& ranks) {
+  Handle handle = MPI_COMM_SELF;
+#ifdef DEAL_II_WITH_MPI
+  ranks.copy_handle(&handle);
+#endif
+  return handle;
+}
+
+}  // namespace kola::deal_ii::detail::mpi
+
+/// For Vector::get_mpi_communicator, which deal.II's concept of a vector demands.
+template <class Deferred>
+struct kola::detail::MpiHandle {
+  static deal_ii::detail::mpi::Handle of(const Communicator& ranks) { return deal_ii::detail::mpi::handle_of(ranks); }
+};
 
 namespace kola::deal_ii {
 

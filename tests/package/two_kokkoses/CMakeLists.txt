@@ -1,4 +1,4 @@
-# Meets a mock of another Kokkos, before or after Kola. Configuring must fail.
+# Meets a mock of another Kokkos, before or after Kola, or bundled as in deal.II. Configuring must fail.
 cmake_minimum_required(VERSION 3.21)
 project(User LANGUAGES CXX)
 set(CMAKE_CXX_EXTENSIONS OFF)
@@ -7,7 +7,12 @@ set(other ${PROJECT_BINARY_DIR}/other)
 file(WRITE ${other}/KokkosCore_config.h "#define KOKKOS_VERSION 1\n")
 file(WRITE ${other}/libkokkoscore.a "")
 add_library(framework INTERFACE IMPORTED)
-target_link_libraries(framework INTERFACE ${other}/libkokkoscore.a)
+if(ORDER STREQUAL "bundled")
+  file(WRITE ${other}/deal.II/bundled/Kokkos_Core.hpp "")
+  target_include_directories(framework INTERFACE ${other} ${other}/deal.II/bundled)
+else()
+  target_link_libraries(framework INTERFACE ${other}/libkokkoscore.a)
+endif()
 
 if(ORDER STREQUAL "before")
   add_library(Kokkos::kokkos ALIAS framework)
