@@ -1,5 +1,9 @@
+// The CUB of early CUDA 12 shadows its own members, and is no system header.
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wshadow"
 #include <cub/device/device_radix_sort.cuh>
 #include <cub/device/device_scan.cuh>
+#pragma GCC diagnostic pop
 
 #include "cuda/check.hpp"
 #include "device/launch.hpp"
