@@ -4,8 +4,10 @@
 #include <cuda.h>
 #include <dlfcn.h>
 
+#include <algorithm>
 #include <kola/base/error.hpp>
 #include <map>
+#include <vector>
 
 #include "cuda/check.hpp"
 #include "device/runtime.hpp"
@@ -35,6 +37,36 @@ void make_current(CUcontext context) {
   static const auto set = driver_function<decltype(cuCtxSetCurrent)>("cuCtxSetCurrent");
   set(context);
 }
+
+/// Puts back the thread's stack of contexts at its end, unless that was empty. From 4.3 on, Kokkos pushes one for each
+/// instance that it makes, and never pops it.
+class SavedContextStack {
+ public:
+  SavedContextStack() : from_top_(pop_all()) { push_saved(); }
+  SavedContextStack(const SavedContextStack&) = delete;
+  SavedContextStack& operator=(const SavedContextStack&) = delete;
+
+  ~SavedContextStack() {
+    if (from_top_.empty()) return;
+    pop_all();
+    push_saved();
+  }
+
+ private:
+  static std::vector<CUcontext> pop_all() {
+    static const auto pop = driver_function<decltype(cuCtxPopCurrent)>("cuCtxPopCurrent_v2");
+    std::vector<CUcontext> contexts;
+    for (CUcontext top = nullptr; current_context() != nullptr && pop(&top) == CUDA_SUCCESS;) contexts.push_back(top);
+    return contexts;
+  }
+
+  void push_saved() const {
+    static const auto push = driver_function<decltype(cuCtxPushCurrent)>("cuCtxPushCurrent_v2");
+    std::for_each(from_top_.rbegin(), from_top_.rend(), push);
+  }
+
+  std::vector<CUcontext> from_top_;
+};
 
 CUcontext primary_context(int device) {
   const CUcontext outer = current_context();
@@ -95,7 +127,7 @@ DeviceScope::~DeviceScope() {
 
 void keep_device_settings(const std::function<void()>& initialize_kokkos) {
   if (driver_library() == nullptr) return initialize_kokkos();
-  const std::unique_ptr<CUctx_st, void (*)(CUcontext)> restored_unless_null(current_context(), make_current);
+  const SavedContextStack contexts;
   const std::map<int, cudaFuncCache> before = cache_preferences();
   initialize_kokkos();
   const DeviceScope device;
@@ -109,6 +141,7 @@ ExecutionSpace space_on(void* stream) {
   if (stream == nullptr) return {};
   require_own_stream(static_cast<cudaStream_t>(stream));
   const DeviceScope device;
+  const SavedContextStack contexts;
   const cudaFuncCache before = cache_preference();
   const ExecutionSpace space(static_cast<cudaStream_t>(stream));
   restore_cache_preference(before);

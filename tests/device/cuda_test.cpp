@@ -74,6 +74,15 @@ TEST(CurrentDevice, OfANewThreadIsStillNoneAfterASolve) {
   }).join();
 }
 
+TEST(CurrentDevice, SurvivesTheGrowthOfAVector) {
+  const Elsewhere elsewhere;
+  Vector<double> x(10);
+  x.reinit(100000);
+  x = 2;
+  EXPECT_EQ(x.l1_norm(), 200000);
+  EXPECT_TRUE(elsewhere.is_current());
+}
+
 TEST(CurrentDevice, IsRestoredAfterAnError) {
   const Elsewhere elsewhere;
   EXPECT_THROW(Buffer<char>(std::size_t{1} << 55), OutOfMemory);
