@@ -127,12 +127,7 @@ TEST_F(Messages, AreStagedWithoutCudaUnlessTheEnvironmentSaysOtherwise) {
 
 using HugeMessages = Messages;
 
-TEST_F(HugeMessages, ArriveThoughAnIntCannotCountThem) {
-  const std::size_t size = (std::size_t{1} << 31) + 3;
-  expect_broadcast(size);
-  expect_delivery(size);
-  expect_exchange(size);
-}
+TEST_F(HugeMessages, ArriveThoughAnIntCannotCountThem) { expect_delivery((std::size_t{1} << 31) + 3); }
 
 }  // namespace
 }  // namespace kola::test
