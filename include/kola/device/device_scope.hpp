@@ -11,7 +11,7 @@ class DeviceScope {
   DeviceScope() noexcept;
   DeviceScope(const DeviceScope&) = delete;
   DeviceScope& operator=(const DeviceScope&) = delete;
-  ~DeviceScope();
+  ~DeviceScope();  // NOLINT(performance-trivially-destructible): only on a host back end
 
  private:
   std::optional<void*> outer_;  // the thread's CUDA context, if it had to change
