@@ -150,7 +150,7 @@ RankPattern import_csr(const Shape& shape, InputIndices offsets, InputIndices co
 RankPattern wrap_csr(const Shape& shape, const View<const Offset>& offsets, const View<const Index>& columns) {
   if (!on_one_rank(shape.range)) return import_csr(shape, offsets, columns);
   check_shape(shape);
-  const CompressedRows csr{shape.range.locally_owned_size(), shape.domain.locally_owned_size(), offsets, columns, {}};
+  const CompressedRows csr{shape.range.locally_owned_size(), shape.domain.locally_owned_size(), {}, offsets, columns};
   check_sizes(csr.rows, offsets, columns);
   return check_and_tidy(shape, csr, offsets, columns);
 }

@@ -25,9 +25,9 @@ struct InputMap {
 struct CompressedRows {
   Index rows = 0;
   Index columns = 0;
+  std::shared_ptr<void> owner;  ///< Outlives the Views, since a Buffer frees without changing the current GPU.
   View<const Offset> offsets;
   View<const Index> indices;
-  std::shared_ptr<void> owner;
 };
 
 /// Writable CompressedRows, while they are being filled.
@@ -38,8 +38,8 @@ struct RowBuffers {
 
   CompressedRows finish(Index columns) && {
     const auto owner = std::make_shared<RowBuffers>(std::move(*this));
-    return {static_cast<Index>(owner->offsets.size() - 1), columns, owner->offsets.view(), owner->indices.view(),
-            owner};
+    return {static_cast<Index>(owner->offsets.size() - 1), columns, owner, owner->offsets.view(),
+            owner->indices.view()};
   }
 
   Buffer<Offset> offsets;

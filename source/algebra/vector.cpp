@@ -120,7 +120,11 @@ void Vector<Scalar>::reinit(const Partition& partition, bool omit_zeroing_entrie
                      partition.size(), ", nor shared in another way.");
   follow(partition.context(), context());
   if (!wraps_) {
-    if (size > memory_.capacity()) memory_ = Buffer<Scalar>(size, partition.context(), "kola::Vector");
+    if (size > memory_.capacity()) {
+      Buffer<Scalar> grown(size, partition.context(), "kola::Vector");
+      view_ = {};  // so that the old Buffer frees its memory, which it does without changing the current GPU
+      memory_ = std::move(grown);
+    }
     memory_.resize(size);
     view_ = memory_.view();
   }

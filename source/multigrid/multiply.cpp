@@ -130,9 +130,10 @@ void multiply(BlockMatrix<Value>& product, const BlockPattern& left, const Value
     const double terms = left.mean_length() * all->mean_length();
     const double guess = smaller(terms, 3 * std::sqrt(terms));  // on a mesh, most terms meet others in their column
     collectively(left.ranks(), [&] {
-      if constexpr (!takes_gpu_paths)
-        is_filled = left.height * left.width * right.width == 1 &&
-                    ScalarFactors<Value>{graphs, left_values, all->values.data()}.try_one_pass(product, order);
+      if constexpr (!takes_gpu_paths) {
+        const ScalarFactors<Value> factors{graphs, left_values, all->values.data()};
+        is_filled = left.height * left.width * right.width == 1 && factors.try_one_pass(product, order);
+      }
       if (!is_filled) count_rows(product, "kola::AMG::count_product", guess, ProductColumns{graphs});
     });
     const auto entries =

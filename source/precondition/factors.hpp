@@ -48,7 +48,7 @@ class OwnFactors {
   static std::unique_ptr<Factors<Scalar>> make(const Pattern& pattern, const FactorRecipe& recipe);
 };
 
-/// Defined only if has_cusparse.
+/// Defined only if has_cusparse_factors.
 template <class Scalar>
 std::unique_ptr<Factors<Scalar>> make_cusparse_factors(const Pattern& pattern, bool hermitian);
 

@@ -204,7 +204,8 @@ std::vector<Report> Solver<Scalar>::solve(std::vector<Vector<Scalar>>& x, const 
   // Bad input should not cost the solves before it, nor leave some of x overwritten.
   const detail::VectorKernels<Scalar> kernels(this->range());
   for (std::size_t c = 0; c < b.size(); ++c) {
-    for (const auto& [vector, role] : {std::pair(&b[c], "right-hand side "), {&x[c], "initial guess "}}) {
+    for (const auto& [vector, role] :
+         {std::pair(&b[c], "right-hand side "), std::pair(&std::as_const(x[c]), "initial guess ")}) {
       const std::string name = detail::join(role, c + 1, " of ", b.size());
       detail::require_partition(*vector, this->range(), name.c_str());
       const detail::InOrder order(this->context(), vector->context());

@@ -38,7 +38,7 @@ std::vector<Recipe> factorizations() {
     add("_natural_single", {Ordering::natural, Precision::single});
     add("_multicolour", {Ordering::multicolour, Precision::full});
     add("_multicolour_single", {Ordering::multicolour, Precision::single});
-    if (KOLA_WITH_CUSPARSE != 0) add("_cusparse", {Ordering::natural, Precision::full, Backend::cusparse});
+    if (KOLA_WITH_CUSPARSE_FACTORS != 0) add("_cusparse", {Ordering::natural, Precision::full, Backend::cusparse});
   }
   return all;
 }

@@ -87,6 +87,13 @@ class Vector {
   const Partition& partition() const { return partition_; }
   const Context& context() const { return partition_.context(); }
 
+  /// For deal.II, and only with kola/interop/dealii_vector.hpp: Kola's duplicate of the `MPI_Comm`, or on one rank
+  /// `MPI_COMM_SELF`.
+  template <class Handle = detail::MpiHandle<Scalar>>
+  auto get_mpi_communicator() const {
+    return Handle::of(partition_.communicator());
+  }
+
   /// This rank's entries, for the caller's own kernels.
   View<Scalar> view() { return view_; }
   View<const Scalar> view() const { return view_; }

@@ -32,6 +32,7 @@ View<const Narrow> as_view_of(const Indices& indices, const Context& context) {
   if constexpr (std::is_same_v<Wide, Narrow>) {
     return indices;
   } else {
+    const DeviceScope device;
     const View<Narrow> copy(Kokkos::view_alloc(Kokkos::WithoutInitializing, std::string("kola::wrap::indices")),
                             indices.extent(0));
     Kokkos::parallel_for("kola::wrap::convert_indices",

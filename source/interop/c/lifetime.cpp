@@ -72,7 +72,9 @@ void finalize() {
   require_user();
   if (library().users == 1 && !library().handles.empty())
     throw UsageError("these handles still live: ", list_handles(), ". Destroy them first.");
-  if (--library().users == 0 && library().owns_kokkos && Kokkos::is_initialized()) Kokkos::finalize();
+  if (--library().users > 0 || !library().owns_kokkos || !Kokkos::is_initialized()) return;
+  const detail::DeviceScope device;  // Kokkos 4 changes the current GPU as it ends
+  Kokkos::finalize();
 }
 
 }  // namespace

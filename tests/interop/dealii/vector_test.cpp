@@ -39,6 +39,13 @@ TEST(DealIIMethods, CGTakesKolasTypes) { expect_to_solve<dealii::SolverCG>(0); }
 TEST(DealIIMethods, GMRESTakesKolasTypes) { expect_to_solve<dealii::SolverGMRES>(1); }
 TEST(DealIIMethods, BicgstabTakesKolasTypes) { expect_to_solve<dealii::SolverBicgstab>(1); }
 
+TEST(DealIIVectors, NameTheirCommunicatorInDealIIsType) {
+  using namespace dealii;
+  const kola::Vector<double> x(3);
+  static_assert(std::is_same_v<decltype(x.get_mpi_communicator()), MPI_Comm>);
+  EXPECT_EQ(x.get_mpi_communicator(), MPI_COMM_SELF);
+}
+
 TEST(DealIIMatrices, GiveNewValuesToTheirCopyOnTheDevice) {
   const DealIISystem calm(6);
   const DealIISystem windy(6, 1);
