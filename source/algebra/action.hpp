@@ -13,14 +13,8 @@
 
 namespace kola::detail {
 
-/// Rows whose diagonal dwarfs all else, as when Dirichlet values are imposed with a factor of 1e30.
 template <class Scalar>
-struct PenaltyRows {
-  const Scalar* diagonal = nullptr;  ///< aᵢᵢ in those rows and zero in the others; null if there are none.
-  double ordinary_size = 0;          ///< The largest entry of the other rows.
-
-  explicit operator bool() const { return ordinary_size > 0; }
-};
+class Matrix;
 
 /// What a LinearOperator does. Only name() and apply() must be written; the rest have plain defaults that
 /// an operator overrides to fuse. Arguments arrive checked, and dst never overlaps src.
@@ -53,11 +47,6 @@ class Action : public std::enable_shared_from_this<Action<Scalar>> {
   /// dst = addend + sign × A src, for src of any magnitude. dst may be the addend.
   virtual void apply_and_add(Vector<Scalar>& dst, const Vector<Scalar>& addend, int sign, const Vector<Scalar>& src);
 
-  /// r = b − A x, as accurately as this operator can, at any cost.
-  virtual void accurate_residual(Vector<Scalar>& r, const Vector<Scalar>& b, const Vector<Scalar>& x) {
-    apply_and_add(r, b, -1, x);
-  }
-
   /// Aᵀ, which lives as long as this. @throws UsageError unless overridden.
   virtual Action& transposed();
 
@@ -70,13 +59,17 @@ class Action : public std::enable_shared_from_this<Action<Scalar>> {
   /// Of a preconditioner, since its last setup.
   virtual Work work() { return {}; }
 
+  /// Whether a preconditioner leaves the residuals of its system as they are.
+  virtual bool is_identity() const { return false; }
+
   /// Whether a preconditioner stores its numbers in less than the scalar's precision.
   virtual bool is_narrowed() const { return false; }
 
   /// Grows with each change of the values. None if they may change unseen.
   virtual std::optional<std::uint64_t> revision() const { return std::nullopt; }
 
-  virtual PenaltyRows<Scalar> penalty_rows() { return {}; }
+  /// This operator with its entries, or null if it has none to look at.
+  virtual Matrix<Scalar>* assembled() { return nullptr; }
 
   /// Whether this may be the matrix of a system, and so take a null space: not a solver or a preconditioner.
   virtual bool is_system() const { return false; }

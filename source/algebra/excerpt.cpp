@@ -27,13 +27,20 @@ struct TakenEntries {
   WholeRows<Scalar> source;
   const Index* picks;
   const double* numbers;
+  const Scalar* diagonal;
+
+  KOKKOS_INLINE_FUNCTION bool replaces_diagonal(Index old) const {
+    return diagonal != nullptr && diagonal[old] != Scalar(0);
+  }
 
   /// Calls visit(value, old column) for those of a new row.
   template <class Visit>
   KOKKOS_INLINE_FUNCTION void for_each_entry(Index row, const Visit& visit) const {
-    source.for_each_entry(picks[row], source.local.rows, [&](const Scalar& value, Index column) {
+    const Index old = picks[row];
+    source.for_each_entry(old, source.local.rows, [&](const Scalar& value, Index column) {
       if (numbers[column] >= 0) visit(value, column);
     });
+    if (replaces_diagonal(old) && source.local.find(old, old) < 0) visit(Scalar(0), old);
   }
 };
 
@@ -124,13 +131,18 @@ Subset Subset::marked(const Partition& whole, const std::uint8_t* marks, std::ui
 }
 
 template <class Scalar>
-Excerpt<Scalar>::Excerpt(const RankMatrix<Scalar>& source, const Subset& rows, const Subset& columns, Scales scales)
-    : picks_(rows.picks.data()), numbers_(number_columns(source, columns)), matrix_(source.context()) {
+Excerpt<Scalar>::Excerpt(const RankMatrix<Scalar>& source, const Subset& rows, const Subset& columns, Scales scales,
+                         const Scalar* diagonal)
+    : picks_(rows.picks.data()),
+      diagonal_(diagonal),
+      numbers_(number_columns(source, columns)),
+      matrix_(source.context()) {
   const Context& context = source.context();
   const Index count = rows.partition.locally_owned_size();
   const Array<GlobalIndex> listed = made_collectively(context.communicator(), [&] {
     offsets_ = Array<Offset>(context, static_cast<std::size_t>(count) + 1);
-    return list_columns<Scalar>(context, {source.whole_rows(), picks_, numbers_.data()}, count, offsets_.data());
+    return list_columns<Scalar>(context, {source.whole_rows(), picks_, numbers_.data(), diagonal_}, count,
+                                offsets_.data());
   });
   entries_ = listed.size();
   const Array<Scalar> values = scaled_values(source, scales);
@@ -150,14 +162,17 @@ Array<Scalar> Excerpt<Scalar>::scaled_values(const RankMatrix<Scalar>& source, S
   const double* of_columns = with_ghosts.data();
   auto result =
       made_collectively(source.range.communicator(), [&] { return Array<Scalar>(source.context(), entries_); });
-  const TakenEntries<Scalar> taken{source.whole_rows(), picks_, numbers_.data()};
+  const TakenEntries<Scalar> taken{source.whole_rows(), picks_, numbers_.data(), diagonal_};
   const Offset* offsets = offsets_.data();
   Scalar* values = result.data();
   for_each(
       source.context(), "kola::Excerpt::gather", static_cast<Offset>(offsets_.size() - 1), KOLA_LAMBDA(Index row) {
         Scalar* next = values + offsets[row];
+        const Index old = taken.picks[row];
         taken.for_each_entry(row, [&](const Scalar& value, Index column) {
-          *next++ = scales.apply ? Scalar(widen(value) * scales.rows[taken.picks[row]] * of_columns[column]) : value;
+          *next++ = column == old && taken.replaces_diagonal(old) ? taken.diagonal[old]
+                    : scales.apply ? Scalar(widen(value) * scales.rows[old] * of_columns[column])
+                                   : value;
         });
       });
   return result;

@@ -29,8 +29,10 @@ struct Scales {
 template <class Scalar>
 class Excerpt {
  public:
-  /// Of a square matrix. The `rows` must outlive this.
-  Excerpt(const RankMatrix<Scalar>& source, const Subset& rows, const Subset& columns, Scales scales = {});
+  /// Of a square matrix. Where `diagonal` is given and not zero, by old rows, it replaces the source's. It and the
+  /// `rows` must outlive this.
+  Excerpt(const RankMatrix<Scalar>& source, const Subset& rows, const Subset& columns, Scales scales = {},
+          const Scalar* diagonal = nullptr);
 
   /// Takes the source's current values.
   void update(const RankMatrix<Scalar>& source, Scales scales = {});
@@ -45,6 +47,7 @@ class Excerpt {
 
  private:
   const Index* picks_;
+  const Scalar* diagonal_;
   /// For each old column, ghosts too, its new global number or −1. A `double` holds them exactly.
   Array<double> numbers_;
   Array<Offset> offsets_;

@@ -1,6 +1,5 @@
 #include "algebra/inspection.hpp"
 
-#include "algebra/penalty_rows.hpp"
 #include "algebra/symmetry.hpp"
 #include "base/instantiate.hpp"
 #include "parallel/reductions.hpp"
@@ -80,9 +79,21 @@ bool Inspection<Scalar>::equals_its_transpose() {
 }
 
 template <class Scalar>
-PenaltyRows<Scalar> Inspection<Scalar>::penalty_rows() {
-  if (!penalty_rows_) penalty_rows_ = find_penalty_rows(matrix_, diagonal_.data(), facts_.sizes, penalty_diagonal_);
-  return *penalty_rows_;
+const RowKinds& Inspection<Scalar>::row_kinds() {
+  if (!row_kinds_) row_kinds_ = classify_rows(matrix_, diagonal_.data());
+  return *row_kinds_;
+}
+
+template <class Scalar>
+const RowSizes& Inspection<Scalar>::row_sizes() {
+  if (!row_sizes_) row_sizes_ = measure_rows(matrix_, diagonal_.data(), row_kinds());
+  return *row_sizes_;
+}
+
+template <class Scalar>
+const Array<double>& Inspection<Scalar>::sensitivities() {
+  if (!sensitivities_) sensitivities_ = measure_sensitivities(matrix_, row_sizes(), row_kinds());
+  return *sensitivities_;
 }
 
 KOLA_INSTANTIATE(Inspection);

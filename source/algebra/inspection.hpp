@@ -2,6 +2,8 @@
 
 #include "algebra/action.hpp"
 #include "algebra/rank_matrix.hpp"
+#include "algebra/row_kinds.hpp"
+#include "algebra/row_sizes.hpp"
 
 namespace kola::detail {
 
@@ -44,15 +46,19 @@ class Inspection {
   /// The same test without conjugation.
   bool equals_its_transpose();
 
-  PenaltyRows<Scalar> penalty_rows();
+  /// These three are for a square matrix.
+  const RowKinds& row_kinds();
+  const RowSizes& row_sizes();
+  const Array<double>& sensitivities();
 
  private:
   const RankMatrix<Scalar>& matrix_;
   Array<Scalar> diagonal_;
   DiagonalFacts facts_;
   std::optional<FirstEntry> asymmetric_entry_;
-  std::optional<PenaltyRows<Scalar>> penalty_rows_;
-  Array<Scalar> penalty_diagonal_;
+  std::optional<RowKinds> row_kinds_;
+  std::optional<RowSizes> row_sizes_;
+  std::optional<Array<double>> sensitivities_;
 };
 
 }  // namespace kola::detail

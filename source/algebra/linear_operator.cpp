@@ -50,6 +50,7 @@ class Identity final : public Action<Scalar> {
   explicit Identity(const Partition& partition) : Action<Scalar>(partition, partition) {}
 
   std::string name() const override { return "none"; }
+  bool is_identity() const override { return true; }
   Action<Scalar>& transposed() override { return *this; }
 
   void apply(Vector<Scalar>& dst, const Vector<Scalar>& src, const Dots<Scalar>& dots) override {

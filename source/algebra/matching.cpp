@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "algebra/permutations.hpp"
+#include "base/deadline.hpp"
 
 namespace kola::detail {
 namespace {
@@ -34,8 +35,10 @@ class Matching {
 
   std::vector<Index> complete() && {
     std::vector<Index> left_over;
-    for (Index row = 0; row < graph_.rows(); ++row)
+    for (Index row = 0; row < graph_.rows(); ++row) {
+      SetupDeadline::require_time_left();
       if (column_of_[row] == none && !augment_from(row)) left_over.push_back(row);
+    }
     auto next = left_over.begin();
     for (Index& row : row_of_)
       if (row == none) row = *next++;

@@ -57,6 +57,7 @@ class Matrix final : public Action<Scalar> {
   void share_second_field(const Matrix& other) { second_field_ = other.second_field_; }
 
   const RankMatrix<Scalar>& part() const { return *part_; }
+  RankMatrix<Scalar>& part() { return *part_; }
   const LocalMatrix<Scalar>& local() const { return part_->local; }
   Inspection<Scalar>& inspection();
   GlobalIndex entries();
@@ -65,12 +66,9 @@ class Matrix final : public Action<Scalar> {
   void prepare() override;
   void apply(Vector<Scalar>& dst, const Vector<Scalar>& src, const Dots<Scalar>& dots) override;
   void apply_and_add(Vector<Scalar>& dst, const Vector<Scalar>& addend, int sign, const Vector<Scalar>& src) override;
-  void accurate_residual(Vector<Scalar>& r, const Vector<Scalar>& b, const Vector<Scalar>& x) override {
-    part_->accurate_residual(r.data(), b.data(), x.data());
-  }
   Matrix& transposed() override;
   bool can_replay() const override { return local().backend() == Backend::kola && !part_->coupling; }
-  PenaltyRows<Scalar> penalty_rows() override { return inspection().penalty_rows(); }
+  Matrix* assembled() override { return this; }
   std::optional<std::uint64_t> revision() const override { return revision_; }
   bool is_system() const override { return true; }
   void add_notes(std::vector<std::string>& notes) override;

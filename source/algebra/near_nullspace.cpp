@@ -146,6 +146,7 @@ auto NearNullspace<Scalar>::rigid_body_modes(const Partition& rows, InputValues<
   const int constants = has_rotations ? dimension : size;
   const int count = constants + (dimension == 3 ? 3 : 1);
   Vectors modes = allocate_modes<Wide<Scalar>>(rows, count, size, constants);
+  modes.dimension = dimension;
   Wide<Scalar>* values = modes.values.data();
   for_each(
       context, "kola::SparseMatrix::rigid_body_modes", rows.locally_owned_size(), KOLA_LAMBDA(Offset row) {

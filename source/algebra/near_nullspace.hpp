@@ -16,6 +16,9 @@ struct Modes {
   int count = 0;
   int node_size = 1;     ///< Unknowns at a node, as far as the vectors tell.
   int translations = 0;  ///< How many of the first are constant in one component, or zero if that is unknown.
+
+  /// 2 or 3 for rigid-body modes from coordinates. They start with the translations and end with the rotations.
+  int dimension = 0;
 };
 
 /// All members are collective, wait for the context, and throw as the members of SparseMatrix that call them.

@@ -1,6 +1,5 @@
 #include "algebra/rank_matrix.hpp"
 
-#include "base/compensated_sum.hpp"
 #include "base/instantiate.hpp"
 #include "parallel/ghosts.hpp"
 
@@ -83,20 +82,9 @@ void RankMatrix<Scalar>::multiply_and_add(Scalar* y, const Scalar* addend, int s
 }
 
 template <class Scalar>
-void RankMatrix<Scalar>::accurate_residual(Scalar* r, const Scalar* b, const Scalar* x) {
+GhostedVector<Scalar> RankMatrix<Scalar>::with_ghosts(const Scalar* x) {
   if (coupling) halo_->forward(x, ghosts_.data());
-  const WholeRows<Scalar> rows = whole_rows();
-  const Scalar* ghosts = ghosts_.data();
-  const Index owned = domain.locally_owned_size();
-  for_each(
-      context(), "kola::SparseMatrix::accurate_residual", rows.local.rows, KOLA_LAMBDA(Offset row) {
-        CompensatedSum<Wide<Scalar>> sum;
-        sum.add(b[row], 1);
-        rows.for_each_entry(row, owned, [&](const Scalar& value, Index column) {
-          sum.add(-value, column < owned ? x[column] : ghosts[column - owned]);
-        });
-        r[row] = Scalar(sum.value());
-      });
+  return {x, ghosts_.data(), domain.locally_owned_size()};
 }
 
 template <class Scalar>

@@ -48,6 +48,18 @@ struct WholeRows {
   }
 };
 
+/// A vector by the columns of WholeRows.
+template <class Scalar>
+struct GhostedVector {
+  const Scalar* own;
+  const Scalar* ghosts;
+  Index owned;
+
+  KOKKOS_INLINE_FUNCTION Scalar operator[](Index column) const {
+    return column < owned ? own[column] : ghosts[column - owned];
+  }
+};
+
 /// One rank's rows of a matrix: its local block and, on several ranks, its coupling block and halo.
 template <class Scalar>
 class RankMatrix {
@@ -83,8 +95,8 @@ class RankMatrix {
   void multiply(Scalar* y, const Scalar* x, const Dots<Scalar>& dots);
   void multiply_and_add(Scalar* y, const Scalar* addend, int sign, const Scalar* x);
 
-  /// r = b − A x, free of the rounding of its sums, but slower.
-  void accurate_residual(Scalar* r, const Scalar* b, const Scalar* x);
+  /// `x` with its ghosts, which last until the next product. Collective, after prepare().
+  GhostedVector<Scalar> with_ghosts(const Scalar* x);
 
   /// y += sign × (coupling block) × (ghosts), with the `dots` put right. Public only as it defines kernels.
   void add_coupling(Scalar* y, int sign, const Dots<Scalar>& dots);

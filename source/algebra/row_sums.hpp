@@ -39,6 +39,7 @@ RowSumFacts survey_row_sums(const RankMatrix<Scalar>& matrix, GlobalIndex most =
       norm += magnitude(value);
       if (column == row) diagonal = magnitude(value);
     });
+    if (norm == diagonal) return;  // a Dirichlet row says nothing about the equation
     facts.rows += 1;
     facts.vanishing += magnitude(sum) <= 100 * epsilon<Scalar> * norm ? 1 : 0;
     facts.anchored += magnitude(sum) >= anchoring_share * diagonal ? 1 : 0;

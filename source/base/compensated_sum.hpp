@@ -12,9 +12,14 @@ struct CompensatedSum {
 
   KOKKOS_INLINE_FUNCTION void add(double a, double b) {
     const double product = std::fma(a, b, 0.0);  // a plain product could be fused into the sum below
-    const double next = sum + product;
+    join({product, std::fma(a, b, -product)});
+  }
+
+  /// Knuth's two-sum, whose error term is exact and so the same in either order.
+  KOKKOS_INLINE_FUNCTION void join(const CompensatedSum& other) {
+    const double next = sum + other.sum;
     const double taken = next - sum;
-    error += (sum - (next - taken)) + (product - taken) + std::fma(a, b, -product);
+    error = (error + other.error) + ((sum - (next - taken)) + (other.sum - taken));
     sum = next;
   }
 
@@ -30,6 +35,11 @@ struct CompensatedSum<Complex> {
     real.add(-a.imag(), b.imag());
     imaginary.add(a.real(), b.imag());
     imaginary.add(a.imag(), b.real());
+  }
+
+  KOKKOS_INLINE_FUNCTION void join(const CompensatedSum& other) {
+    real.join(other.real);
+    imaginary.join(other.imaginary);
   }
 
   KOKKOS_INLINE_FUNCTION Complex value() const { return {real.value(), imaginary.value()}; }

@@ -53,17 +53,22 @@ Domain<Value> choices(const std::vector<std::pair<std::string, Value>>& names) {
 
 inline Domain<bool> booleans() { return choices<bool>({{"true", true}, {"false", false}}); }
 
-/// `domain`, with "auto" for an unset value.
+/// `domain`, with `word` for an unset value.
 template <class Value>
-Domain<std::optional<Value>> or_auto(const Domain<Value>& domain) {
+Domain<std::optional<Value>> or_unset(const std::string& word, const Domain<Value>& domain) {
   using Optional = std::optional<Value>;
-  const auto parse = [domain](std::string_view text) -> std::optional<Optional> {
-    if (text == "auto") return std::make_optional(Optional());
+  const auto parse = [domain, word](std::string_view text) -> std::optional<Optional> {
+    if (text == word) return std::make_optional(Optional());
     if (const Optional value = domain.parse(text)) return std::make_optional(value);
     return std::nullopt;
   };
-  const auto format = [domain](const Optional& value) { return value ? domain.format(*value) : "auto"; };
-  return {"auto|" + domain.range, parse, format};
+  const auto format = [domain, word](const Optional& value) { return value ? domain.format(*value) : word; };
+  return {word + "|" + domain.range, parse, format};
+}
+
+template <class Value>
+Domain<std::optional<Value>> or_auto(const Domain<Value>& domain) {
+  return or_unset("auto", domain);
 }
 
 /// One row of the table. It refers to the member that it sets.

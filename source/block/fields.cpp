@@ -32,10 +32,10 @@ Subset not_empty(Subset field, const char* name) {
   return field;
 }
 
-struct RowSizes {
+struct RowSumsAndNorms {
   Largest sum, norm;
 
-  KOKKOS_INLINE_FUNCTION void join(const RowSizes& other) {
+  KOKKOS_INLINE_FUNCTION void join(const RowSumsAndNorms& other) {
     sum.join(other.sum);
     norm.join(other.norm);
   }
@@ -45,7 +45,7 @@ struct RowSizes {
 template <class Scalar>
 bool rows_sum_to_zero(const RankMatrix<Scalar>& block) {
   const WholeRows<Scalar> rows = block.whole_rows();
-  const auto add = KOLA_LAMBDA(Index row, RowSizes & sizes) {
+  const auto add = KOLA_LAMBDA(Index row, RowSumsAndNorms & sizes) {
     Wide<Scalar> sum = 0;
     double norm = 0;
     rows.for_each_value(row, [&](const Scalar& value) {
@@ -55,7 +55,8 @@ bool rows_sum_to_zero(const RankMatrix<Scalar>& block) {
     sizes.sum.add(magnitude(sum));
     sizes.norm.add(norm);
   };
-  const RowSizes sizes = reduce_over_ranks<RowSizes>(block.context(), "kola::Schur::sum_rows", rows.local.rows, add);
+  const RowSumsAndNorms sizes =
+      reduce_over_ranks<RowSumsAndNorms>(block.context(), "kola::Schur::sum_rows", rows.local.rows, add);
   return sizes.sum.value <= 100 * epsilon<Scalar> * sizes.norm.value;
 }
 

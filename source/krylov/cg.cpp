@@ -63,14 +63,16 @@ class CG final : public Method<Scalar> {
     });
   }
 
-  void finish(const Cycle<Scalar>& cycle, int /*steps*/) override {
-    const Numbers* numbers = numbers_.data();
+  void update_correction(const Cycle<Scalar>& cycle, int /*steps*/) override {
+    Numbers* numbers = numbers_.data();
     const Scalar* p = p_.data();
     Scalar* e = cycle.correction.data();
     for_each(
-        z_.context(), "kola::CG::finish", z_.locally_owned_size(), KOLA_LAMBDA(Offset i) {
+        z_.context(), "kola::CG::advance", z_.locally_owned_size(), KOLA_LAMBDA(Offset i) {
           if (numbers->last_alpha != 0) e[i] += static_cast<Real>(numbers->last_alpha) * p[i];
         });
+    for_each(
+        z_.context(), "kola::CG::mark_advanced", 1, KOLA_LAMBDA(Offset) { numbers->last_alpha = 0; });
   }
 
   /// The advance belongs to the last step. Done here, it shares the read of p.

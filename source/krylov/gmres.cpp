@@ -30,7 +30,7 @@ class GMRES final : public Method<Scalar> {
   int longest_cycle() const override { return restart_; }
 
   void start(const Cycle<Scalar>& /*cycle*/, double norm) override {
-    fill<Wide<Scalar>>(v_.context(), hessenberg_.weights(), 1, norm);
+    fill<Wide<Scalar>>(v_.context(), hessenberg_.rhs(), 1, norm);
     fill<Wide<Scalar>>(v_.context(), hessenberg_.next_norm(), 1, norm);
   }
 
@@ -45,10 +45,10 @@ class GMRES final : public Method<Scalar> {
     orthogonalize(w.data(), j, cycle.progress);  // w ⊥ v₀ … vⱼ
   }
 
-  void finish(const Cycle<Scalar>& cycle, int steps) override {
+  void update_correction(const Cycle<Scalar>& cycle, int steps) override {
     if (steps == 0) return;
     const Hessenberg<Scalar> hessenberg = hessenberg_;
-    const auto combination = (flexible_ ? preconditioned_ : basis_).combine(hessenberg.weights(), steps);
+    const auto combination = (flexible_ ? preconditioned_ : basis_).combine(hessenberg.solution(), steps);
     Scalar* sum = flexible_ ? cycle.correction.data() : v_.data();
     for_each(
         v_.context(), "kola::GMRES::solve_least_squares", 1, KOLA_LAMBDA(Offset) { hessenberg.solve(steps); });

@@ -18,11 +18,13 @@ struct Hessenberg {
   KOKKOS_INLINE_FUNCTION Number* cosines() const { return column(capacity); }
   KOKKOS_INLINE_FUNCTION Number* sines() const { return column(capacity + 1); }
 
-  /// The right-hand side, and after solve() the solution.
-  KOKKOS_INLINE_FUNCTION Number* weights() const { return column(capacity + 2); }
+  KOKKOS_INLINE_FUNCTION Number* rhs() const { return column(capacity + 2); }
 
   /// The coefficients of the second Gram-Schmidt pass.
   KOKKOS_INLINE_FUNCTION Number* second_pass() const { return column(capacity + 3); }
+
+  /// The result of solve(), until the next step takes the room back.
+  KOKKOS_INLINE_FUNCTION Number* solution() const { return second_pass(); }
 
   /// The norm of the vector that joins the basis next.
   KOKKOS_INLINE_FUNCTION Number* next_norm() const { return second_pass() + capacity; }
@@ -44,15 +46,17 @@ struct Hessenberg {
     cosines()[j] = h[j] / length;
     sines()[j] = norm / length;
     h[j] = length;
-    weights()[j + 1] = 0;
-    rotate(j, weights()[j], weights()[j + 1]);
-    progress.complete_step(magnitude(weights()[j + 1]));
+    rhs()[j + 1] = 0;
+    rotate(j, rhs()[j], rhs()[j + 1]);
+    progress.complete_step(magnitude(rhs()[j + 1]));
   }
 
   KOKKOS_INLINE_FUNCTION void solve(int columns) const {
+    Number* y = solution();
+    for (int j = 0; j < columns; ++j) y[j] = rhs()[j];
     for (int j = columns - 1; j >= 0; --j) {
-      weights()[j] = weights()[j] / real_part(column(j)[j]);
-      for (int i = 0; i < j; ++i) weights()[i] -= column(j)[i] * weights()[j];
+      y[j] = y[j] / real_part(column(j)[j]);
+      for (int i = 0; i < j; ++i) y[i] -= column(j)[i] * y[j];
     }
   }
 

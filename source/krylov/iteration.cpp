@@ -6,9 +6,10 @@
 #include "base/instantiate.hpp"
 #include "base/messages.hpp"
 #include "base/stopwatch.hpp"
+#include "krylov/motion_name.hpp"
 #include "krylov/options.hpp"
-#include "krylov/penalty_scaling.hpp"
 #include "krylov/run.hpp"
+#include "krylov/stiff_row_scaling.hpp"
 
 namespace kola::detail {
 namespace {
@@ -30,28 +31,24 @@ double keep_solvable_part(Vector<Scalar>& rest, const Vector<Scalar>& b, const S
   return std::sqrt(larger(0.0, 1 - kept * kept));
 }
 
-const char* advice(Status status) {
-  switch (status) {
-    case Status::stagnated:
-      return "The residual has stopped falling. The tolerance may be below what rounding allows for this matrix, the "
-             "system may have no solution, or the method may need a stronger preconditioner.";
-    case Status::breakdown:
-      return "The method broke down, and restarting did not help. The system may have no solution; if it has, try "
-             "gmres.";
-    case Status::indefinite:
-      return "CG needs a definite matrix, and both it and MINRES a definite preconditioner. Try gmres or bicgstab.";
-    case Status::not_finite:
-      return "An operator returned NaN or infinity, or the iteration overflowed. Check the operators and their "
-             "scaling.";
-    default:
-      return "The iterations ran out. Raise max_iterations, or use a stronger preconditioner.";
-  }
+template <class Scalar>
+void check_operands(Action<Scalar>& matrix, const Vector<Scalar>& x, const Vector<Scalar>& b,
+                    Action<Scalar>& preconditioner) {
+  const Partition& partition = matrix.range();
+  if (preconditioner.range() != partition || preconditioner.domain() != partition)
+    throw UsageError("the preconditioner is ", preconditioner.range().size(), " by ", preconditioner.domain().size(),
+                     ", but the matrix has ", partition.size(), " rows.");
+  if (preconditioner.context() != matrix.context())
+    throw UsageError("the matrix and the preconditioner belong to different contexts. Make both with the same one.");
+  require_partition(x, partition, "the solution");
+  require_partition(b, partition, "the right-hand side");
+  collectively(partition.communicator(), [&] { require_apart(x, b, "the solution and the right-hand side"); });
 }
 
 }  // namespace
 
 template <class Scalar>
-Iteration<Scalar>::Iteration(std::string name, const Control& settings, MakeMethod make_method)
+Iteration<Scalar>::Iteration(std::string name, const Control& settings, MakeMethod<Scalar> make_method)
     : control(checked(settings)), name_(std::move(name)), make_method_(std::move(make_method)) {}
 
 template <class Scalar>
@@ -65,20 +62,13 @@ void Iteration<Scalar>::release_workspace() {
 template <class Scalar>
 Report Iteration<Scalar>::solve(Action<Scalar>& matrix, Vector<Scalar>& x, const Vector<Scalar>& b,
                                 Action<Scalar>& preconditioner) {
-  const Control settings = checked(control);
+  const Deadline deadline(checked(control).time_limit);
+  check_operands(matrix, x, b, preconditioner);
   const Partition& partition = matrix.range();
   const Context& context = partition.context();
-  if (preconditioner.range() != partition || preconditioner.domain() != partition)
-    throw UsageError("the preconditioner is ", preconditioner.range().size(), " by ", preconditioner.domain().size(),
-                     ", but the matrix has ", partition.size(), " rows.");
-  if (preconditioner.context() != context)
-    throw UsageError("the matrix and the preconditioner belong to different contexts. Make both with the same one.");
-  require_partition(x, partition, "the solution");
-  require_partition(b, partition, "the right-hand side");
-  collectively(partition.communicator(), [&] { require_apart(x, b, "the solution and the right-hand side"); });
-
   const InOrder order(context, x.context(), b.context());
   const Stopwatch stopwatch;
+  free_motion.reset();
   Report report;
   report.solver = name_;
   report.preconditioner = preconditioner.name();
@@ -94,32 +84,60 @@ Report Iteration<Scalar>::solve(Action<Scalar>& matrix, Vector<Scalar>& x, const
           join(std::setprecision(2), "A part of b with ", share,
                " of its norm lies in the declared null space. It is left out, of the residual too."));
   }
-  Judge<Scalar> judge(matrix, solvable ? *solvable : b, settings);
-  if (judge.rhs_is_zero()) {
-    VectorKernels<Scalar>(partition).fill(x.data(), 0);
-    report.status = Status::converged;
-    if (settings.history) report.history = {0};
-  } else {
-    collectively(partition.communicator(), [&] {
-      if (!driver_ || driver_->context != context) driver_ = std::make_unique<Driver>(context);
-      const Partition& of_steps = reduction != nullptr ? reduction->matrix().range() : partition;
-      if (workspace_ && workspace_->suits(partition, of_steps)) return;
-      workspace_.reset();
-      workspace_ = std::make_unique<Workspace>(partition, of_steps, make_method_);
-    });
-    PenaltyScaling<Scalar> scaling(matrix);
-    const bool scales = report.preconditioner == "none" && matrix.penalty_rows();
-    Run(*workspace_, *driver_, matrix, scales ? scaling : preconditioner, reduction, judge, settings, report).solve(x);
-  }
+  matrix.add_notes(report.notes);
+  preconditioner.add_notes(report.notes);
+  collectively(partition.communicator(), [&] {
+    if (!driver_ || driver_->context != context) driver_ = std::make_unique<Driver<Scalar>>(context);
+    const Partition& of_steps = reduction != nullptr ? reduction->matrix().range() : partition;
+    if (workspace_ && workspace_->suits(partition, of_steps)) return;
+    workspace_.reset();
+    workspace_ = std::make_unique<Workspace<Scalar>>(partition, of_steps, make_method_);
+  });
+  std::optional<StiffRowScaling<Scalar>> scaling;
+  if (preconditioner.is_identity() && StiffRowScaling<Scalar>::is_needed(matrix)) scaling.emplace(matrix);
+  run(matrix, x, solvable ? *solvable : b, scaling ? *scaling : preconditioner, reduction, deadline, report);
   context.fence();
   report.solve_seconds = stopwatch.seconds();
   report.peak_bytes = context.peak_bytes();
-  matrix.add_notes(report.notes);
-  preconditioner.add_notes(report.notes);
-  if (!report.converged())
-    report.notes.push_back(join(advice(report.status),
-                                solvable ? " Check also that the declared null space is the whole and true one." : ""));
   return report;
+}
+
+template <class Scalar>
+void Iteration<Scalar>::run(Action<Scalar>& matrix, Vector<Scalar>& x, const Vector<Scalar>& b,
+                            Action<Scalar>& preconditioner, Reduction<Scalar>* reduction, const Deadline& deadline,
+                            Report& report) {
+  ConvergenceTest<Scalar> test(matrix, b, x, control, workspace_->floors.data());
+  if (test.rhs_is_zero()) {
+    VectorKernels<Scalar>(matrix.range()).fill(x.data(), 0);
+    report.status = Status::converged;
+    if (control.history) report.history = {0};
+    return;
+  }
+  Steps<Scalar> steps(*workspace_, *driver_, matrix, preconditioner, reduction, control.graphs);
+  Run<Scalar> cycles(*this, steps, *workspace_, matrix, preconditioner, test, x, report, deadline);
+  const Measurement residual = cycles.solve();
+
+  std::optional<NamedMotion<Scalar>> motion;
+  if (test.loads_empty_rows()) {
+    if (report.converged()) report.status = Status::stagnated;
+    report.cause = Cause::singular;
+    motion = MotionName<Scalar>::of_empty_row(*matrix.assembled(), b);
+  } else if (report.cause == Cause::singular) {
+    motion = MotionName<Scalar>::of(matrix, cycles.diagnosis().free_motion(), cycles.diagnosis().is_hermitian());
+  }
+  if (motion) {
+    add_note(report, motion->sentence);
+    report.free_row = motion->row;
+    free_motion = motion->vector;
+  }
+  if (!report.converged()) {
+    report.notes.push_back(advice(report, {automatic, test.loads_empty_rows(), static_cast<bool>(matrix.nullspace()),
+                                           test.passes_by_default(residual), test.has_swamping_rows()}));
+  } else if (test.needs_the_floor(residual)) {
+    report.notes.emplace_back(
+        "The residual is down to its rounding floor, which lies above the tolerance: x is as accurate as rounding "
+        "allows.");
+  }
 }
 
 KOLA_INSTANTIATE(Iteration);

@@ -5,18 +5,24 @@
 #include <kola/krylov/report.hpp>
 #include <memory>
 
+#include "base/deadline.hpp"
+#include "krylov/advice.hpp"
 #include "krylov/method.hpp"
 
 namespace kola::detail {
+
+template <class Scalar>
+struct Driver;
+
+template <class Scalar>
+struct Workspace;
 
 /// Runs a Method in cycles. Each solves for a correction from the recomputed residual, so the drift of a
 /// recurrence, a breakdown and a restart are all one case, and only a recomputed residual gives a verdict.
 template <class Scalar>
 class Iteration {
  public:
-  using MakeMethod = std::function<std::unique_ptr<Method<Scalar>>(const Partition&)>;
-
-  Iteration(std::string name, const Control& settings, MakeMethod make_method);
+  Iteration(std::string name, const Control& settings, MakeMethod<Scalar> make_method);
   ~Iteration();
 
   /// The same method and control, with work vectors of its own.
@@ -28,16 +34,18 @@ class Iteration {
   void release_workspace();
 
   Control control;
+  bool diagnoses = true;  ///< Whether a solve that stalls looks for a free motion.
+  AutomaticChoices automatic;
+  std::shared_ptr<const Vector<Scalar>> free_motion;  ///< Of the last solve, or null.
 
  private:
-  struct Driver;
-  struct Workspace;
-  class Run;
+  void run(Action<Scalar>& matrix, Vector<Scalar>& x, const Vector<Scalar>& b, Action<Scalar>& preconditioner,
+           Reduction<Scalar>* reduction, const Deadline& deadline, Report& report);
 
   std::string name_;
-  MakeMethod make_method_;
-  std::unique_ptr<Driver> driver_;
-  std::unique_ptr<Workspace> workspace_;
+  MakeMethod<Scalar> make_method_;
+  std::unique_ptr<Driver<Scalar>> driver_;
+  std::unique_ptr<Workspace<Scalar>> workspace_;
 };
 
 /// The Iteration of `Recurrences`, which is constructed from a Partition and the `arguments`.

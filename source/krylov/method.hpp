@@ -1,5 +1,8 @@
 #pragma once
 
+#include <functional>
+#include <memory>
+
 #include "algebra/action.hpp"
 #include "algebra/work_vector.hpp"
 #include "krylov/progress.hpp"
@@ -33,8 +36,11 @@ class Method {
   /// Queues one step, whose kernels end it through Progress::complete_step or Progress::fail.
   virtual void step(const Cycle<Scalar>& cycle, int index) = 0;
 
-  /// Completes the correction, given how many steps were completed.
-  virtual void finish(const Cycle<Scalar>& /*cycle*/, int /*steps*/) {}
+  /// Brings the correction up to date with the steps that were completed. More may follow.
+  virtual void update_correction(const Cycle<Scalar>& /*cycle*/, int /*steps*/) {}
 };
+
+template <class Scalar>
+using MakeMethod = std::function<std::unique_ptr<Method<Scalar>>(const Partition&)>;
 
 }  // namespace kola::detail

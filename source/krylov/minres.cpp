@@ -44,7 +44,7 @@ struct MinresNumbers {
     // of `float`, the test would stop ordinary systems too.
     lanczos_norm = larger(lanczos_norm, std::hypot(delta(), next_gamma));
     if (!(std::hypot(unrotated, cosine * next_gamma) > 10 * std::sqrt(epsilon<double>) * lanczos_norm))
-      return progress.fail(Outcome::diverged);
+      return progress.fail(Outcome::least_squares);
     last_cosine = cosine;
     last_sine = sine;
     cosine = unrotated / column[0];

@@ -16,6 +16,8 @@ OptionList list_options(Control& control) {
        "The norm that rtol is a fraction of"},
       {"max_iterations", control.max_iterations, integers(0, std::numeric_limits<int>::max()),
        "Iterations after which a solve gives up"},
+      {"time_limit", control.time_limit, or_unset("none", numbers(0, INFINITY)),
+       "Seconds after which a solve gives up, its setup included"},
       {"patience", control.patience, integers(0, std::numeric_limits<int>::max()),
        "Iterations for each tenfold gain; 0 sets no limit but those of auto"},
       {"graphs", control.graphs, booleans(), "Whether iterations may replay as CUDA graphs"},

@@ -10,7 +10,7 @@
 namespace kola::detail {
 
 /// Why a cycle of steps ended, or `running` if only the count of steps ended it.
-enum class Outcome { running, reached, breakdown, diverged, indefinite, not_finite };
+enum class Outcome { running, reached, breakdown, least_squares, diverged, indefinite, not_finite };
 
 /// What one step tells the host.
 struct Sample {

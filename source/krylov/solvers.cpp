@@ -56,6 +56,11 @@ Control& KrylovSolver<Scalar>::control() {
 }
 
 template <class Scalar>
+const Vector<Scalar>* KrylovSolver<Scalar>::free_motion() const {
+  return iteration().free_motion.get();
+}
+
+template <class Scalar>
 Iteration<Scalar>& KrylovSolver<Scalar>::iteration() const {
   if (!iteration_) throw UsageError("this solver is empty: it was moved from.");
   return *iteration_;

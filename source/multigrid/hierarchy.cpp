@@ -1,5 +1,6 @@
 #include "multigrid/hierarchy.hpp"
 
+#include "base/deadline.hpp"
 #include "base/instantiate.hpp"
 #include "base/stopwatch.hpp"
 #include "multigrid/eigenvalue.hpp"
@@ -52,6 +53,7 @@ Hierarchy<Value>::Hierarchy(const Context& context, const CopyFinest& copy_fines
   }
 
   for (;; modes = &levels_[levels_.size() - 2].transfer->coarse_modes) {
+    SetupDeadline::require_time_left(context.communicator());
     Level<Value>& level = levels_.back();
     timed(summary_.seconds.coarsening, [&] { plan(level, findings.diagonal, *modes); });
     constants.values = {};

@@ -6,6 +6,8 @@
 #include <kola/base/error.hpp>
 #include <queue>
 
+#include "base/deadline.hpp"
+
 namespace kola::detail {
 namespace {
 
@@ -102,6 +104,7 @@ Edges fill_by_level(const HostGraph& graph, const std::vector<Index>& sequence, 
   std::vector<std::pair<Index, int>> paths;
   Edges edges;
   for (Index start = 0; start < graph.rows(); ++start) {
+    SetupDeadline::require_time_left();
     add_edge(edges, start, start, graph);
     seen_from[start] = start;
     paths = {{start, 0}};
@@ -126,6 +129,7 @@ Edges fill_by_threshold(const HostRows<Value>& matrix, int node_size, double dro
   std::vector<Index> seen_from(matrix.rows() / node_size, -1);
   Edges edges;
   for (Index row = 0; row < matrix.rows(); ++row) {
+    SetupDeadline::require_time_left();
     std::vector<Index> columns = elimination.eliminate(row);
     columns.insert(columns.end(), matrix.columns.begin() + matrix.offsets[row],
                    matrix.columns.begin() + matrix.offsets[row + 1]);

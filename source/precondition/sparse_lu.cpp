@@ -2,18 +2,39 @@
 
 #include <Eigen/SparseLU>
 #include <complex>
+#include <future>
 #include <kola/base/error.hpp>
+#include <thread>
+
+#include "base/deadline.hpp"
 
 namespace kola::detail {
 
 template <class Value>
 struct SparseLU<Value>::Factors {
+  /// Eigen cannot be interrupted. So under a time limit it runs on a thread of its own, which may be left to finish.
+  static std::shared_ptr<Factors> of(const Eigen::SparseMatrix<Value>& matrix) {
+    auto factors = std::make_shared<Factors>();
+    const std::optional<double> seconds = SetupDeadline::current().seconds_left();
+    if (!seconds) {
+      factors->lu.compute(matrix);
+      return factors;
+    }
+    SetupDeadline::require_time_left();
+    std::packaged_task<void()> task([factors, matrix] { factors->lu.compute(matrix); });
+    std::future<void> done = task.get_future();
+    std::thread(std::move(task)).detach();
+    while (done.wait_for(std::chrono::milliseconds(10)) == std::future_status::timeout)
+      SetupDeadline::require_time_left();
+    done.get();
+    return factors;
+  }
+
   Eigen::SparseLU<Eigen::SparseMatrix<Value>> lu;
 };
 
 template <class Value>
-SparseLU<Value>::SparseLU(Index size, const std::vector<Triplet<Value>>& entries)
-    : row_scales_(size), factors_(std::make_unique<Factors>()) {
+SparseLU<Value>::SparseLU(Index size, const std::vector<Triplet<Value>>& entries) : row_scales_(size) {
   if (size == 0) return;
   // Pivots are chosen by size, which means little until all rows have the same.
   for (const auto& entry : entries) row_scales_[entry.row] = std::max(row_scales_[entry.row], std::abs(entry.value));
@@ -25,13 +46,13 @@ SparseLU<Value>::SparseLU(Index size, const std::vector<Triplet<Value>>& entries
   Eigen::SparseMatrix<Value> matrix(size, size);
   matrix.setFromTriplets(scaled.begin(), scaled.end());
 
-  factors_->lu.compute(matrix);
+  factors_ = Factors::of(matrix);
   if (factors_->lu.info() == Eigen::Success) return;
   constexpr double perturbation = 1e-9;
   is_perturbed_ = true;
   matrix.diagonal().array() += perturbation;
-  factors_ = std::make_unique<Factors>();
-  factors_->lu.compute(matrix);
+  factors_.reset();
+  factors_ = Factors::of(matrix);
   if (factors_->lu.info() != Eigen::Success)
     throw SetupError("the direct solve found no factors: the matrix is singular, or the host is out of memory.");
 }

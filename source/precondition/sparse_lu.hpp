@@ -31,7 +31,7 @@ class SparseLU {
   struct Factors;
 
   std::vector<double> row_scales_;
-  std::unique_ptr<Factors> factors_;
+  std::shared_ptr<Factors> factors_;
   bool is_perturbed_ = false;
 };
 

@@ -6,8 +6,10 @@
 #include <kola/precondition/preconditioners.hpp>
 
 #include "algebra/matrix.hpp"
+#include "krylov/iteration.hpp"
 #include "multigrid/amg.hpp"
 #include "solver/plan.hpp"
+#include "solver/reduced_matrix.hpp"
 #include "solver/transformed.hpp"
 
 namespace kola::detail {
@@ -16,10 +18,15 @@ namespace kola::detail {
 template <class Scalar>
 struct Attempt {
   /// @throws SetupError
-  Attempt(const SparseMatrix<Scalar>& matrix, const Options& options, Plan chosen)
+  Attempt(const ReducedMatrix<Scalar>& matrix, const Options& options, Plan chosen)
       : plan(std::move(chosen)),
-        preconditioner(make_transformed(matrix, plan.apply_to(options))),
-        solver(make_solver(plan.apply_to(options))) {}
+        preconditioner(matrix.preconditioner(
+            [&](const SparseMatrix<Scalar>& reduced) { return make_transformed(reduced, plan.apply_to(options)); })),
+        solver(make_solver(plan.apply_to(options))) {
+    solver.iteration().automatic = {options.solver == SolverKind::automatic,
+                                    options.preconditioner == PreconditionerKind::automatic,
+                                    plan.solver == SolverKind::direct};
+  }
 
   const HierarchySummary* hierarchy() const { return summary_of(preconditioner.action()); }
 

@@ -1,9 +1,7 @@
 #pragma once
 
-#include <cstring>
 #include <deque>
 
-#include "krylov/iteration.hpp"
 #include "solver/attempt.hpp"
 #include "solver/traits.hpp"
 
@@ -21,45 +19,50 @@ class Attempts {
 
   const Attempt<Scalar>& first() const { return attempts_.front(); }
 
-  /// Sets up for the matrix's current values, and says how. A refresh becomes a rebuild if the plan or the hints have
-  /// changed, or if its numbers no longer work out.
+  /// Whether new values have fixed or freed rows, so that no attempt can be kept.
+  bool is_outdated() const { return empty() || !reduced_->is_current(); }
+
+  /// Sets up for the matrix's current values, and says how. A refresh becomes a rebuild if the plan, the hints or the
+  /// fixed rows have changed, or if its numbers no longer work out.
   Upkeep set_up(Upkeep wanted) {
-    ladder_ = Ladder(options_, traits_of(matrix_.get(), options_));
     while (attempts_.size() > 1) attempts_.pop_back();
     // Preconditioners that copy the hints would not notice new ones.
     const Hints hints = {matrix_.get().near_nullspace(), matrix_.get().second_field()};
-    if (std::exchange(hints_, hints) == hints && wanted == Upkeep::refresh && refresh_first()) return Upkeep::refresh;
+    if (std::exchange(hints_, hints) == hints && wanted == Upkeep::refresh && !is_outdated()) {
+      reduced_->update();
+    } else {
+      attempts_.clear();
+      reduced_.emplace(matrix_.shared());
+    }
+    ladder_ = Ladder(options_, traits_of(reduced_->get(), options_));
+    if (refresh_first()) return Upkeep::refresh;
     attempts_.clear();
     take(0, ladder_.first());
     return Upkeep::rebuild;
   }
 
-  /// Runs one attempt for at most so many iterations, beyond those that the solve has done.
-  Report run(std::size_t index, Vector<Scalar>& x, const Vector<Scalar>& b, int iterations_done, int most) {
+  /// Runs one attempt, and sets `free_motion` to what it found.
+  Report run(std::size_t index, Vector<Scalar>& x, const Vector<Scalar>& b, const Control& control,
+             std::shared_ptr<const Vector<Scalar>>& free_motion) {
     Attempt<Scalar>& attempt = attempts_[index];
     const SolverKind kind = attempt.plan.solver;
-    Control& control = attempt.solver.control() = options_.control;
-    control.max_iterations = smaller(most, control.max_iterations - iterations_done);
-    if (control.patience == 0) control.patience = attempt.plan.patience;
-    if (control.callback)
-      control.callback = [this, iterations_done](int iteration, double residual) {
-        options_.control.callback(iterations_done + iteration, residual);
-      };
+    attempt.solver.control() = control;
+    if (control.patience == 0) attempt.solver.control().patience = attempt.plan.patience;
     Report report = attempt.solver.solve(matrix_.shared(), x, b, attempt.preconditioner);
+    free_motion = std::move(attempt.solver.iteration().free_motion);
     if (kind == SolverKind::direct) report.solver = "direct";
     if (!report.converged() && needs_hermitian(kind)) note_asymmetry(report);
-    if (!attempt.plan.reason.empty()) report.notes.insert(report.notes.begin(), attempt.plan.reason);
+    if (!attempt.plan.reason.from_zero.empty()) add_note(report, attempt.plan.reason, true);
     return report;
   }
 
-  /// Sees to it that a sturdier attempt follows the one that ended so, at `x`. False if there is none.
-  bool follow_up(std::size_t index, const Vector<Scalar>& x, const Report& report) {
+  /// Sees to it that a sturdier attempt follows the one that ended so. False if there is none.
+  bool follow_up(std::size_t index, const Report& report) {
     const Attempt<Scalar>& failed = attempts_[index];
     try {
-      const Failure failure{report, failed.preconditioner.action().is_narrowed(),
-                            report.status == Status::stagnated && is_at_rounding(matrix_.get(), x, report)};
-      const std::optional<Plan> next = ladder_.after_failure(failed.plan, failure);
+      const auto next = ladder_.after_failure(failed.plan, report, failed.preconditioner.action().is_narrowed());
       if (!next) return false;
+      reduced_->update();
       take(index + 1, *next);
     } catch (const SetupError&) {
       return false;
@@ -73,7 +76,7 @@ class Attempts {
   using Hints = std::pair<std::shared_ptr<const void>, std::shared_ptr<const void>>;
 
   void note_asymmetry(Report& report) const {
-    Inspection<Scalar>& inspection = matrix_.get().inspection();
+    Inspection<Scalar>& inspection = reduced_->get().inspection();
     if (!inspection.asymmetric_entry().found()) return;
     report.notes.insert(
         report.notes.begin(),
@@ -100,8 +103,9 @@ class Attempts {
       attempts_[place].plan = plan;
       return;
     }
+    SetupDeadline::require_time_left(matrix_.get().ranks());
     try {
-      Attempt<Scalar> attempt(matrix_.shared(), options_, plan);
+      Attempt<Scalar> attempt(*reduced_, options_, plan);
       while (attempts_.size() > place) attempts_.pop_back();
       attempts_.push_back(std::move(attempt));
     } catch (const SetupError& error) {
@@ -114,9 +118,7 @@ class Attempts {
 
   /// For a handler of `error`, which it throws again if the plan may not change.
   void take_another(std::size_t place, const Plan& plan, const Error& error) {
-    std::vector<char> message(error.what(), error.what() + std::strlen(error.what()));
-    broadcast(matrix_.get().ranks(), 0, message);  // so that all ranks' reports read alike
-    const std::optional<Plan> another = ladder_.after_setup_error(plan, {message.begin(), message.end()});
+    const std::optional<Plan> another = ladder_.after_setup_error(plan, as_on_first_rank(matrix_.get().ranks(), error));
     if (!another) throw;
     take(place, *another);
   }
@@ -125,6 +127,7 @@ class Attempts {
   const Options& options_;
   Ladder ladder_;
   Hints hints_;
+  std::optional<ReducedMatrix<Scalar>> reduced_;  // before the attempts, which refer to it
   std::deque<Attempt<Scalar>> attempts_;
 };
 

@@ -2,8 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
-#include <kola/base/error.hpp>
 #include <tuple>
+
+#include "base/wordings.hpp"
 
 namespace kola::detail {
 namespace {
@@ -124,6 +125,12 @@ std::string first_reason(const Plan& plan, const MatrixTraits& traits, bool chos
               chose_preconditioner && plan.preconditioner == Kind::amg ? for_multigrid : "");
 }
 
+/// The first sentence of an error gives its cause. What follows is advice for a caller who named the preconditioner.
+std::string without_advice(const std::string& message) {
+  const std::size_t end = message.find(". ");
+  return end == std::string::npos ? message : message.substr(0, end + 1);
+}
+
 }  // namespace
 
 bool Plan::operator==(const Plan& other) const {
@@ -169,7 +176,7 @@ Ladder::Ladder(const Options& options, const MatrixTraits& traits) {
     plans_.push_back(direct_plan());
   if (chooses_preconditioner) spare_ = plan_of(chooses_solver ? SolverKind::gmres : options.solver, Kind::none);
   if (chooses_solver || chooses_preconditioner)
-    plans_.front().reason = first_reason(first(), traits, chooses_preconditioner);
+    plans_.front().reason = worded(first_reason(first(), traits, chooses_preconditioner));
   hurry_all_but_last(traits, chooses_preconditioner);
 }
 
@@ -191,28 +198,29 @@ std::vector<Plan>::const_iterator Ladder::after(const Plan& plan) const {
   return place == plans_.end() ? place : place + 1;
 }
 
-std::optional<Plan> Ladder::after_setup_error(const Plan& failed, const std::string& message) const {
+std::optional<Plan> Ladder::after_setup_error(const Plan& failed, const Wordings& message) const {
   const auto differs = [&failed](const Plan& plan) { return plan.preconditioner != failed.preconditioner; };
   const auto next = std::find_if(after(failed), plans_.end(), differs);
   std::optional<Plan> plan = next != plans_.end() ? *next : spare_;
   if (!plan || *plan == failed) return std::nullopt;
   plan->full_precision = failed.full_precision;
-  plan->reason = join(failed.reason, " It went on to ", describe(*plan), " after this: ", message);
+  plan->reason = failed.reason + worded(" It went on to ", describe(*plan), " after this: ") +
+                 Wordings{without_advice(message.from_zero), without_advice(message.from_one)};
   return plan;
 }
 
-std::optional<Plan> Ladder::after_failure(const Plan& failed, const Failure& failure) const {
-  const Report& report = failure.report;
-  if (report.converged() || report.status == Status::iteration_limit) return std::nullopt;
+std::optional<Plan> Ladder::after_failure(const Plan& failed, const Report& report, bool was_narrowed) const {
+  if (report.converged() || report.status == Status::iteration_limit || report.cause == Cause::singular)
+    return std::nullopt;
   const std::string ended = join(describe(failed), report.ran_out_of_patience ? " gained too slowly, and" : "",
                                  " ended as ", to_string(report.status), " after ", report.iterations, " iterations");
-  if (failure.was_narrowed && !report.ran_out_of_patience && !failed.is_tentative) {
+  if (was_narrowed && !report.ran_out_of_patience && !failed.is_tentative) {
     Plan plan = failed;
     plan.full_precision = true;
-    plan.reason = join(ended, ", so its preconditioner was rebuilt in double.");
+    plan.reason = worded(ended, ", so its preconditioner was rebuilt in double.");
     return plan;
   }
-  if (failure.stagnated_at_rounding) return std::nullopt;
+  if (report.cause == Cause::rounding) return std::nullopt;
 
   auto next = after(failed);
   const bool was_slow_cg = failed.solver == SolverKind::cg && report.ran_out_of_patience;
@@ -221,7 +229,7 @@ std::optional<Plan> Ladder::after_failure(const Plan& failed, const Failure& fai
   if (next == plans_.end()) return std::nullopt;
   Plan plan = *next;
   plan.full_precision = failed.full_precision;
-  plan.reason = join(ended, ", so auto went on to ", describe(plan), ".");
+  plan.reason = worded(ended, ", so auto went on to ", describe(plan), ".");
   return plan;
 }
 

@@ -1,6 +1,7 @@
 // The automatic choice: what to try first, and what after a failure. It knows no kernels.
 #pragma once
 
+#include <kola/base/error.hpp>
 #include <kola/base/index.hpp>
 #include <kola/krylov/report.hpp>
 #include <kola/solver/options.hpp>
@@ -42,20 +43,13 @@ struct Plan {
   /// Whether it is tried only as it may be fast. Its failure then says nothing about its precision.
   bool is_tentative = false;
 
-  std::string reason;  ///< For the report. Empty if the user chose everything.
+  Wordings reason;  ///< For the report. Empty if the user chose everything.
 
   /// Whether both are the same rung of a Ladder, whatever their precision.
   bool operator==(const Plan& other) const;
 
   /// The options with this plan's choices, and with those of `auto` that follow from them.
   Options apply_to(Options options) const;
-};
-
-/// How an attempt ended.
-struct Failure {
-  const Report& report;
-  bool was_narrowed;           ///< Its preconditioner was `float`.
-  bool stagnated_at_rounding;  ///< Its residual is no more than the rounding of A x.
 };
 
 /// The plans for one matrix, from the likely fastest to the sturdiest. None replaces what the user named.
@@ -67,9 +61,10 @@ class Ladder {
   const Plan& first() const { return plans_.front(); }
 
   /// For when the preconditioner of `failed` cannot be set up.
-  std::optional<Plan> after_setup_error(const Plan& failed, const std::string& message) const;
+  std::optional<Plan> after_setup_error(const Plan& failed, const Wordings& message) const;
 
-  std::optional<Plan> after_failure(const Plan& failed, const Failure& failure) const;
+  /// `was_narrowed` says whether its preconditioner was `float`.
+  std::optional<Plan> after_failure(const Plan& failed, const Report& report, bool was_narrowed) const;
 
  private:
   bool ends_with_direct() const { return plans_.back().solver == SolverKind::direct; }

@@ -1,7 +1,6 @@
 // What the automatic choice asks of a matrix. All is collective.
 #pragma once
 
-#include "algebra/all_columns.hpp"
 #include "algebra/matrix.hpp"
 #include "algebra/row_sums.hpp"
 #include "block/negligible.hpp"
@@ -36,32 +35,11 @@ MatrixTraits traits_of(Matrix<Scalar>& matrix, const Options& options) {
   if (!chooses_preconditioner) return traits;
   constexpr GlobalIndex samples = 1 << 14;
   const RowSumFacts sums = survey_row_sums(matrix.part(), samples);
-  const auto rows = static_cast<double>(std::max<GlobalIndex>(sums.rows, 1));
+  if (sums.rows == 0) return traits;
+  const auto rows = static_cast<double>(sums.rows);
   traits.anchored = static_cast<double>(sums.anchored) / rows;
   traits.unruly = static_cast<double>(sums.unruly) / rows;
   return traits;
-}
-
-/// Whether no other x of that size could promise a smaller residual, as rounding x alone changes it by ε |A| |x|. A
-/// solve that has gained next to nothing does not count: there, x is more likely far too large.
-template <class Scalar>
-bool is_at_rounding(Matrix<Scalar>& matrix, const Vector<Scalar>& solution, const Report& report) {
-  if (report.relative_residual > 1e-3) return false;
-  const WholeRows<Scalar> rows = matrix.part().whole_rows();
-  const Scalar* penalties = matrix.penalty_rows().diagonal;
-  const Scalar* x = solution.data();
-  const Array<double> magnitudes = on_all_columns(
-      matrix.part(), KOLA_LAMBDA(Index column) { return magnitude(x[column]); });
-  const double* sizes = magnitudes.data();
-  const auto add = KOLA_LAMBDA(Index row, Norm & norm) {
-    if (penalties != nullptr && penalties[row] != Scalar(0)) return;
-    double sum = 0;
-    rows.for_each_entry(row, rows.local.rows,
-                        [&](const Scalar& value, Index column) { sum += magnitude(value) * sizes[column]; });
-    norm.add(sum);
-  };
-  const Norm terms = reduce_over_ranks<Norm>(matrix.context(), "kola::Solver::measure_rounding", rows.local.rows, add);
-  return report.residual <= 4 * epsilon<Scalar> * terms.value();
 }
 
 }  // namespace kola::detail

@@ -1,12 +1,11 @@
 #include "solver/transformed.hpp"
 
 #include "algebra/equilibration.hpp"
-#include "algebra/fused_dots.hpp"
 #include "algebra/permutations.hpp"
 #include "algebra/tidy.hpp"
 #include "algebra/to_host.hpp"
-#include "algebra/work_vector.hpp"
 #include "base/instantiate.hpp"
+#include "solver/embedded.hpp"
 
 namespace kola::detail {
 namespace {
@@ -63,86 +62,62 @@ Permutations find_permutations(const RankMatrix<Scalar>& matrix, Transformations
   return result;
 }
 
+/// P R A C Q.
 template <class Scalar>
-class TransformedAction final : public Action<Scalar> {
- public:
-  TransformedAction(const SparseMatrix<Scalar>& A, Transformations wanted, const Permutations& order,
-                    const typename Transformed<Scalar>::Make& make)
-      : Action<Scalar>(A.range(), A.range()),
-        matrix_(A),
-        renumbers_(wanted.match || wanted.reorder),
-        equilibration_(wanted.equilibrate ? std::optional(equilibrate(matrix_.get())) : std::nullopt),
-        rows_(subset(order.rows)),
-        columns_(subset(order.columns)),
-        excerpt_(matrix_.get().part(), rows_, columns_, scales()),
-        argument_(WorkVector<Scalar>::on_all_ranks(A.range())),
-        result_(WorkVector<Scalar>::on_all_ranks(A.range())) {
-    excerpt_.inherit_hints(matrix_.get(), columns_, scales());
-    explain_row_numbers([&] { inner_ = make(excerpt_.matrix()); });
+struct TransformedMatrix {
+  TransformedMatrix(const SparseMatrix<Scalar>& A, Transformations wanted, const Permutations& order)
+      : original(A),
+        renumbers(wanted.match || wanted.reorder),
+        equilibration(wanted.equilibrate ? std::optional(equilibrate(original.get())) : std::nullopt),
+        rows(subset(A.range(), order.rows)),
+        columns(subset(A.range(), order.columns)),
+        excerpt(original.get().part(), rows, columns, scales()) {
+    excerpt.inherit_hints(original.get(), columns, scales());
   }
 
-  std::string name() const override { return inner_->action().name(); }
-  void prepare() override { inner_->action().prepare(); }
-  bool can_replay() const override { return inner_->action().can_replay(); }
-  bool is_narrowed() const override { return inner_->action().is_narrowed(); }
-  Action<Scalar>* core() override { return &inner_->action(); }
-  void add_notes(std::vector<std::string>& notes) override { inner_->action().add_notes(notes); }
-
-  Work work() override {
-    const auto entries = static_cast<double>(matrix_.get().entries());
-    const Work inner = inner_->action().work();
-    const double rebuild = inner.rebuild < HUGE_VAL ? inner.rebuild : inner.refresh;
-    return {inner.apply + 4.0 * static_cast<double>(argument_.size()), inner.refresh + 4 * entries,
-            rebuild + 100 * entries};
+  static Subset subset(const Partition& whole, const std::vector<Index>& picks) {
+    return Subset::of(whole, made_collectively(whole.communicator(), [&] { return upload(whole.context(), picks); }));
   }
 
-  void refresh() override {
-    excerpt_.update(matrix_.get().part(), scales());
-    explain_row_numbers([&] { inner_->action().refresh(); });
-  }
+  Scales scales() const { return equilibration ? equilibration->scales() : Scales(); }
 
-  void apply(Vector<Scalar>& dst, const Vector<Scalar>& src, const Dots<Scalar>& dots) override {
-    const Scales factors = scales();
-    const Index* rows = rows_.picks.data();
-    const Index* places = columns_.places.data();
-    const Scalar* r = src.data();
-    const Scalar* y = result_.data();
-    Scalar* t = argument_.data();
-    for_each(
-        this->context(), "kola::Transformed::enter", dst.locally_owned_size(), KOLA_LAMBDA(Index i) {
-          t[i] = factors.apply ? Scalar(widen(r[rows[i]]) * factors.rows[rows[i]]) : r[rows[i]];
-        });
-    inner_->action().apply_to_any(result_, argument_);
-    const auto leave = KOLA_LAMBDA(Offset i)->Scalar {
-      return factors.apply ? Scalar(widen(y[places[i]]) * factors.columns[i]) : y[places[i]];
-    };
-    compute_rows(this->context(), "kola::Transformed::leave", dst.locally_owned_size(), each_row(leave), dst.data(),
-                 dots);
-  }
-
- private:
-  Scales scales() const { return equilibration_ ? equilibration_->scales() : Scales(); }
-
-  Subset subset(const std::vector<Index>& picks) const {
-    return Subset::of(this->range(), made_collectively(this->ranks(), [&] { return upload(this->context(), picks); }));
-  }
-
-  void explain_row_numbers(const std::function<void()>& set_up) const {
+  template <class SetUp>
+  auto explaining_row_numbers(const SetUp& set_up) const {
     try {
-      set_up();
+      return set_up();
     } catch (const SetupError& error) {
-      if (!renumbers_) throw;
+      if (!renumbers) throw;
       throw SetupError(prefixed("counting rows in the order of the matching and the reordering: ", error));
     }
   }
 
-  BoundMatrix<Scalar> matrix_;
-  bool renumbers_;
-  std::optional<Equilibration> equilibration_;
-  Subset rows_, columns_;
-  Excerpt<Scalar> excerpt_;
-  WorkVector<Scalar> argument_, result_;
-  std::optional<LinearOperator<Scalar>> inner_;
+  BoundMatrix<Scalar> original;
+  bool renumbers;
+  std::optional<Equilibration> equilibration;
+  Subset rows, columns;
+  Excerpt<Scalar> excerpt;
+};
+
+template <class Scalar>
+class TransformedAction final : private TransformedMatrix<Scalar>, public Embedded<Scalar> {
+ public:
+  TransformedAction(const SparseMatrix<Scalar>& A, Transformations wanted, const Permutations& order,
+                    const typename Transformed<Scalar>::Make& make)
+      : TransformedMatrix<Scalar>(A, wanted, order),
+        Embedded<Scalar>(A.range(), this->rows, this->columns, this->scales(),
+                         this->explaining_row_numbers([&] { return make(this->excerpt.matrix()); })) {}
+
+  Work work() override {
+    const auto entries = static_cast<double>(this->original.get().entries());
+    const Work inner = Embedded<Scalar>::work();
+    const double rebuild = inner.rebuild < HUGE_VAL ? inner.rebuild : inner.refresh;
+    return {inner.apply, inner.refresh + 4 * entries, rebuild + 100 * entries};
+  }
+
+  void refresh() override {
+    this->excerpt.update(this->original.get().part(), this->scales());
+    this->explaining_row_numbers([&] { Embedded<Scalar>::refresh(); });
+  }
 };
 
 }  // namespace

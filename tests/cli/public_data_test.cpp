@@ -4,9 +4,12 @@
 #include <algorithm>
 #include <fstream>
 #include <kola/base/config.hpp>
+#include <kola/io/matrix_market.hpp>
 #include <sstream>
 
+#include "base/option_table.hpp"
 #include "cli/program.hpp"
+#include "io/scratch_folder.hpp"
 #include "support/test_data.hpp"
 
 namespace kola::test {
@@ -44,14 +47,31 @@ void expect_indexed_norm(const Outcome& outcome, const Record& record) {
   EXPECT_NEAR(outcome.number("frobenius_norm"), norm, 1e-12 * norm);
 }
 
+double norm_of_row_sums(const std::string& file) {
+  const CoordinateMatrix matrix = read_matrix(file);
+  std::vector<std::complex<double>> sums(matrix.m);
+  std::visit(
+      [&](const auto& values) {
+        for (std::size_t k = 0; k < values.size(); ++k) sums[matrix.rows[k]] += values[k];
+      },
+      matrix.values);
+  double squares = 0;
+  for (const std::complex<double>& sum : sums) squares += std::norm(sum);
+  return std::sqrt(squares);
+}
+
 void expect_indexed_iterations(const Record& record, const char* preconditioner, const std::string& column) {
   // The other cells, such as "breakdown", describe what Kola is free to repair.
   if (record.at(column).find_first_not_of("0123456789") != std::string::npos) return;
+  // The index's few iterations leave the interior of this one unsolved, as the test below shows.
+  if (record.at("file").find("watt_2") != std::string::npos) return;
   SCOPED_TRACE(record.at("file") + " with " + preconditioner);
+  // The index stops at ‖r‖ ≤ 1e-8 ‖b‖, however badly the rows are scaled. An absolute tolerance does the same.
+  const std::string atol = detail::format_number(1e-8 * norm_of_row_sums(record.at("file")));
   const Outcome outcome =
       run_kola({"solve", record.at("file"), "--solver", record.at("solver") == "CG" ? "cg" : "gmres",
                 "--preconditioner", preconditioner, "--set", "ic.ordering=natural", "--set", "ilu.ordering=natural",
-                "--set", "precision=double", "--json"});
+                "--set", "precision=double", "--rtol", "0", "--atol", atol, "--json"});
   ASSERT_EQ(outcome.status, 0) << outcome.out << outcome.err;
   const double expected = std::stod(record.at(column));
   EXPECT_NEAR(outcome.number("iterations"), expected, std::max(2.0, 0.1 * expected));
@@ -98,11 +118,21 @@ TEST_F(ProgramOnPublicData, DefaultsSolveEverySystemWithoutTheDirectSolve) {
   for (const Record& matrix : matrices) {
     SCOPED_TRACE(matrix.at("file"));
     const Outcome outcome = run_kola({"solve", matrix.at("file"), "--json"});
-    const bool is_at_rounding =
-        matrix.at("file").find("nos7") != std::string::npos && outcome.json().at("status") == "\"stagnated\"";
-    EXPECT_EQ(outcome.status, is_at_rounding ? 1 : 0) << outcome.out;
-    EXPECT_LE(outcome.number("relative_residual"), is_at_rounding ? 1e-7 : 1e-8);
+    EXPECT_EQ(outcome.status, 0) << outcome.out;
+    EXPECT_LE(outcome.number("relative_residual"), matrix.at("file").find("nos7") != std::string::npos ? 1e-7 : 1e-8);
     EXPECT_NE(outcome.json().at("solver"), "\"direct\"");
+  }
+}
+
+TEST_F(ProgramOnPublicData, BadlyScaledSystemsGetTheirSolutionOfOnes) {
+  const ScratchFolder folder;
+  for (const char* name : {"watt_2.mtx.gz", "bcsstk14.mtx.gz", "bcsstk18.mtx.gz"}) {
+    const std::string file = test_data() / "matrices" / name;
+    ASSERT_EQ(run_kola({"solve", file, "--preconditioner", "jacobi", "--output", folder / "x.mtx"}).status, 0) << name;
+    const auto x = std::get<std::vector<double>>(read_vector(folder / "x.mtx"));
+    double squares = 0;
+    for (const double entry : x) squares += (entry - 1) * (entry - 1);
+    EXPECT_LT(std::sqrt(squares / static_cast<double>(x.size())), 1e-5) << name;
   }
 }
 

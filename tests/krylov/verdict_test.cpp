@@ -55,7 +55,7 @@ TEST_P(Verdicts, ScalingChangesNeitherVerdictNorIterations) {
     }
 }
 
-TEST_P(Verdicts, InconsistentSystemFailsWithAFiniteSolution) {
+TEST_P(Verdicts, InconsistentSystemIsSingularWithASaneSolution) {
   // With zero row sums, the range is orthogonal to the constants.
   HostMatrix neumann = laplacian(8);
   const Numbers row_sums = multiply(neumann, Numbers(64, 1));
@@ -63,9 +63,9 @@ TEST_P(Verdicts, InconsistentSystemFailsWithAFiniteSolution) {
   options.control.max_iterations = 500;
   for (const Numbers& load : {Numbers(64, 1), plus(integers(64), 2, Numbers(64, 1))}) {
     const auto [report, x] = solve_by_hand(options, neumann, load);
-    EXPECT_FALSE(report.converged());
+    EXPECT_STREQ(to_string(report.cause), "singular") << report;
     EXPECT_TRUE(is_truthful(report, neumann, x, load));
-    EXPECT_FALSE(report.notes.empty());
+    EXPECT_LE(norm(x), norm(load) / 0.15);  // the least eigenvalue but zero is 2 − 2 cos(π/8)
   }
 }
 
@@ -74,6 +74,7 @@ TEST_P(Verdicts, ToleranceBelowRoundingEndsAsStagnated) {
   const Numbers load = integers(A.m, Field::real, 2);
   const auto [report, x] = solve_by_hand(options, A, load);
   EXPECT_STREQ(to_string(report.status), "stagnated");
+  EXPECT_STREQ(to_string(report.cause), "rounding");
   EXPECT_TRUE(is_truthful(report, A, x, load, 1e-30));
   EXPECT_LT(report.relative_residual, 1e-14);
 }
@@ -86,8 +87,7 @@ TEST_P(Verdicts, RecurrenceIsNotBelievedOnNos7) {
   for (const Numbers& load : {Numbers(nos7.m, 1), multiply(nos7, Numbers(nos7.m, 1))}) {
     const auto [report, x] = solve_by_hand(options, nos7, load);
     EXPECT_TRUE(is_truthful(report, nos7, x, load));
-    EXPECT_EQ(report.converged(), report.relative_residual <= 1e-8);
-    EXPECT_TRUE(!report.converged() || residual_norm(nos7, x, load) <= 1e-8 * norm(load)) << report;
+    EXPECT_EQ(report.converged() && !mentions(report, "rounding floor"), report.relative_residual <= 1e-8) << report;
   }
 }
 

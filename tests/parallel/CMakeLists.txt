@@ -1,6 +1,6 @@
 add_executable(kola_mpi_tests main.cpp assembly_test.cpp block_product_test.cpp collective_test.cpp
                               hard_systems_test.cpp matrix_test.cpp multigrid_test.cpp partition_test.cpp
-                              schwarz_test.cpp sequence_test.cpp solve_test.cpp)
+                              schwarz_test.cpp sequence_test.cpp solve_test.cpp verdict_test.cpp)
 kola_target(kola_mpi_tests)
 target_link_libraries(kola_mpi_tests PRIVATE kola_test_support kola_test_oracles kola::kola MPI::MPI_CXX)
 if(KOLA_WITH_C)

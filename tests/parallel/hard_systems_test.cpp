@@ -1,6 +1,5 @@
 #include "algebra/matrix.hpp"
 #include "sharing.hpp"
-#include "solver/traits.hpp"
 #include "support/meshes.hpp"
 
 namespace kola::test {
@@ -49,29 +48,6 @@ TEST(SharedHardSystems, WhoseRowsWouldHaveToChangeRanksAreSolvedDirectly) {
   const auto [report, x] = shared_solve(shared_matrix(even_sharing(), A), integers(A.m));
   EXPECT_TRUE(has_solved(report, A, x, integers(A.m)));
   EXPECT_EQ(report.preconditioner, rank_count() == 1 ? "ilut" : "lu");
-}
-
-TEST(SharedHardSystems, CountOtherRanksColumnsInTheRoundingOfAProduct) {
-  const int size = 24;
-  HostMatrix A{size, size, {}};
-  Numbers x(size);
-  Numbers terms(size);  // |A| |x|
-  for (int row = 0; row < size; ++row) {
-    A.entries.push_back({row, row, 1});
-    A.entries.push_back({row, size - 1 - row, -2});
-    x[row] = row % 2 == 0 ? row + 1 : -row - 1;
-    terms[row] = row + 1 + 2 * (size - row);
-  }
-  const double bound = 4 * std::numeric_limits<double>::epsilon() * norm(terms);
-  for_each_sharing([&](const Sharing& sharing) {
-    const auto matrix = shared_matrix(sharing, A);
-    const auto solution = shared_vector(matrix.domain(), x);
-    for (const double share : {0.99, 1.01}) {
-      Report report;
-      report.residual = share * bound;
-      EXPECT_EQ(detail::is_at_rounding(*matrix.storage(), solution, report), share < 1);
-    }
-  });
 }
 
 }  // namespace

@@ -28,13 +28,6 @@ HostMatrix in_odd_units(HostMatrix A) {
   return A;
 }
 
-/// So strongly indefinite that no incomplete factorisation with little fill is stable.
-HostMatrix waves(int side) {
-  HostMatrix A = laplacian(side);
-  for (int row = 0; row < A.m; ++row) A.entries.push_back({row, row, -2.9});
-  return A;
-}
-
 TEST(Equilibration, SparesCGTheUnitsAndShowsInNeitherXNorTheResidual) {
   const HostMatrix A = in_odd_units(laplacian(20));
   const Numbers b = multiply(A, integers(A.m));

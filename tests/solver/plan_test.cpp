@@ -10,7 +10,7 @@ TEST(Ladder, KeepsFullPrecisionPastASetupThatFails) {
   for (const bool full_precision : {false, true}) {
     detail::Plan failed = ladder.first();
     failed.full_precision = full_precision;
-    const detail::Plan next = ladder.after_setup_error(failed, "a zero pivot.").value_or(failed);
+    const detail::Plan next = ladder.after_setup_error(failed, {}).value_or(failed);
     EXPECT_EQ(next.preconditioner, PreconditionerKind::ilut);
     EXPECT_EQ(next.full_precision, full_precision);
   }
@@ -19,10 +19,10 @@ TEST(Ladder, KeepsFullPrecisionPastASetupThatFails) {
 TEST(Ladder, TellsScalingAloneFromNoPreconditioner) {
   const detail::Ladder ladder(Options().set("solver", "minres"), {3000});
   ASSERT_TRUE(ladder.first().equilibrates);
-  const detail::Plan plain = ladder.after_setup_error(ladder.first(), "no scaling.").value_or(ladder.first());
+  const detail::Plan plain = ladder.after_setup_error(ladder.first(), {}).value_or(ladder.first());
   EXPECT_FALSE(plain.equilibrates);
   EXPECT_FALSE(plain == ladder.first());
-  EXPECT_FALSE(ladder.after_setup_error(plain, "nor that.").has_value());
+  EXPECT_FALSE(ladder.after_setup_error(plain, {}).has_value());
 }
 
 }  // namespace

@@ -1,6 +1,4 @@
 // What must hold for every matrix and every choice. KOLA_TEST_SEEDS asks for more draws than the usual.
-#include <cstdlib>
-
 #include "support/dense_oracles.hpp"
 #include "support/on_device.hpp"
 #include "support/random_systems.hpp"
@@ -12,15 +10,6 @@ template <class Scalar>
 class Properties : public testing::Test {
  protected:
   static constexpr double rtol = std::is_same_v<Scalar, float> ? 1e-5 : 1e-8;
-
-  template <class Check>
-  static void for_each_seed(unsigned usual, const Check& check) {
-    const char* wanted = std::getenv("KOLA_TEST_SEEDS");
-    for (unsigned seed = 1; seed <= (wanted != nullptr ? std::stoul(wanted) : usual); ++seed) {
-      SCOPED_TRACE(testing::Message() << "seed " << seed);
-      check(seed);
-    }
-  }
 
   static Solution solve_with(Solver<Scalar>& solver, const Numbers& b) {
     Vector<Scalar> x(solver.domain());
@@ -43,7 +32,7 @@ TYPED_TEST_SUITE(Properties, Scalars);
 
 TYPED_TEST(Properties, NoVerdictIsFalseAndEveryRunRepeatsToTheBit) {
   int converged = 0;
-  this->for_each_seed(300, [&](unsigned seed) {
+  for_each_seed(300, [&](unsigned seed) {
     const RandomSystem system = random_system(seed, field_of<TypeParam>);
     const Options options = random_options(seed);
     auto solver = this->set_up(device_matrix<TypeParam>(system.A), options);
@@ -60,7 +49,7 @@ TYPED_TEST(Properties, NoVerdictIsFalseAndEveryRunRepeatsToTheBit) {
 }
 
 TYPED_TEST(Properties, DefaultsFindEigensSolutionOfEveryRegularSystem) {
-  this->for_each_seed(100, [&](unsigned seed) {
+  for_each_seed(100, [&](unsigned seed) {
     const RandomSystem system = random_system(seed, field_of<TypeParam>);
     Solver<TypeParam> solver(device_matrix<TypeParam>(system.A));
     const auto [report, x] = this->solve_with(solver, system.b);
@@ -73,7 +62,7 @@ TYPED_TEST(Properties, DefaultsFindEigensSolutionOfEveryRegularSystem) {
 }
 
 TYPED_TEST(Properties, PreconditionersForCGAreHermitian) {
-  this->for_each_seed(24, [&](unsigned seed) {
+  for_each_seed(24, [&](unsigned seed) {
     const HostMatrix A = random_system(seed, field_of<TypeParam>, Kind::definite).A;
     const Options options =
         random_options(seed).set("preconditioner", std::array{"jacobi", "chebyshev", "ic", "amg"}[seed % 4]);
@@ -87,7 +76,7 @@ TYPED_TEST(Properties, PreconditionersForCGAreHermitian) {
 
 // ILUT, the Schur preconditioner and the transformations keep what they chose by the first values.
 TYPED_TEST(Properties, ARefreshEqualsAFreshSetup) {
-  this->for_each_seed(60, [&](unsigned seed) {
+  for_each_seed(60, [&](unsigned seed) {
     const RandomSystem system =
         random_system(seed, field_of<TypeParam>, seed % 2 == 0 ? Kind::definite : Kind::dominant);
     Options options =

@@ -1,6 +1,7 @@
 #include "support/dense_oracles.hpp"
 
 #include <Eigen/Cholesky>
+#include <Eigen/LU>
 #include <Eigen/QR>
 
 #include "support/oracles.hpp"
@@ -51,6 +52,22 @@ DenseSolution solve_densely(const HostMatrix& A, const Numbers& b) {
   const Eigen::MatrixXcd inverse = Eigen::CompleteOrthogonalDecomposition<Eigen::MatrixXcd>(dense).pseudoInverse();
   const Eigen::VectorXcd x = inverse * Eigen::Map<const Eigen::VectorXcd>(b.data(), A.m);
   return {{x.begin(), x.end()}, dense.norm() * inverse.norm()};
+}
+
+Numbers solve_accurately(const HostMatrix& A, const Numbers& b) {
+  using Extended = std::complex<long double>;
+  using Column = Eigen::Matrix<Extended, Eigen::Dynamic, 1>;
+  const Eigen::Matrix<Extended, Eigen::Dynamic, Eigen::Dynamic> dense = to_dense(A).cast<Extended>();
+  const Column scales = dense.cwiseAbs().rowwise().maxCoeff().cwiseInverse().cast<Extended>();
+  const Eigen::PartialPivLU<Eigen::Matrix<Extended, Eigen::Dynamic, Eigen::Dynamic>> lu(scales.asDiagonal() * dense);
+  Numbers x(A.m);
+  for (int step = 0; step < 6; ++step) {
+    const Numbers r = exact_residual(A, x, b);
+    const Column load = Eigen::Map<const Eigen::VectorXcd>(r.data(), A.m).cast<Extended>();
+    const Column correction = lu.solve(Column(scales.cwiseProduct(load)));
+    for (int i = 0; i < A.m; ++i) x[i] += Number(correction[i]);
+  }
+  return x;
 }
 
 int rank_of(const HostMatrix& A) { return static_cast<int>(reveal_rank(A).rank()); }

@@ -81,6 +81,12 @@ HostMatrix laplacian(int side) { return grid_stencil(side, {0, -1, 0, -1, 4, -1,
 HostMatrix nine_point_laplacian(int side) { return grid_stencil(side, {-1, -1, -1, -1, 8, -1, -1, -1, -1}); }
 HostMatrix convection(int side) { return grid_stencil(side, {0, -1.5, 0, -2, 5.5, -1, 0, -1, 0}); }
 
+HostMatrix waves(int side) {
+  HostMatrix A = laplacian(side);
+  for (int row = 0; row < A.m; ++row) A.entries.push_back({row, row, -2.9});
+  return A;
+}
+
 HostMatrix from_file(const std::filesystem::path& path) {
   const CoordinateMatrix file = read_matrix(path);
   const auto& values = std::get<std::vector<double>>(file.values);

@@ -48,6 +48,9 @@ HostMatrix nine_point_laplacian(int side);
 /// The five-point Laplacian plus an upwinded wind.
 HostMatrix convection(int side);
 
+/// The five-point Laplacian, shifted so far that no incomplete factorisation with little fill is stable.
+HostMatrix waves(int side);
+
 /// A real Matrix Market file.
 HostMatrix from_file(const std::filesystem::path& path);
 

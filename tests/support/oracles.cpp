@@ -4,6 +4,8 @@
 #include <Eigen/SparseCore>
 #include <algorithm>
 
+#include "support/messages.hpp"
+
 namespace kola::test {
 namespace {
 
@@ -49,6 +51,23 @@ double size_of_terms(const HostMatrix& A, const Numbers& x, const Numbers& b) {
   for (const Entry& entry : A.entries) sizes[entry.row] += std::abs(entry.value * x[entry.column]);
   return norm(sizes);
 }
+
+/// Neumaier's summation.
+struct ExtendedSum {
+  long double sum = 0;
+  long double lost = 0;
+
+  void add(long double term) {
+    const long double next = sum + term;
+    lost += std::abs(sum) >= std::abs(term) ? (sum - next) + term : (term - next) + sum;
+    sum = next;
+  }
+  void add_product(double a, double b) {
+    add(a * b);
+    add(std::fma(a, b, -(a * b)));
+  }
+  double value() const { return static_cast<double>(sum + lost); }
+};
 
 template <class Real>
 double extended_norm(const std::vector<std::complex<Real>>& x) {
@@ -128,12 +147,26 @@ double largest_row_sum(const HostMatrix& A) {
   return largest;
 }
 
-double residual_norm(const HostMatrix& A, const Numbers& x, const Numbers& b) {
-  using Extended = std::complex<long double>;
-  std::vector<Extended> residual(b.begin(), b.end());
-  for (const Entry& entry : A.entries) residual[entry.row] -= Extended(entry.value) * Extended(x[entry.column]);
-  return extended_norm(residual);
+Numbers exact_residual(const HostMatrix& A, const Numbers& x, const Numbers& b) {
+  const Compressed rows = compress(A);
+  Numbers r(b.size());
+  for (int row = 0; row < A.m; ++row) {
+    ExtendedSum real{b[row].real()};
+    ExtendedSum imaginary{b[row].imag()};
+    for (int k = rows.offsets[row]; k < rows.offsets[row + 1]; ++k) {
+      const Number a = -rows.values[k];
+      const Number factor = x[rows.columns[k]];
+      real.add_product(a.real(), factor.real());
+      real.add_product(-a.imag(), factor.imag());
+      imaginary.add_product(a.real(), factor.imag());
+      imaginary.add_product(a.imag(), factor.real());
+    }
+    r[row] = {real.value(), imaginary.value()};
+  }
+  return r;
 }
+
+double residual_norm(const HostMatrix& A, const Numbers& x, const Numbers& b) { return norm(exact_residual(A, x, b)); }
 
 HostMatrix ilu_product(const HostMatrix& A, double shift) {
   auto [a, stored] = MaskedMatrix(A, shift);
@@ -189,8 +222,11 @@ testing::AssertionResult is_truthful(const Report& report, const HostMatrix& A, 
   // Summing the squares rounds too.
   if (!(std::abs(report.residual - residual) <= rounding + 100 * epsilon * residual))
     return testing::AssertionFailure() << "the residual is " << residual << '\n' << report;
-  if (report.converged() && residual > rtol * norm(b) + std::min(rounding, rtol * norm(b)))
+  const double allowed = mentions(report, "rounding floor") ? std::min(rounding, 100 * rtol * norm(b)) : 0;
+  if (report.converged() && residual > std::max(rtol * norm(b), allowed))
     return testing::AssertionFailure() << "the relative residual is " << residual / norm(b) << '\n' << report;
+  if (report.converged() != (report.cause == Cause::none))
+    return testing::AssertionFailure() << "the cause does not go with the status\n" << report;
   return testing::AssertionSuccess();
 }
 

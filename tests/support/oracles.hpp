@@ -38,6 +38,9 @@ Number dot(const Numbers& x, const Numbers& y);
 
 double norm(const Numbers& x);
 double largest_row_sum(const HostMatrix& A);
+
+/// b − A x for the entries as a matrix stores them, with every product exact and the sums in twice `long double`.
+Numbers exact_residual(const HostMatrix& A, const Numbers& x, const Numbers& b);
 double residual_norm(const HostMatrix& A, const Numbers& x, const Numbers& b);
 
 /// L U, for the ILU(0) of A + shift × diag(A) (Saad, Iterative Methods for Sparse Linear Systems, section 10.3).
@@ -54,7 +57,7 @@ Numbers inverse_on_pattern(const std::vector<Numbers>& columns, const HostMatrix
 testing::AssertionResult is_near(const Numbers& actual, const Numbers& expected, double tolerance);
 
 /// Whether x is finite, the report's residual is that of x up to the rounding of one product, and a verdict of
-/// `converged` is deserved.
+/// `converged` is deserved: by the tolerance, or with a note by a rounding floor of up to 100 times that.
 testing::AssertionResult is_truthful(const Report& report, const HostMatrix& A, const Numbers& x, const Numbers& b,
                                      double rtol = 1e-8, double epsilon = std::numeric_limits<double>::epsilon());
 

@@ -1,21 +1,16 @@
 #include "support/random_systems.hpp"
 
-#include <cmath>
-#include <random>
+#include <gtest/gtest.h>
 
+#include <cmath>
+#include <cstdlib>
+
+#include "solver/options.hpp"
+#include "support/dice.hpp"
 #include "support/meshes.hpp"
 
 namespace kola::test {
 namespace {
-
-class Dice {
- public:
-  explicit Dice(unsigned seed) : engine_(seed) {}
-  int below(int count) { return static_cast<int>(engine_() % count); }
-
- private:
-  std::mt19937 engine_;
-};
 
 HostMatrix random_graph(Dice& dice) {
   const int size = 1 + dice.below(160);
@@ -111,10 +106,23 @@ Options random_options(unsigned seed) {
   return options;
 }
 
+int for_each_seed(int usual, const std::function<void(unsigned seed)>& check) {
+  const char* wanted = std::getenv("KOLA_TEST_SEEDS");
+  const int count = wanted != nullptr ? std::stoi(wanted) : usual;
+  for (int seed = 1; seed <= count; ++seed) {
+    SCOPED_TRACE(testing::Message() << "seed " << seed);
+    check(seed);
+  }
+  return count;
+}
+
 std::string describe(const Options& options) {
   std::string text;
-  for (const OptionDescription& option : option_table())
-    if (options.get(option.key) != option.default_value) text += " " + option.key + "=" + options.get(option.key);
+  static const std::vector<OptionDescription> table = option_table();
+  Options copy = options;
+  const detail::OptionList values = list_options(copy);
+  for (std::size_t i = 0; i < table.size(); ++i)
+    if (values[i].get() != table[i].default_value) text += " " + table[i].key + "=" + values[i].get();
   return text;
 }
 

@@ -25,6 +25,9 @@ RandomSystem random_system(unsigned seed, Field field, Kind kind);
 /// Any method and preconditioner, with any of their variants.
 Options random_options(unsigned seed);
 
+/// Calls `check` with the usual number of seeds, or as many as KOLA_TEST_SEEDS says, and returns that number.
+int for_each_seed(int usual, const std::function<void(unsigned seed)>& check);
+
 /// As --set takes them.
 std::string describe(const Options& options);
 

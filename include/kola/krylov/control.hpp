@@ -10,8 +10,8 @@ enum class Reference { rhs, initial_residual };
 
 /// When a solve ends, and what it tells on the way.
 struct Control {
-  /// A solve has converged when the recomputed ‖b − Ax‖ is at most max(rtol × reference, atol), with
-  /// and without the matrix's penalty rows. Unset, rtol is 1e-8, or 1e-5 for `float`.
+  /// A solve has converged when the recomputed ‖b − Ax‖ is at most max(rtol × reference, atol), by the rule in
+  /// doc/verdicts.md. Unset, rtol is 1e-8, or 1e-5 for `float`, and up to 100 times that where rounding allows no less.
   std::optional<double> rtol;
   double atol = 0;
   Reference reference = Reference::rhs;
@@ -30,6 +30,10 @@ struct Control {
   /// Called after each iteration, with the method's own estimate of the relative residual. If it
   /// throws, the solve ends there and the solver stays usable. Every rank must throw, or none.
   std::function<void(int iteration, double relative_residual)> callback;
+
+  /// Seconds after which a solve ends as `iteration_limit`, with its best x. A Solver counts in the setup that the
+  /// solve is the first to use. Where the limit cuts in depends on the clock, so such a solve is not repeatable.
+  std::optional<double> time_limit;
 };
 
 struct CGOptions {

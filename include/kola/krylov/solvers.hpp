@@ -34,6 +34,10 @@ class KrylovSolver {
   /// May change between solves.
   Control& control();
 
+  /// If the last solve had the cause `singular`: a vector that the matrix annihilates, scaled to 1 in
+  /// Report::free_row. Null if none was found. It lasts until the next solve.
+  const Vector<Scalar>* free_motion() const;
+
   /// @cond INTERNAL
   /// For Kola's own sources.
   explicit KrylovSolver(std::shared_ptr<detail::Iteration<Scalar>> iteration) : iteration_(std::move(iteration)) {}

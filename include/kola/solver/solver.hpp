@@ -34,7 +34,7 @@ class Solver : public LinearOperator<Scalar> {
   /// As above, from the history's guess if it has one. The history then remembers the solution.
   [[nodiscard]] Report solve(Vector<Scalar>& x, const Vector<Scalar>& b, SolutionHistory<Scalar>& history);
 
-  /// Solves for each right-hand side in turn, with one setup. Checks them all first.
+  /// Solves for each right-hand side in turn, with one setup and one time limit. Checks them all first.
   [[nodiscard]] std::vector<Report> solve(std::vector<Vector<Scalar>>& x, const std::vector<Vector<Scalar>>& b);
 
   /// May change between solves.
@@ -42,6 +42,9 @@ class Solver : public LinearOperator<Scalar> {
 
   /// The levels of the preconditioner that solves start with, or of its first field; null without multigrid.
   const HierarchySummary* hierarchy() const;
+
+  /// As KrylovSolver::free_motion(). Of several right-hand sides, it is that of the first which showed one.
+  const Vector<Scalar>* free_motion() const;
 };
 
 /// Sets up and solves once.

@@ -1,0 +1,62 @@
+// A caller's time limit, which is all that Kola decides by the clock.
+#pragma once
+
+#include <algorithm>
+#include <kola/base/error.hpp>
+#include <optional>
+#include <utility>
+
+#include "base/messages.hpp"
+#include "base/stopwatch.hpp"
+
+namespace kola::detail {
+
+class Deadline {
+ public:
+  /// So many seconds from now, or never.
+  explicit Deadline(std::optional<double> seconds = std::nullopt) : seconds_(seconds) {}
+
+  std::optional<double> seconds_left() const {
+    if (!seconds_) return std::nullopt;
+    return std::max(*seconds_ - stopwatch_.seconds(), 0.0);
+  }
+
+  bool has_passed() const { return seconds_left() == 0.0; }
+
+  /// On any rank. Collective, if there is a limit.
+  bool has_passed(const Communicator& ranks) const {
+    double late = has_passed() ? 1 : 0;
+    if (seconds_) sum_numbers(ranks, &late, 1);
+    return late > 0;
+  }
+
+ private:
+  std::optional<double> seconds_;
+  Stopwatch stopwatch_;
+};
+
+/// While it lives, the setups of this thread that can take long give up at the deadline.
+class SetupDeadline {
+ public:
+  explicit SetupDeadline(const Deadline& deadline) : outer_(std::exchange(place(), deadline)) {}
+  SetupDeadline(const SetupDeadline&) = delete;
+  SetupDeadline& operator=(const SetupDeadline&) = delete;
+  ~SetupDeadline() { place() = outer_; }
+
+  static const Deadline& current() { return place(); }
+
+  /// Collective, if there is a limit. @throws SetupError
+  static void require_time_left(const Communicator& ranks = {}) {
+    if (current().has_passed(ranks)) throw SetupError("the time limit passed during the setup.");
+  }
+
+ private:
+  static Deadline& place() {
+    thread_local Deadline deadline;
+    return deadline;
+  }
+
+  Deadline outer_;
+};
+
+}  // namespace kola::detail

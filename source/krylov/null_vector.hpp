@@ -1,0 +1,28 @@
+#pragma once
+
+#include "algebra/action.hpp"
+
+namespace kola::detail {
+
+/// How far a vector v is from one that A annihilates to working precision. Each ratio is at most 1 for such a vector.
+///
+/// The test is that the energy vᴴAv is lost in the rounding of A's entries, which for a semidefinite matrix says all.
+/// The energy of any other can vanish by chance, so A v must vanish too: to half the digits, which is as far as a
+/// vanishing energy implies.
+struct NullDistance {
+  double image = HUGE_VAL;
+  double energy = HUGE_VAL;
+  double floor = 0;  ///< The norm below which A v is mere rounding.
+
+  bool is_null() const { return image <= 1 && energy <= 1; }
+};
+
+/// Scales `v` to entries near 1, and sets `image` to −A v. `floors` is scratch memory for a number a row. Collective.
+template <class Scalar>
+NullDistance null_distance(Action<Scalar>& matrix, Vector<Scalar>& v, Vector<Scalar>& image, double* floors);
+
+/// How much of vᴴr may be error, for a null vector from null_distance() and a residual with these floors. Collective.
+template <class Scalar>
+double doubtful_work(const Vector<Scalar>& v, const Vector<Scalar>& r, const double* floors);
+
+}  // namespace kola::detail

@@ -1,0 +1,99 @@
+// The passes over a residual from which ConvergenceTest decides. Those that return norms are collective.
+#pragma once
+
+#include "algebra/row_kinds.hpp"
+#include "parallel/reductions.hpp"
+
+namespace kola::detail {
+
+template <int count>
+struct Norms {
+  Norm norms[count];
+
+  KOKKOS_INLINE_FUNCTION Norm& operator[](int i) { return norms[i]; }
+  double value(int i) const { return norms[i].value(); }
+  KOKKOS_INLINE_FUNCTION void join(const Norms& other) {
+    for (int i = 0; i < count; ++i) norms[i].join(other.norms[i]);
+  }
+};
+
+template <class Scalar>
+Norms<2> norms_of_both(const Partition& partition, const Scalar* u, const Scalar* v) {
+  const auto add = KOLA_LAMBDA(Offset i, Norms<2> & norms) {
+    norms[0].add(widen(u[i]));
+    norms[1].add(widen(v[i]));
+  };
+  return reduce_over_ranks<Norms<2>>(partition.context(), "kola::Solver::measure_input", partition.locally_owned_size(),
+                                     add);
+}
+
+struct ResidualNorms {
+  Norm counted, solved, empty;  ///< Of three parts of r.
+  Norm floor, solution;         ///< In the free rows.
+
+  KOKKOS_INLINE_FUNCTION void join(const ResidualNorms& other) {
+    counted.join(other.counted);
+    solved.join(other.solved);
+    empty.join(other.empty);
+    floor.join(other.floor);
+    solution.join(other.solution);
+  }
+};
+
+/// Also clears `r` where no iteration could lower it: in empty rows, and in fixed rows that are solved to rounding.
+template <class Scalar>
+ResidualNorms take_norms(const Partition& partition, RowKinds::Lookup kinds, Scalar* r, const double* floors,
+                         const Scalar* x) {
+  const auto add = KOLA_LAMBDA(Offset i, ResidualNorms & norms) {
+    const RowKind kind = kinds[i];
+    const Wide<Scalar> residual = widen(r[i]);
+    // The factor of zero lets a NaN or an infinity through.
+    norms.solution.add(widen(x[i]) * (kind == RowKind::free ? 1.0 : 0.0));
+    if (kind == RowKind::free) norms.floor.add(floors[i]);
+    if (kind == RowKind::empty) {
+      norms.empty.add(residual);
+    } else if (kind != RowKind::free && magnitude(residual) <= 2 * floors[i]) {
+      norms.solved.add(residual);
+    } else {
+      return norms.counted.add(residual);
+    }
+    r[i] = 0;
+  };
+  return reduce_over_ranks<ResidualNorms>(partition.context(), "kola::Solver::measure", partition.locally_owned_size(),
+                                          add);
+}
+
+/// The norm of what lies above the floors, and that of the whole rows in which something does.
+template <class Scalar>
+Norms<2> norms_above(const Partition& partition, const Scalar* r, const double* floors) {
+  const auto add = KOLA_LAMBDA(Offset i, Norms<2> & norms) {
+    const double size = magnitude(r[i]);
+    if (size <= floors[i]) return;
+    norms[0].add(size - floors[i]);
+    norms[1].add(size);
+  };
+  return reduce_over_ranks<Norms<2>>(partition.context(), "kola::Solver::measure_excess",
+                                     partition.locally_owned_size(), add);
+}
+
+/// The norms of the residual and of what lies above any floors, with each row divided by its sensitivity.
+template <class Scalar>
+Norms<2> scaled_norms(const Partition& partition, const Scalar* r, const double* floors, const double* sensitivities) {
+  const auto add = KOLA_LAMBDA(Offset i, Norms<2> & norms) {
+    if (sensitivities[i] == 0) return;
+    norms[0].add(magnitude(r[i]) / sensitivities[i]);
+    if (floors != nullptr) norms[1].add(larger(magnitude(r[i]) - floors[i], 0.0) / sensitivities[i]);
+  };
+  return reduce_over_ranks<Norms<2>>(partition.context(), "kola::Solver::measure_scaled",
+                                     partition.locally_owned_size(), add);
+}
+
+template <class Scalar>
+void clear_below(const Partition& partition, Scalar* r, const double* floors) {
+  for_each(
+      partition.context(), "kola::Solver::clear_rounding", partition.locally_owned_size(), KOLA_LAMBDA(Offset i) {
+        if (magnitude(r[i]) <= floors[i]) r[i] = 0;
+      });
+}
+
+}  // namespace kola::detail

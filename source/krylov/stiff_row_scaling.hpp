@@ -1,0 +1,47 @@
+#pragma once
+
+#include "algebra/fused_dots.hpp"
+#include "algebra/matrix.hpp"
+
+namespace kola::detail {
+
+/// Brings all rows down to the size of the softest. It stands in for the identity where a penalty would otherwise leave
+/// a solve with a condition number of up to 1e30.
+template <class Scalar>
+class StiffRowScaling final : public Action<Scalar> {
+ public:
+  /// Collective.
+  static bool is_needed(Action<Scalar>& matrix) {
+    if (matrix.assembled() == nullptr) return false;
+    constexpr double penalty_over_free_rows = 1e6;
+    constexpr double widest_spread = 1e9;
+    Inspection<Scalar>& inspection = matrix.assembled()->inspection();
+    const RowKinds& rows = inspection.row_kinds();
+    const Extremes& free = rows.census.free_diagonal;
+    if (rows.count(RowKind::penalty) > 0 && inspection.diagonal_facts().sizes.most > penalty_over_free_rows * free.most)
+      return true;
+    return free.most > widest_spread * free.least &&
+           free.most > widest_spread * inspection.row_sizes().of_free_rows.least;
+  }
+
+  explicit StiffRowScaling(Action<Scalar>& matrix)
+      : Action<Scalar>(matrix.range(), matrix.range()), sizes_(matrix.assembled()->inspection().row_sizes()) {}
+
+  std::string name() const override { return "none"; }
+
+  void apply(Vector<Scalar>& dst, const Vector<Scalar>& src, const Dots<Scalar>& dots) override {
+    const double* sizes = sizes_.sizes.data();
+    const double smallest = sizes_.of_free_rows.least;
+    const Scalar* r = src.data();
+    const auto scaled = KOLA_LAMBDA(Offset i)->Scalar {
+      return sizes[i] > smallest ? Scalar(widen(r[i]) * (smallest / sizes[i])) : r[i];
+    };
+    compute_rows(this->context(), "kola::Solver::scale_stiff_rows", dst.locally_owned_size(), each_row(scaled),
+                 dst.data(), dots);
+  }
+
+ private:
+  const RowSizes& sizes_;
+};
+
+}  // namespace kola::detail
