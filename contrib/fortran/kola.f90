@@ -14,7 +14,7 @@ module kola
   public :: kola_matrix_set_near_nullspace, kola_matrix_set_nullspace, kola_matrix_set_second_field
   public :: kola_matrix_multiply, kola_matrix_multiply_transposed, kola_matrix_destroy
   public :: kola_solver_create, kola_solver_set, kola_solver_get, kola_solver_setup, kola_solver_refresh
-  public :: kola_solver_solve, kola_solver_report, kola_solver_destroy
+  public :: kola_solver_solve, kola_solver_report, kola_solver_free_motion, kola_solver_destroy
   public :: kola_history_create, kola_history_clear, kola_history_destroy
 
   integer, parameter, public :: KOLA_SUCCESS = 0, KOLA_NOT_CONVERGED = 1, KOLA_INPUT_ERROR = 2, KOLA_USAGE_ERROR = 3, &
@@ -41,7 +41,9 @@ module kola
   type, public :: kola_report
     integer :: verdict = 0, iterations = 0
     real(c_double) :: residual = 0, relative_residual = 0, setup_seconds = 0, solve_seconds = 0
-    character(:), allocatable :: solver, preconditioner, upkeep, text
+    character(:), allocatable :: solver, preconditioner, upkeep, text, cause
+    integer(c_int64_t) :: free_row = -1
+    logical :: has_free_motion = .false.
   end type
 
   type, bind(c) :: c_array
@@ -54,7 +56,9 @@ module kola
     integer(c_int) :: verdict, iterations
     real(c_double) :: residual, relative_residual, initial_relative_residual, setup_seconds, solve_seconds
     integer(c_int64_t) :: peak_bytes
-    type(c_ptr) :: relative_residuals, solver, preconditioner, upkeep, text
+    type(c_ptr) :: relative_residuals, solver, preconditioner, upkeep, text, cause
+    integer(c_int64_t) :: free_row
+    integer(c_int) :: has_free_motion
   end type
 
   include "kola_bindings.inc"
@@ -274,6 +278,16 @@ contains
     report%preconditioner = from_c(raw%preconditioner)
     report%upkeep = from_c(raw%upkeep)
     report%text = from_c(raw%text)
+    report%cause = from_c(raw%cause)
+    report%free_row = raw%free_row
+    report%has_free_motion = raw%has_free_motion /= 0
+  end subroutine
+
+  subroutine kola_solver_free_motion(solver, motion, stat)
+    type(kola_solver), intent(in) :: solver
+    class(*), intent(inout), target :: motion(:)
+    integer, intent(out), optional :: stat
+    call conclude(c_solver_free_motion(solver%handle, array(motion)), stat)
   end subroutine
 
   subroutine kola_solver_destroy(solver, stat)

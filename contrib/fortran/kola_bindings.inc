@@ -140,6 +140,11 @@
       type(c_report) :: report
       integer(c_size_t), value :: size
     end function
+    integer(c_int) function c_solver_free_motion(solver, motion) bind(c, name="kola_solver_free_motion")
+      import
+      type(c_ptr), value :: solver
+      type(c_array), value :: motion
+    end function
     integer(c_int) function c_solver_destroy(solver) bind(c, name="kola_solver_destroy")
       import
       type(c_ptr) :: solver

@@ -89,6 +89,49 @@ TEST_F(CInterface, CountsInMessagesAsTheInputDoes) {
   EXPECT_TRUE(fails(kola_solver_setup(solver), KOLA_SETUP_ERROR, "row 2"));
 }
 
+TEST_F(CInterface, NamesTheFreeRowAsTheInputCountsAndGivesTheMotion) {
+  const HostMatrix A = disconnected(laplacian(3), insulated_laplacian(2));
+  std::vector<double> motion(A.m);
+  for (const int base : {0, +KOLA_ONE_BASED}) {
+    create(A, base);
+    solved(Numbers(A.m, 1), KOLA_NOT_CONVERGED);
+    EXPECT_STREQ(report().cause, "singular");
+    EXPECT_EQ(report().free_row, 9 + base);
+    EXPECT_THAT(report().text, testing::HasSubstr("row " + std::to_string(9 + base)));
+    EXPECT_EQ(report().has_free_motion, 1);
+    ASSERT_OK(kola_solver_free_motion(solver, array(motion)));
+    EXPECT_THAT(motion, testing::ElementsAre(0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 1, 1, 1));
+    EXPECT_TRUE(fails(kola_solver_free_motion(solver, kola_doubles(motion.data(), 3)), KOLA_USAGE_ERROR, "13"));
+
+    solved(multiply(A, integers(A.m)));
+    EXPECT_STREQ(report().cause, "none");
+    EXPECT_EQ(report().free_row, -1);
+    EXPECT_TRUE(fails(kola_solver_free_motion(solver, array(motion)), KOLA_USAGE_ERROR, "no free motion"));
+  }
+}
+
+TEST_F(CInterface, TakesAndLiftsATimeLimit) {
+  create(laplacian(6));
+  ASSERT_OK(kola_solver_set(solver, "time_limit", "0"));
+  solved(integers(36), KOLA_NOT_CONVERGED);
+  EXPECT_EQ(report().verdict, KOLA_ITERATION_LIMIT);
+  EXPECT_STREQ(report().cause, "time_limit");
+  ASSERT_OK(kola_solver_set(solver, "time_limit", "none"));
+  solved(integers(36));
+}
+
+TEST_F(CInterface, RefusesACopyOfADestroyedHandleWhateverWasCreatedSince) {
+  create(laplacian(2));
+  for (int round = 0; round < 20; ++round) {
+    kola_matrix* old_matrix = matrix;
+    kola_solver* old_solver = solver;
+    create(laplacian(2));
+    EXPECT_TRUE(fails(kola_solver_setup(old_solver), KOLA_USAGE_ERROR, "destroyed"));
+    EXPECT_TRUE(fails(kola_matrix_destroy(&old_matrix), KOLA_USAGE_ERROR, "destroyed"));
+    ASSERT_OK(kola_solver_setup(solver));
+  }
+}
+
 TEST_F(CInterface, UsesDeviceArraysInPlaceOnACallersStream) {
   const Context own = Context::on_new_stream();
 #if KOLA_WITH_CUDA

@@ -83,7 +83,8 @@ kola_status kola_device_count(int* count);  ///< The GPUs that this process sees
 // ---- Handles
 
 /// A `create` call sets its handle, to null if it fails. A `destroy` call sets it to null, and does nothing if it is
-/// null already. Handles share what they were made from, so they may be destroyed in any order.
+/// null already. Handles share what they were made from, so they may be destroyed in any order. No handle is
+/// ever given out twice, so a copy of a destroyed one is refused.
 typedef struct kola_context kola_context;
 typedef struct kola_matrix kola_matrix;
 typedef struct kola_solver kola_solver;
@@ -152,7 +153,7 @@ kola_status kola_matrix_destroy(kola_matrix** matrix);
 kola_status kola_solver_create(kola_solver** solver, kola_matrix* matrix);
 
 /// Sets an option, as in ("preconditioner", "amg"), alike on all ranks. The setup survives a change of rtol, atol,
-/// reference, max_iterations, patience or graphs. After any other change, the next solve sets up anew.
+/// reference, max_iterations, time_limit, patience or graphs. After any other change, the next solve sets up anew.
 kola_status kola_solver_set(kola_solver* solver, const char* key, const char* value);
 
 /// An option's value, as text that lasts until the next such call on this solver.
@@ -169,6 +170,9 @@ kola_status kola_solver_solve(kola_solver* solver, kola_array x, kola_array b);
 
 /// The same from a guess that is projected from `history`, which then remembers the solution.
 kola_status kola_solver_solve_with_history(kola_solver* solver, kola_array x, kola_array b, kola_history* history);
+
+/// After a solve whose report has a free motion, writes that vector, which the matrix annihilates, to `motion`.
+kola_status kola_solver_free_motion(kola_solver* solver, kola_array motion);
 
 kola_status kola_solver_destroy(kola_solver** solver);
 
@@ -206,6 +210,11 @@ typedef struct kola_report {
   const char* preconditioner;        ///< "amg", "ic", …
   const char* upkeep;                ///< What the solve did to its preconditioner: "keep", "refresh" or "rebuild".
   const char* text;                  ///< A summary of a few lines, with what `auto` chose and why.
+
+  /// Why it did not converge: "singular", "rounding", "diverged", "slow", "time_limit" or "unknown". Else "none".
+  const char* cause;
+  int64_t free_row;     ///< For "singular", a row that nothing holds, counted as the matrix's input was. Else -1.
+  int has_free_motion;  ///< Whether kola_solver_free_motion has a vector.
 } kola_report;
 
 /// Describes the last solve that ran. `size` is `sizeof(kola_report)`, which tells the library the caller's version.

@@ -10,12 +10,18 @@
 namespace kola::c {
 namespace {
 
+struct Enrolled {
+  void* object;
+  std::string_view kind;
+};
+
 struct Library {
   std::mutex mutex;
   int users = 0;  ///< Calls of kola_initialize that no kola_finalize has undone.
   bool has_run = false;
   bool owns_kokkos = false;
-  std::map<const void*, std::string_view> handles;
+  std::uintptr_t last_handle = 0;
+  std::map<const void*, Enrolled> handles;
 };
 
 /// Never destroyed, so that the destructors of a program's own statics may still call Kola.
@@ -49,7 +55,7 @@ std::optional<int> checked_device(int device) {
 /// As in "matrix (2), solver (1)".
 std::string list_handles() {
   std::map<std::string_view, int> counts;
-  for (const auto& [handle, kind] : library().handles) ++counts[kind];
+  for (const auto& [handle, enrolled] : library().handles) ++counts[enrolled.kind];
   std::string list;
   for (const auto& [kind, count] : counts) list += detail::join(list.empty() ? "" : ", ", kind, " (", count, ")");
   return list;
@@ -86,9 +92,12 @@ void require_running() {
     throw UsageError("the program has finalised Kokkos. Destroy Kola's handles and call kola_finalize before that.");
 }
 
-void enrol(const void* handle, std::string_view kind) {
+void* enrol(void* object, std::string_view kind) {
   const std::lock_guard lock(library().mutex);
-  library().handles.emplace(handle, kind);
+  library().last_handle += alignof(std::max_align_t);
+  auto* handle = reinterpret_cast<void*>(library().last_handle);  // NOLINT(performance-no-int-to-ptr): never followed
+  library().handles.emplace(handle, Enrolled{object, kind});
+  return handle;
 }
 
 void strike_off(const void* handle) {
@@ -96,13 +105,15 @@ void strike_off(const void* handle) {
   library().handles.erase(handle);
 }
 
-void require_live(const void* handle, std::string_view kind) {
+void* object_of(const void* handle, std::string_view kind) {
   require_running();
   if (handle == nullptr) throw UsageError("the ", kind, " is null. Was it created, and not yet destroyed?");
   const std::lock_guard lock(library().mutex);
   const auto found = library().handles.find(handle);
   if (found == library().handles.end()) throw UsageError("the ", kind, " was destroyed, or never created.");
-  if (found->second != kind) throw UsageError("a ", found->second, " was given in place of the ", kind, ".");
+  const Enrolled& enrolled = found->second;
+  if (enrolled.kind != kind) throw UsageError("a ", enrolled.kind, " was given in place of the ", kind, ".");
+  return enrolled.object;
 }
 
 }  // namespace kola::c

@@ -3,6 +3,7 @@
 
 #include <memory>
 #include <string_view>
+#include <utility>
 
 #include "interop/c/boundary.hpp"
 
@@ -11,34 +12,34 @@ namespace kola::c {
 /// @throws UsageError before kola_initialize, or after the end of Kola or of Kokkos.
 void require_running();
 
-void enrol(const void* handle, std::string_view kind);
+/// Returns a handle to `object`. It is a serial number and no address, which a later object could take over.
+void* enrol(void* object, std::string_view kind);
 void strike_off(const void* handle);
 
 /// @throws UsageError unless Kola is running and `handle` is a live one of that kind.
-void require_live(const void* handle, std::string_view kind);
+void* object_of(const void* handle, std::string_view kind);
 
+/// What a caller's handle stands for. The handle itself must never be dereferenced.
 template <class Handle>
 Handle& live(Handle* handle) {
-  require_live(handle, Handle::kind);
-  return *handle;
+  return *static_cast<Handle*>(object_of(handle, Handle::kind));
 }
 
-/// Sets `*result` to a handle that holds what `make()` returns, or to null if that throws.
+/// Sets `*result` to a handle to what `make()` returns, or to null if that throws.
 template <class Handle, class Make>
 void create(Handle** result, const Make& make) {
   *not_null(result, "handle") = nullptr;
   require_running();
-  auto handle = std::make_unique<Handle>(make());
-  enrol(handle.get(), Handle::kind);
-  *result = handle.release();
+  auto object = std::make_unique<Handle>(make());
+  *result = static_cast<Handle*>(enrol(object.get(), Handle::kind));
+  static_cast<void>(object.release());
 }
 
 template <class Handle>
 void destroy(Handle** handle) {
   if (*not_null(handle, "handle") == nullptr) return;
   const std::unique_ptr<Handle> owner(&live(*handle));
-  strike_off(owner.get());
-  *handle = nullptr;
+  strike_off(std::exchange(*handle, nullptr));
 }
 
 }  // namespace kola::c

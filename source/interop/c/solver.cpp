@@ -51,7 +51,9 @@ void set_option(kola_solver& solver, const char* key, const char* value) {
 template <class Scalar>
 Solver<Scalar>& ready_solver(kola_solver& solver, const SparseMatrix<Scalar>& A) {
   if (!solver.any) solver.any.emplace(Solver<Scalar>(A, solver.options));
-  return std::get<Solver<Scalar>>(*solver.any);
+  auto& typed = std::get<Solver<Scalar>>(*solver.any);
+  typed.control() = solver.options.control;
+  return typed;
 }
 
 template <class Scalar>
@@ -70,13 +72,28 @@ void run_solve(kola_solver& handle, const SparseMatrix<Scalar>& A, const kola_ar
                History&... history) {
   Operands<Scalar> operands({A.domain(), x, "x"}, {A.range(), b, "b"}, true);
   Solver<Scalar>& solver = ready_solver(handle, A);
-  solver.control() = handle.options.control;
   Report report = solver.solve(operands.result(), operands.source(), history...);
   operands.write_back();
+  if (handle.matrix.one_based) report = report.one_based();
   handle.report_text = detail::join(report);
   handle.report_text.pop_back();  // the last line's end
   if (!handle.report.emplace(std::move(report)).converged())
     throw NotConverged("the solve did not converge.\n", handle.report_text);
+}
+
+template <class Scalar>
+const Vector<Scalar>* free_motion_of(const kola_solver& handle, const SparseMatrix<Scalar>& /*matrix*/) {
+  return handle.any ? std::get<Solver<Scalar>>(*handle.any).free_motion() : nullptr;
+}
+
+template <class Scalar>
+void write_free_motion(const kola_solver& handle, const SparseMatrix<Scalar>& A, const kola_array& motion) {
+  const Vector<Scalar>* found = free_motion_of(handle, A);
+  if (found == nullptr) throw UsageError("there is no free motion. See has_free_motion in the last solve's report.");
+  const Index size = found->locally_owned_size();
+  detail::collectively(A.context().communicator(), [&] { check_array(motion, "the motion", type_of<Scalar>(), size); });
+  detail::copy_bytes(A.context(), const_cast<void*>(motion.data), found->data(), size * sizeof(Scalar));
+  A.context().fence();
 }
 
 constexpr int verdict_of(Status status) { return KOLA_CONVERGED + static_cast<int>(status); }
@@ -103,7 +120,10 @@ kola_report describe_report(const kola_solver& solver) {
           report.solver.c_str(),
           report.preconditioner.c_str(),
           to_string(report.upkeep),
-          solver.report_text.c_str()};
+          solver.report_text.c_str(),
+          to_string(report.cause),
+          report.free_row.value_or(-1),
+          std::visit([&](const auto& A) { return free_motion_of(solver, A) != nullptr ? 1 : 0; }, *solver.matrix.any)};
 }
 
 /// An older caller gets the members that it knows, and a newer one zeros for the rest.
@@ -113,6 +133,15 @@ void write_report(const kola_report& report, kola_report* callers, std::size_t s
     throw UsageError("the size ", size, " is too small for a report. Pass sizeof(kola_report).");
   std::memset(callers, 0, size);
   std::memcpy(callers, &report, std::min(size, sizeof report));
+}
+
+/// Calls work(solver, matrix) with what the handle stands for.
+template <class Work>
+kola_status with_matrix(const char* function, kola_solver* handle, const Work& work) {
+  return guarded(function, [&](Call& call) {
+    kola_solver& solver = live(handle);
+    solver.matrix.visit(call, [&](const auto& A) { work(solver, A); });
+  });
 }
 
 }  // namespace
@@ -137,32 +166,33 @@ kola_status kola_solver_get(kola_solver* solver, const char* key, const char** v
 }
 
 kola_status kola_solver_setup(kola_solver* solver) {
-  return guarded(__func__, [&](Call& call) {
-    live(solver).any.reset();
-    solver->matrix.visit(call, [&](const auto& A) { ready_solver(*solver, A); });
+  return with_matrix(__func__, solver, [](kola_solver& handle, const auto& A) {
+    handle.any.reset();
+    ready_solver(handle, A);
   });
 }
 
 kola_status kola_solver_refresh(kola_solver* solver) {
-  return guarded(__func__, [&](Call& call) {
-    const bool is_set_up = live(solver).any.has_value();
-    solver->matrix.visit(call, [&](const auto& A) {
-      auto& typed = ready_solver(*solver, A);
-      if (is_set_up) typed.refresh();
-    });
+  return with_matrix(__func__, solver, [](kola_solver& handle, const auto& A) {
+    const bool is_set_up = handle.any.has_value();
+    auto& typed = ready_solver(handle, A);
+    if (is_set_up) typed.refresh();
   });
 }
 
 kola_status kola_solver_solve(kola_solver* solver, kola_array x, kola_array b) {
-  return guarded(__func__, [&](Call& call) {
-    live(solver).matrix.visit(call, [&](const auto& A) { run_solve(*solver, A, x, b); });
-  });
+  return with_matrix(__func__, solver, [&](kola_solver& handle, const auto& A) { run_solve(handle, A, x, b); });
 }
 
 kola_status kola_solver_solve_with_history(kola_solver* solver, kola_array x, kola_array b, kola_history* history) {
-  return guarded(__func__, [&](Call& call) {
-    live(solver).matrix.visit(call, [&](const auto& A) { run_solve(*solver, A, x, b, history_for(A, live(history))); });
+  return with_matrix(__func__, solver, [&](kola_solver& handle, const auto& A) {
+    run_solve(handle, A, x, b, history_for(A, live(history)));
   });
+}
+
+kola_status kola_solver_free_motion(kola_solver* solver, kola_array motion) {
+  return with_matrix(__func__, solver,
+                     [&](kola_solver& handle, const auto& A) { write_free_motion(handle, A, motion); });
 }
 
 kola_status kola_solver_report(kola_solver* solver, kola_report* report, size_t size) {

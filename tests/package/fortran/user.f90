@@ -62,6 +62,18 @@ program user
   call kola_solver_solve(solver, x(:2), b(2:))
   call expect(all(abs(x(:2) - [-1, 1]) < 1e-7), "the null space")
 
+  call kola_matrix_set_nullspace(free_bar, ones(:, :0))
+  call kola_solver_solve(solver, x(:2), b(2:), stat=stat)
+  call kola_solver_report(solver, report)
+  call expect(stat == KOLA_NOT_CONVERGED .and. report%cause == "singular" .and. report%free_row == 0, "the cause")
+  call expect(report%has_free_motion, "that there is a free motion")
+  call kola_solver_free_motion(solver, x(:2))
+  call expect(all(abs(x(:2) - 1) < 1e-7), "the free motion")
+  call kola_solver_set(solver, "time_limit", "0")
+  call kola_solver_solve(solver, x(:2), [1.0_real64, -1.0_real64], stat=stat)
+  call kola_solver_report(solver, report)
+  call expect(report%verdict == KOLA_ITERATION_LIMIT .and. report%cause == "time_limit", "the time limit")
+
   call kola_history_destroy(history)
   call kola_solver_destroy(solver)
   call kola_matrix_destroy(free_bar)
