@@ -39,7 +39,7 @@ void add_solver_options(CLI::App& command, Arguments& arguments) {
     arguments.given_keys.push_back(key);
   };
   const std::vector<OptionDescription> table = option_table();
-  for (const char* key : {"solver", "preconditioner", "rtol", "atol", "max_iterations"}) {
+  for (const char* key : {"solver", "preconditioner", "rtol", "atol", "max_iterations", "time_limit"}) {
     const auto row = std::find_if(table.begin(), table.end(), [key](const auto& option) { return option.key == key; });
     std::string flag = "--" + row->key;
     std::replace(flag.begin(), flag.end(), '_', '-');
@@ -67,8 +67,9 @@ void add_solve_flags(CLI::App& solve, Arguments& arguments) {
   add_matrix_and_json(solve, arguments);
   add_name(solve, "--rhs", arguments.rhs, "FILE", "b, or several as columns; without it, a file's is A times ones");
   add_name(solve, "--initial", arguments.initial, "FILE", "The initial guess; without it, zero");
-  add_name(solve, "--output", arguments.output, "FILE", "Where to write x");
+  add_name(solve, "--output", arguments.output, "FILE", "Where to write x: as Matrix Market, or as .csv, .tsv or .txt");
   add_name(solve, "--history", arguments.history, "FILE", "Where to write the residuals, as .csv or as a .svg plot");
+  add_name(solve, "--free-motion", arguments.free_motion, "FILE", "Where to write a singular system's null vector");
   CLI::Option* vectors = add_name(solve, "--near-nullspace", arguments.near_nullspace, "FILE",
                                   "For multigrid, 1 to 12 columns that A nearly annihilates");
   add_name(solve, "--coordinates", arguments.coordinates, "FILE", "For multigrid, the position of each node or row")

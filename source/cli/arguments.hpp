@@ -19,6 +19,7 @@ struct Arguments {
   std::string coordinates;
   std::string output;
   std::string history;
+  std::string free_motion;
   std::string config;
   std::string answer;  ///< To --help or --version.
 

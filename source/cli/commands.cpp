@@ -38,7 +38,10 @@ void check_outputs(const Arguments& arguments) {
                {arguments.file, arguments.rhs, arguments.near_nullspace, arguments.coordinates, arguments.config});
   check_output(arguments.history, {arguments.file, arguments.rhs, arguments.near_nullspace, arguments.coordinates,
                                    arguments.initial, arguments.output});
+  check_output(arguments.free_motion, {arguments.file, arguments.rhs, arguments.near_nullspace, arguments.coordinates,
+                                       arguments.initial, arguments.config, arguments.output, arguments.history});
   check_name_for_vectors(arguments.output);
+  check_name_for_vectors(arguments.free_motion);
 }
 
 /// Fills in the options that no flag has set from the configuration, which rank 0 reads.
@@ -58,6 +61,8 @@ Arguments configured(Arguments arguments, const Communicator& ranks) {
 
 void present(const Solution& solution, const Arguments& arguments) {
   if (!arguments.output.empty()) write_vectors_as_named(arguments.output, solution.x);
+  if (!arguments.free_motion.empty() && solution.free_motion)
+    write_vectors_as_named(arguments.free_motion, {*solution.free_motion});
   if (!arguments.history.empty())
     write_history(arguments.history, solution.report, fs::path(arguments.matrix_name()).filename().string());
 

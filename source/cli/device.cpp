@@ -50,6 +50,7 @@ Report summarize(const std::vector<Report>& reports) {
   Report summary = *std::max_element(reports.begin(), reports.end(), [](const Report& a, const Report& b) {
     return std::pair(!a.converged(), a.iterations) < std::pair(!b.converged(), b.iterations);
   });
+  summary.setup_seconds = reports.back().setup_seconds;  // with the fallbacks of all
   summary.solve_seconds = 0;
   summary.peak_bytes = reports.back().peak_bytes;
   for (const Report& report : reports) {
@@ -58,6 +59,12 @@ Report summarize(const std::vector<Report>& reports) {
     summary.relative_residual = std::max(summary.relative_residual, report.relative_residual);
   }
   return summary;
+}
+
+template <class Scalar>
+HostValues on_host(const Vector<Scalar>& vector) {
+  const std::vector<Scalar> entries = vector.to_host();
+  return HostVector<Scalar>(entries.begin(), entries.end());
 }
 
 /// Starts from nothing but the input arrays, so that all analysis counts as setup.
@@ -82,8 +89,9 @@ Solution set_up_and_solve(const Rows& rows, const MultigridInput<Scalar>& for_mu
   report.setup_seconds = most.setup_seconds;
   report.solve_seconds = most.solve_seconds;
   report.peak_bytes = most.peak_bytes;
-  Solution solution{report, each, {}, A.m(), A.n_nonzero_elements(), Context::backend(), ranks.size(), {}};
+  Solution solution{report, each, {}, A.m(), A.n_nonzero_elements(), Context::backend(), ranks.size(), {}, {}};
   if (const HierarchySummary* hierarchy = solver.hierarchy()) solution.hierarchy = *hierarchy;
+  if (const Vector<Scalar>* motion = solver.free_motion()) solution.free_motion = on_host(*motion);
   return solution;
 }
 
@@ -101,10 +109,7 @@ Solution solve_repeatedly(const Rows& rows, const System& system, const Options&
     for (std::size_t c = 0; c < x.size(); ++c) x[c].copy_from(as<Scalar>(system.initial[c]));
     solution = set_up_and_solve(rows, for_multigrid, x, b, options);
   }
-  for (const Vector<Scalar>& vector : x) {
-    const std::vector<Scalar> entries = vector.to_host();
-    solution.x.emplace_back(HostVector<Scalar>(entries.begin(), entries.end()));
-  }
+  for (const Vector<Scalar>& vector : x) solution.x.push_back(on_host(vector));
   return solution;
 }
 

@@ -34,6 +34,7 @@ struct Solution {
   std::string backend;
   int ranks = 1;
   std::optional<HierarchySummary> hierarchy;
+  std::optional<HostValues> free_motion;
 };
 
 /// Runs Kokkos while it lives, so a process may make only one. All members are collective.

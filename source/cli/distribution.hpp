@@ -17,6 +17,9 @@ class Distribution {
 
   bool renumbers() const { return renumbers_; }
 
+  /// On rank 0, the file's number for a row.
+  GlobalIndex file_row(GlobalIndex row) const { return file_rows_.empty() ? row : file_rows_[row]; }
+
   /// This rank's rows of `whole`.
   System send_out(const System& whole) const;
 

@@ -29,6 +29,11 @@ Json describe(const HierarchySummary& hierarchy) {
             {"smoothers", seconds.smoothers}}}};
 }
 
+void add_cause(Json& json, const Report& report) {
+  if (!report.converged()) json["cause"] = to_string(report.cause);
+  if (report.free_row) json["free_row"] = *report.free_row;
+}
+
 }  // namespace
 
 std::string to_json(const MatrixFacts& facts) {
@@ -57,11 +62,15 @@ std::string to_json(const Solution& solution) {
                {"ranks", solution.ranks},
                {"peak_bytes", report.peak_bytes},
                {"notes", report.notes}};
+  add_cause(json, report);
   if (solution.each.size() > 1)
-    for (const Report& one : solution.each)
-      json["right_hand_sides"].push_back({{"status", to_string(one.status)},
-                                          {"iterations", one.iterations},
-                                          {"relative_residual", one.relative_residual}});
+    for (const Report& one : solution.each) {
+      Json entry = {{"status", to_string(one.status)},
+                    {"iterations", one.iterations},
+                    {"relative_residual", one.relative_residual}};
+      add_cause(entry, one);
+      json["right_hand_sides"].push_back(entry);
+    }
   if (solution.hierarchy) json["hierarchy"] = describe(*solution.hierarchy);
   return dump(json);
 }

@@ -31,7 +31,8 @@ void print_summary(const Solution& solution, const std::string& matrix_name) {
   for (std::size_t c = 0; c < solution.each.size() && solution.each.size() > 1; ++c) {
     const Report& one = solution.each[c];
     std::cout << detail::join("b ", std::left, std::setw(8), c + 1, to_string(one.status), " after ", one.iterations,
-                              " iterations, at ", std::setprecision(3), one.relative_residual, '\n');
+                              " iterations, at ", std::setprecision(3), one.relative_residual,
+                              one.converged() ? "" : detail::join(", with the cause ", to_string(one.cause)), '\n');
   }
   if (solution.hierarchy) std::cout << *solution.hierarchy;
 }

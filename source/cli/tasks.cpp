@@ -2,6 +2,7 @@
 
 #include <kola/base/error.hpp>
 
+#include "base/wordings.hpp"
 #include "cli/distribution.hpp"
 #include "cli/progress.hpp"
 
@@ -21,13 +22,35 @@ Solution solve_with_progress(const Device& device, const System& system, const A
   return device.solve(system, options, arguments.repeat);
 }
 
+/// Has the report count rows as a file does: from 1, and in its order.
+template <class FileRow>
+void count_as_file(Report& report, const FileRow& file_row) {
+  for (auto& [from_zero, from_one] : report.notes_from_one)
+    from_one = detail::renumbered({from_zero, from_one}, file_row).from_one;
+  if (report.free_row) report.free_row = file_row(*report.free_row);
+  report = report.one_based();
+}
+
+/// Brings the vectors that are to be written to rank 0, by `collect`, and the reports into the file's terms.
+template <class Collect, class FileRow>
+Solution for_presenting(Solution solution, const Arguments& arguments, const Collect& collect,
+                        const FileRow& file_row) {
+  if (!arguments.output.empty())
+    for (HostValues& x : solution.x) x = collect(std::move(x));
+  if (!arguments.free_motion.empty() && solution.free_motion)
+    solution.free_motion = collect(std::move(*solution.free_motion));
+  count_as_file(solution.report, file_row);
+  for (Report& report : solution.each) count_as_file(report, file_row);
+  return solution;
+}
+
 Solution distribute_and_solve(const Device& device, const System& whole, const Arguments& arguments,
                               const Communicator& ranks) {
   const auto solve_as = [&](const Distribution& distribution) {
-    Solution solution = solve_with_progress(device, distribution.send_out(whole), arguments, ranks);
-    if (!arguments.output.empty())
-      for (HostValues& x : solution.x) x = distribution.collect(std::move(x));
-    return solution;
+    return for_presenting(
+        solve_with_progress(device, distribution.send_out(whole), arguments, ranks), arguments,
+        [&](HostValues part) { return distribution.collect(std::move(part)); },
+        [&](GlobalIndex row) { return distribution.file_row(row); });
   };
   const auto noting = [](Solution solution, const char* note) {
     solution.report.notes.insert(solution.report.notes.begin(), note);
@@ -44,7 +67,7 @@ Solution distribute_and_solve(const Device& device, const System& whole, const A
                   "Setup failed on the rows as METIS shared them, so the ranks took them in the file's order.");
   };
   try {
-    return noting(solve_as(best), "METIS shared the rows among the ranks, and notes number them in its order.");
+    return noting(solve_as(best), "METIS shared the rows among the ranks.");
   } catch (const SetupError&) {
     return solve_in_file_order();
   } catch (const InputError&) {
@@ -65,10 +88,9 @@ Solution load_and_solve(const Arguments& arguments, const Communicator& ranks) {
   const System system = load_system(arguments, ranks);
   const Device device(ranks);
   if (needs_distribution(arguments, ranks)) return distribute_and_solve(device, system, arguments, ranks);
-  Solution solution = solve_with_progress(device, system, arguments, ranks);
-  if (!arguments.output.empty())
-    for (HostValues& x : solution.x) x = gather(ranks, std::move(x));
-  return solution;
+  return for_presenting(
+      solve_with_progress(device, system, arguments, ranks), arguments,
+      [&](HostValues part) { return gather(ranks, std::move(part)); }, [](GlobalIndex row) { return row; });
 }
 
 }  // namespace kola::cli

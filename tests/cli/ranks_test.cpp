@@ -56,6 +56,25 @@ TEST_F(ProgramOnRanks, WritesAFilesSolutionInItsOwnOrderAndResumesFromIt) {
   EXPECT_EQ(run_kola_on(4, {"solve", matrix, "--rhs", b, "--initial", serial_x, "--json"}).number("iterations"), 0);
 }
 
+TEST_F(ProgramOnRanks, NamesAFreeRowAsTheFileCountsIt) {
+  const int size = 200;
+  const int unused = 37;
+  std::string entries;
+  for (int i = 1; i <= size; ++i) {  // a ring in a scattered order, which METIS undoes
+    const int next = (i + 60) % size + 1;
+    if (i != unused) entries += std::to_string(i) + " " + std::to_string(i) + " 3\n";
+    if (i != unused && next != unused) entries += std::to_string(i) + " " + std::to_string(next) + " -1\n";
+  }
+  const std::string ring =
+      folder.add("ring.mtx", "%%MatrixMarket matrix coordinate real general\n200 200 397\n" + entries);
+  write_vector(b, std::vector<double>(size, 1));
+  const Outcome outcome = run_kola_on(3, {"solve", ring, "--rhs", b, "--free-motion", x, "--json"});
+  ASSERT_EQ(outcome.status, 1) << outcome.err;
+  EXPECT_EQ(outcome.number("free_row"), unused);
+  EXPECT_THAT(outcome.json().at("notes"), testing::HasSubstr("row 37 is empty"));
+  EXPECT_EQ(numbers_in(x).at(unused - 1), 1);
+}
+
 TEST_F(ProgramOnRanks, SolvesAModelProblemAsOneRankDoes) {
   const auto command = [](const std::string& output) -> std::vector<std::string> {
     return {"solve", "--problem", "poisson:11", "--preconditioner", "jacobi",   "--rtol",

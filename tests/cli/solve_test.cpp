@@ -57,6 +57,30 @@ TEST_F(ProgramSolve, SolvesForAGivenRightHandSideAndResumesFromItsOutput) {
   EXPECT_EQ(run_kola({"solve", matrix, "--rhs", folder / "b", "--initial", x, "--json"}).number("iterations"), 0);
 }
 
+TEST_F(ProgramSolve, NamesTheCauseAndCountsTheFreeRowFromOne) {
+  const std::string loose = folder.add(
+      "loose.mtx", "%%MatrixMarket matrix coordinate real symmetric\n3 3 4\n1 1 2\n2 2 0.3\n3 2 -0.3\n3 3 0.3\n");
+  write_vector(folder / "b", Reals{2, 1, 0});
+  const Outcome outcome = run_kola({"solve", loose, "--rhs", folder / "b", "--free-motion", x, "--json"});
+  EXPECT_EQ(outcome.status, 1);
+  EXPECT_EQ(outcome.json().at("cause"), R"("singular")");
+  EXPECT_EQ(outcome.number("free_row"), 2);
+  EXPECT_THAT(outcome.json().at("notes"), HasSubstr("row 2,"));
+  EXPECT_EQ(solution(), (Reals{0, 1, 1}));
+  EXPECT_THAT(run_kola({"solve", loose, "--rhs", folder / "b"}).out, HasSubstr("cause     singular"));
+  EXPECT_EQ(run_kola({"solve", loose, "--free-motion", loose}).status, 2);
+}
+
+TEST_F(ProgramSolve, StopsAtItsTimeLimitAndWritesItsX) {
+  const Outcome outcome = run_kola({"solve", matrix, "--time-limit", "0", "--output", x, "--json"});
+  EXPECT_EQ(outcome.status, 1);
+  EXPECT_EQ(outcome.json().at("status"), R"("iteration_limit")");
+  EXPECT_EQ(outcome.json().at("cause"), R"("time_limit")");
+  EXPECT_EQ(solution(), Reals(3));
+  EXPECT_EQ(run_kola({"solve", matrix, "--time-limit", "1000"}).status, 0);
+  EXPECT_EQ(run_kola({"solve", matrix, "--time-limit", "-1"}).status, 2);
+}
+
 TEST_F(ProgramSolve, TakesSeveralRightHandSidesInOneFile) {
   write_vectors(folder / "b", {Reals{0, 0, 4}, Reals{0, 0, 0}, Reals{1, 0, 1}});
   const Outcome outcome = run_kola({"solve", matrix, "--rhs", folder / "b", "--output", x, "--json"});
