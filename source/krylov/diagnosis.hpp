@@ -68,11 +68,13 @@ class Diagnosis {
     }
     search_->remove_from(x);
     residual = test_.measure(x, r);
-    if (is_hermitian() && !test_.accepts(residual)) {
-      search_->solve_for_the_rest(x, r, residual.tolerance, report_.iterations);
+    for (bool is_done = !is_hermitian(); !is_done && !test_.accepts(residual);) {
+      const Measurement before = residual;
+      is_done = search_->solve_for_the_rest(x, r, residual.tolerance, report_.iterations);
       residual = test_.measure(x, r);
+      is_done = is_done || !residual.is_better_than(before, 0.5);
     }
-    const bool is_inconsistent = !residual.is_at_floor && (!is_hermitian() || search_->shows_imbalance(r));
+    const bool is_inconsistent = !residual.is_at_floor && (!is_hermitian() || search_->imbalance(r) > 1);
     if (test_.dwarfs_load(residual) || !(test_.relative(residual.norm) <= 1)) {
       kernels_.fill(x.data(), 0);
       residual = test_.measure(x, r);

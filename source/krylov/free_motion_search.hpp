@@ -75,9 +75,9 @@ class FreeMotionSearch {
     start_from_nearer(scratch, [&] { preconditioner_.apply_to_any(vector, scratch); });
   }
 
-  /// Whether the residual that was last measured does more work along the vector than the errors of both explain.
-  bool shows_imbalance(const Vector<Scalar>& r) const {
-    return magnitude(kernels_.inner_product(vector.data(), r.data())) > doubtful_work(vector, r, floors_);
+  /// The work that the residual last measured does along the vector, over what the errors of both may explain.
+  double imbalance(const Vector<Scalar>& r) const {
+    return magnitude(kernels_.inner_product(vector.data(), r.data())) / doubtful_work(vector, r, floors_);
   }
 
   void remove_from(Vector<Scalar>& u) const {
@@ -86,18 +86,24 @@ class FreeMotionSearch {
                      vector.data());
   }
 
-  /// For a Hermitian matrix: moves `x`, whose residual is `r`, to the least-squares solution. That fails if there are
-  /// further null vectors, and `x` then stays. So unless the verdict depends on it, it gets no more iterations than the
-  /// solve or the search took. Spoils `r`.
-  void solve_for_the_rest(Vector<Scalar>& x, Vector<Scalar>& r, double tolerance, int iterations_done) {
-    const double target = larger(tolerance / 2, part_along(r) / 100);
+  /// For a Hermitian matrix: moves `x`, whose residual is `r`, towards the least-squares solution, and says whether it
+  /// has gone as far as it can. Spoils `r`.
+  ///
+  /// Further null vectors put that solution out of reach, and `x` then stays. So while the imbalance is in doubt, it
+  /// only goes as far as would settle that. Afterwards it gets no more iterations than the solve or the search took.
+  bool solve_for_the_rest(Vector<Scalar>& x, Vector<Scalar>& r, double tolerance, int iterations_done) {
     constexpr int fewest = 10;
+    const double share = imbalance(r);
+    const bool is_in_doubt = !(share > 1);
+    const double target =
+        larger(tolerance / 2, is_in_doubt ? share / 4 * kernels_.norm(r.data()) : part_along(r) / 100);
     int most = method_.control.max_iterations - iterations_done;
-    if (shows_imbalance(r)) most = smaller(most, std::max({iterations_done, iterations_, fewest}));
+    if (!is_in_doubt) most = smaller(most, std::max({iterations_done, iterations_, fewest}));
     remove_from(r);
-    if (!solve(preconditioner_, image, r, target, most)) return;
+    if (!solve(preconditioner_, image, r, target, most)) return true;
     kernels_.combine(x.data(), 1, x.data(), 1, image.data());
     remove_from(x);
+    return !is_in_doubt;
   }
 
   WorkVector<Scalar> vector;
