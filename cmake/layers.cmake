@@ -1,2 +1,3 @@
-# The folders of source/, include/kola/ and tests/. Each may include only from those before it.
-set(kola_layers base device parallel algebra assembly krylov precondition multigrid block solver io gallery interop cli)
+# The folders of source/. Each may include only from those before it.
+set(kola_layers base device parallel vector sparse graph operator assembly krylov precondition direct multigrid block
+                solver io gallery interop cli)

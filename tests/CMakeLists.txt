@@ -38,10 +38,8 @@ function(kola_add_tests program)
 endfunction()
 
 add_subdirectory(support)
-set(layers ${kola_layers})
-list(REMOVE_ITEM layers cli parallel)  # optional, below
-foreach(layer IN LISTS layers)
-  add_subdirectory(${layer})
+foreach(folder base device algebra assembly krylov precondition multigrid block solver io gallery interop)
+  add_subdirectory(${folder})
 endforeach()
 add_subdirectory(fuzz)
 add_subdirectory(manual)

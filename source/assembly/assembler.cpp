@@ -2,10 +2,10 @@
 // each rank first sums a matrix over all the unknowns that it knows, and the rows of its ghosts are then shipped.
 #include <kola/assembly/assembler.hpp>
 
-#include "algebra/matrix.hpp"
 #include "assembly/connectivity.hpp"
 #include "base/instantiate.hpp"
 #include "device/team.hpp"
+#include "operator/matrix.hpp"
 #include "parallel/ghosts.hpp"
 
 namespace kola {

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "algebra/all_columns.hpp"
-#include "algebra/matrix.hpp"
 #include "assembly/rank_entries.hpp"
+#include "operator/all_columns.hpp"
+#include "operator/matrix.hpp"
 #include "parallel/ghosts.hpp"
 #include "parallel/reductions.hpp"
 

@@ -2,10 +2,10 @@
 
 #include <numeric>
 
-#include "algebra/all_columns.hpp"
-#include "algebra/tidy.hpp"
 #include "assembly/constraint_lines.hpp"
 #include "assembly/rank_entries.hpp"
+#include "operator/all_columns.hpp"
+#include "sparse/input/coordinates.hpp"
 
 namespace kola::detail {
 

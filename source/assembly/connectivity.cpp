@@ -2,9 +2,9 @@
 
 #include <kola/base/error.hpp>
 
-#include "algebra/input_checks.hpp"
-#include "algebra/tidy.hpp"
 #include "device/team.hpp"
+#include "sparse/input/coordinates.hpp"
+#include "sparse/input/input_checks.hpp"
 
 namespace kola::detail {
 namespace {

@@ -5,7 +5,7 @@
 #include <kola/parallel/partition.hpp>
 #include <optional>
 
-#include "algebra/pattern.hpp"
+#include "sparse/node_blocks.hpp"
 
 namespace kola::detail {
 

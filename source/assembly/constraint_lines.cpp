@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <kola/base/error.hpp>
 
-#include "algebra/tidy.hpp"
 #include "assembly/constraint_chains.hpp"
 #include "base/instantiate.hpp"
 #include "parallel/ghosts.hpp"
+#include "sparse/input/coordinates.hpp"
 
 namespace kola::detail {
 namespace {

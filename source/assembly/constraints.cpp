@@ -2,11 +2,11 @@
 // constraints; the matrix is summed from the terms of condensed_terms.hpp.
 #include <kola/assembly/constraints.hpp>
 
-#include "algebra/matrix.hpp"
-#include "algebra/work_vector.hpp"
 #include "assembly/condensed_terms.hpp"
 #include "assembly/require_alike.hpp"
 #include "base/instantiate.hpp"
+#include "operator/matrix.hpp"
+#include "vector/work_vector.hpp"
 
 namespace kola {
 namespace detail {

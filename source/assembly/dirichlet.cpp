@@ -2,11 +2,11 @@
 // fixed ones. Only the right-hand side depends on g.
 #include <kola/assembly/dirichlet.hpp>
 
-#include "algebra/input_checks.hpp"
-#include "algebra/work_vector.hpp"
 #include "assembly/boundary_split.hpp"
 #include "assembly/require_alike.hpp"
 #include "base/instantiate.hpp"
+#include "sparse/input/input_checks.hpp"
+#include "vector/work_vector.hpp"
 
 namespace kola {
 namespace detail {

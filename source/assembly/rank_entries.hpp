@@ -1,6 +1,6 @@
 #pragma once
 
-#include "algebra/rank_matrix.hpp"
+#include "sparse/rank_matrix.hpp"
 
 namespace kola::detail {
 

@@ -1,9 +1,9 @@
 #include "block/complement.hpp"
 
-#include "algebra/tidy.hpp"
 #include "base/instantiate.hpp"
-#include "multigrid/finest.hpp"
-#include "multigrid/multiply.hpp"
+#include "sparse/conversion.hpp"
+#include "sparse/input/coordinates.hpp"
+#include "sparse/spgemm/multiply.hpp"
 
 namespace kola::detail {
 namespace {

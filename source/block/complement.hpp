@@ -1,7 +1,7 @@
 #pragma once
 
 #include "block/fields.hpp"
-#include "multigrid/block_matrix.hpp"
+#include "sparse/block_matrix.hpp"
 
 namespace kola::detail {
 

@@ -3,8 +3,8 @@
 #include <kola/precondition/options.hpp>
 #include <optional>
 
-#include "algebra/work_vector.hpp"
 #include "block/complement.hpp"
+#include "vector/work_vector.hpp"
 
 namespace kola::detail {
 

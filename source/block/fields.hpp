@@ -1,6 +1,6 @@
 #pragma once
 
-#include "algebra/excerpt.hpp"
+#include "operator/submatrix.hpp"
 
 namespace kola::detail {
 

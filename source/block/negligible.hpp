@@ -1,6 +1,6 @@
 #pragma once
 
-#include "algebra/matrix.hpp"
+#include "operator/matrix.hpp"
 #include "parallel/reductions.hpp"
 
 namespace kola::detail {

@@ -2,12 +2,12 @@
 #include <kola/block/schur.hpp>
 #include <kola/multigrid/amg.hpp>
 
-#include "algebra/fused_dots.hpp"
-#include "algebra/work_vector.hpp"
 #include "base/instantiate.hpp"
 #include "block/complement_inverse.hpp"
 #include "block/options.hpp"
 #include "parallel/reductions.hpp"
+#include "vector/fused_dots.hpp"
+#include "vector/work_vector.hpp"
 
 namespace kola {
 namespace detail {

@@ -4,7 +4,7 @@
 #include <numeric>
 #include <type_traits>
 
-#include "algebra/host_rows.hpp"
+#include "sparse/host_rows.hpp"
 
 namespace kola::cli {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <kola/base/error.hpp>
 
-#include "algebra/vendor.hpp"
 #include "base/instantiate.hpp"
+#include "sparse/spmv/vendor.hpp"
 
 namespace kola::detail {
 

@@ -5,8 +5,8 @@
 
 #include <cstdint>
 
-#include "algebra/graph.hpp"
 #include "cuda/check.hpp"
+#include "sparse/graph.hpp"
 
 namespace kola::detail {
 

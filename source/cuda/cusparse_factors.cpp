@@ -1,10 +1,10 @@
 #include <optional>
 
-#include "algebra/fused_dots.hpp"
 #include "base/instantiate.hpp"
 #include "cuda/cusparse_factorize.hpp"
 #include "cuda/cusparse_solve.hpp"
-#include "precondition/factors.hpp"
+#include "precondition/incomplete/factors.hpp"
+#include "vector/fused_dots.hpp"
 
 namespace kola::detail {
 namespace {

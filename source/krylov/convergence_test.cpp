@@ -1,8 +1,8 @@
 #include "krylov/convergence_test.hpp"
 
-#include "algebra/accurate_residual.hpp"
 #include "base/instantiate.hpp"
 #include "krylov/residual_norms.hpp"
+#include "operator/accurate_residual.hpp"
 
 namespace kola::detail {
 namespace {

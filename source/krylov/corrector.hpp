@@ -1,8 +1,8 @@
 #pragma once
 
-#include "algebra/accurate_residual.hpp"
 #include "krylov/diagnosis.hpp"
 #include "krylov/steps.hpp"
+#include "operator/accurate_residual.hpp"
 
 namespace kola::detail {
 

@@ -3,11 +3,11 @@
 // and takes the inner products of a pass together.
 #include <kola/krylov/solvers.hpp>
 
-#include "algebra/basis.hpp"
 #include "base/instantiate.hpp"
 #include "krylov/hessenberg.hpp"
 #include "krylov/iteration.hpp"
 #include "krylov/options.hpp"
+#include "vector/basis.hpp"
 
 namespace kola {
 namespace detail {

@@ -2,9 +2,9 @@
 
 #include <kola/krylov/report.hpp>
 
-#include "algebra/action.hpp"
 #include "base/scalar_math.hpp"
 #include "device/context_state.hpp"
+#include "operator/operator.hpp"
 
 namespace kola::detail {
 

@@ -2,8 +2,8 @@
 
 #include <optional>
 
-#include "algebra/work_vector.hpp"
 #include "krylov/convergence_test.hpp"
+#include "vector/work_vector.hpp"
 
 namespace kola::detail {
 

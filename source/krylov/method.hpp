@@ -3,9 +3,9 @@
 #include <functional>
 #include <memory>
 
-#include "algebra/action.hpp"
-#include "algebra/work_vector.hpp"
 #include "krylov/progress.hpp"
+#include "operator/operator.hpp"
+#include "vector/work_vector.hpp"
 
 namespace kola::detail {
 

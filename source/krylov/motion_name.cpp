@@ -4,12 +4,12 @@
 
 #include <numeric>
 
-#include "algebra/work_vector.hpp"
 #include "base/instantiate.hpp"
 #include "krylov/convergence_test.hpp"
 #include "krylov/normal_equations.hpp"
 #include "krylov/null_vector.hpp"
 #include "parallel/reductions.hpp"
+#include "vector/work_vector.hpp"
 
 namespace kola::detail {
 namespace {

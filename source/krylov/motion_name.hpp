@@ -3,8 +3,8 @@
 
 #include <memory>
 
-#include "algebra/action.hpp"
 #include "base/wordings.hpp"
+#include "operator/operator.hpp"
 
 namespace kola::detail {
 

@@ -1,8 +1,8 @@
 #include "krylov/null_vector.hpp"
 
-#include "algebra/accurate_residual.hpp"
-#include "algebra/matrix.hpp"
 #include "base/instantiate.hpp"
+#include "operator/accurate_residual.hpp"
+#include "operator/matrix.hpp"
 #include "parallel/reductions.hpp"
 
 namespace kola::detail {

@@ -1,7 +1,7 @@
 // The passes over a residual from which ConvergenceTest decides. Those that return norms are collective.
 #pragma once
 
-#include "algebra/row_kinds.hpp"
+#include "operator/row_kinds.hpp"
 #include "parallel/reductions.hpp"
 
 namespace kola::detail {

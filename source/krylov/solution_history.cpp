@@ -4,11 +4,11 @@
 // and the steps between the others, which span the same space, and the equations are for the step from the latest.
 #include <kola/krylov/solution_history.hpp>
 
-#include "algebra/basis.hpp"
-#include "algebra/work_vector.hpp"
 #include "base/instantiate.hpp"
 #include "krylov/normal_equations.hpp"
 #include "krylov/stiff_row_scaling.hpp"
+#include "vector/basis.hpp"
+#include "vector/work_vector.hpp"
 
 namespace kola {
 namespace detail {

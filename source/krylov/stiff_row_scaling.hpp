@@ -1,7 +1,7 @@
 #pragma once
 
-#include "algebra/fused_dots.hpp"
-#include "algebra/matrix.hpp"
+#include "operator/matrix.hpp"
+#include "vector/fused_dots.hpp"
 
 namespace kola::detail {
 

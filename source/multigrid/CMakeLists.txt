@@ -1,10 +1,11 @@
 target_sources(kola_host PRIVATE options.cpp summary.cpp)
 target_sources(kola PRIVATE
-  aggregates.cpp amg.cpp block_matrix.cpp block_product.cpp classical.cpp coarse_points.cpp coarsest.cpp diagonal.cpp
-  eigenvalue.cpp finest.cpp gathering.cpp ghost_rows.cpp hierarchy.cpp multiply.cpp polynomial.cpp skew.cpp
-  smoothed_aggregation.cpp strength.cpp transfer.cpp transpose.cpp)
+  amg.cpp coarsest.cpp diagonal.cpp hierarchy.cpp skew.cpp coarsening/agglomeration.cpp coarsening/aggregates.cpp
+  coarsening/classical.cpp coarsening/pmis.cpp coarsening/smoothed_aggregation.cpp coarsening/strength.cpp
+  coarsening/transfer.cpp smoothers/eigenvalue.cpp smoothers/polynomial.cpp)
+
 if(KOLA_GPU_PATHS)
-  target_sources(kola PRIVATE aggregates_by_bids.cpp coloured_gauss_seidel.cpp)
+  target_sources(kola PRIVATE coarsening/aggregates_mis2.cpp smoothers/coloured_gauss_seidel.cpp)
 else()
-  target_sources(kola PRIVATE aggregates_in_order.cpp bundled_rows.cpp scalar_product.cpp sequential_gauss_seidel.cpp)
+  target_sources(kola PRIVATE coarsening/aggregates_greedy.cpp smoothers/sequential_gauss_seidel.cpp)
 endif()

@@ -1,16 +1,16 @@
 // Multigrid as a preconditioner: what it demands of a matrix, its precision, and the way into and out of a cycle.
 #include <kola/multigrid/amg.hpp>
 
-#include "algebra/fused_dots.hpp"
-#include "algebra/normalization.hpp"
-#include "algebra/row_sums.hpp"
-#include "algebra/structure.hpp"
 #include "base/instantiate.hpp"
 #include "multigrid/amg.hpp"
-#include "multigrid/finest.hpp"
 #include "multigrid/hierarchy.hpp"
 #include "multigrid/options.hpp"
+#include "operator/row_sums.hpp"
 #include "precondition/narrowing.hpp"
+#include "sparse/conversion.hpp"
+#include "sparse/structure.hpp"
+#include "vector/fused_dots.hpp"
+#include "vector/normalization.hpp"
 
 namespace kola {
 namespace detail {

@@ -2,7 +2,7 @@
 
 #include <kola/multigrid/summary.hpp>
 
-#include "algebra/action.hpp"
+#include "operator/operator.hpp"
 
 namespace kola::detail {
 

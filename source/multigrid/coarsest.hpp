@@ -1,6 +1,6 @@
 #pragma once
 
-#include "multigrid/block_matrix.hpp"
+#include "sparse/block_matrix.hpp"
 
 namespace kola::detail {
 

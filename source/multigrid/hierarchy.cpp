@@ -3,8 +3,8 @@
 #include "base/deadline.hpp"
 #include "base/instantiate.hpp"
 #include "base/stopwatch.hpp"
-#include "multigrid/eigenvalue.hpp"
-#include "multigrid/multiply.hpp"
+#include "multigrid/smoothers/eigenvalue.hpp"
+#include "sparse/spgemm/multiply.hpp"
 
 namespace kola::detail {
 namespace {

@@ -3,9 +3,9 @@
 #include <deque>
 #include <kola/multigrid/summary.hpp>
 
+#include "multigrid/coarsening/transfer.hpp"
 #include "multigrid/coarsest.hpp"
-#include "multigrid/smoothing.hpp"
-#include "multigrid/transfer.hpp"
+#include "multigrid/smoothers/smoothing.hpp"
 
 namespace kola::detail {
 

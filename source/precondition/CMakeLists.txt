@@ -1,8 +1,4 @@
-find_package(Eigen3 REQUIRED NO_MODULE)
-
-target_sources(kola_host PRIVATE fill.cpp options.cpp sparse_lu.cpp)
-target_link_libraries(kola_host PRIVATE $<BUILD_INTERFACE:Eigen3::Eigen>)
-# Eigen takes longer than all the rest, which should not have to wait for it.
-set_source_files_properties(sparse_lu.cpp TARGET_DIRECTORY kola_host PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
-target_sources(kola PRIVATE chebyshev.cpp direct.cpp factor_pattern.cpp factors.cpp incomplete.cpp jacobi.cpp
-                            preconditioner.cpp red_black.cpp subdomain.cpp sweeps.cpp)
+target_sources(kola_host PRIVATE options.cpp incomplete/fill.cpp)
+target_sources(kola PRIVATE
+  preconditioner.cpp chebyshev/chebyshev.cpp incomplete/factor_pattern.cpp incomplete/factors.cpp
+  incomplete/incomplete.cpp incomplete/red_black.cpp incomplete/subdomain.cpp incomplete/sweeps.cpp jacobi/jacobi.cpp)

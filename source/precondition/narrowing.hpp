@@ -2,7 +2,7 @@
 
 #include <kola/precondition/options.hpp>
 
-#include "algebra/matrix.hpp"
+#include "operator/matrix.hpp"
 
 namespace kola::detail {
 

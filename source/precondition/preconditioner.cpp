@@ -1,7 +1,7 @@
 #include <kola/precondition/preconditioners.hpp>
 
-#include "algebra/action.hpp"
 #include "base/instantiate.hpp"
+#include "operator/operator.hpp"
 
 namespace kola {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "algebra/action.hpp"
+#include "operator/operator.hpp"
 
 namespace kola::detail {
 

@@ -5,9 +5,9 @@
 #include <kola/multigrid/amg.hpp>
 #include <kola/precondition/preconditioners.hpp>
 
-#include "algebra/matrix.hpp"
 #include "krylov/iteration.hpp"
 #include "multigrid/amg.hpp"
+#include "operator/matrix.hpp"
 #include "solver/plan.hpp"
 #include "solver/reduced_matrix.hpp"
 #include "solver/transformed.hpp"

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "algebra/excerpt.hpp"
-#include "algebra/fused_dots.hpp"
-#include "algebra/work_vector.hpp"
+#include "operator/submatrix.hpp"
+#include "vector/fused_dots.hpp"
+#include "vector/work_vector.hpp"
 
 namespace kola::detail {
 

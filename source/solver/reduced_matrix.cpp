@@ -1,11 +1,11 @@
 #include "solver/reduced_matrix.hpp"
 
-#include "algebra/all_columns.hpp"
-#include "algebra/structure.hpp"
 #include "base/instantiate.hpp"
 #include "base/wordings.hpp"
+#include "operator/all_columns.hpp"
 #include "parallel/reductions.hpp"
 #include "solver/embedded.hpp"
+#include "sparse/structure.hpp"
 
 namespace kola::detail {
 namespace {

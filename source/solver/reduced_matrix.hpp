@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "algebra/excerpt.hpp"
+#include "operator/submatrix.hpp"
 
 namespace kola::detail {
 

@@ -1,9 +1,9 @@
 // What the automatic choice asks of a matrix. All is collective.
 #pragma once
 
-#include "algebra/matrix.hpp"
-#include "algebra/row_sums.hpp"
 #include "block/negligible.hpp"
+#include "operator/matrix.hpp"
+#include "operator/row_sums.hpp"
 #include "solver/plan.hpp"
 
 namespace kola::detail {

@@ -1,11 +1,11 @@
 #include "solver/transformed.hpp"
 
-#include "algebra/equilibration.hpp"
-#include "algebra/permutations.hpp"
-#include "algebra/tidy.hpp"
-#include "algebra/to_host.hpp"
 #include "base/instantiate.hpp"
+#include "graph/permutations.hpp"
+#include "operator/equilibration.hpp"
 #include "solver/embedded.hpp"
+#include "sparse/input/coordinates.hpp"
+#include "sparse/to_host.hpp"
 
 namespace kola::detail {
 namespace {

@@ -1,4 +1,4 @@
-#include "algebra/permutations.hpp"
+#include "graph/permutations.hpp"
 
 #include <gtest/gtest.h>
 

@@ -1,5 +1,5 @@
 // What a matrix can be told for multigrid: coordinates, vectors and the size of its nodes.
-#include "algebra/matrix.hpp"
+#include "operator/matrix.hpp"
 #include "support/dense_oracles.hpp"
 #include "support/multigrid.hpp"
 

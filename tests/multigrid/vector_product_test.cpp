@@ -1,7 +1,7 @@
 // Products of a hierarchy's matrices with vectors. All values are small integers, so results are exact.
 #include <numeric>
 
-#include "multigrid/block_product.hpp"
+#include "sparse/spmv/product.hpp"
 #include "support/block_matrices.hpp"
 
 namespace kola::test {

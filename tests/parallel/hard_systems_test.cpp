@@ -1,4 +1,4 @@
-#include "algebra/matrix.hpp"
+#include "operator/matrix.hpp"
 #include "sharing.hpp"
 #include "support/meshes.hpp"
 

@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <map>
 
-#include "multigrid/multiply.hpp"
+#include "sparse/spgemm/multiply.hpp"
 #include "support/on_device.hpp"
 
 namespace kola::test {

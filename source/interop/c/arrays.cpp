@@ -2,8 +2,8 @@
 
 #include <limits>
 
-#include "algebra/input_checks.hpp"
-#include "algebra/tidy.hpp"
+#include "sparse/input/coordinates.hpp"
+#include "sparse/input/input_checks.hpp"
 
 namespace kola::c {
 namespace {

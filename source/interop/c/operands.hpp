@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <optional>
 
-#include "algebra/work_vector.hpp"
 #include "interop/c/arrays.hpp"
+#include "vector/work_vector.hpp"
 
 namespace kola::c {
 

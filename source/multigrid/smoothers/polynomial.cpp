@@ -1,0 +1,85 @@
+// Smoothers that are polynomials in a diagonally scaled A, at one fused kernel a step.
+#include "base/instantiate.hpp"
+#include "multigrid/smoothers/smoothing.hpp"
+#include "precondition/chebyshev/chebyshev_steps.hpp"
+
+namespace kola::detail {
+namespace {
+
+/// Dividing by the rows' norms brings the eigenvalues within 1 (Baker et al., SISC 33, 2011), so any weight below 2
+/// converges for a definite symmetric matrix. Upwinded convection bears this one too.
+constexpr double l1_weight = 1.6;
+
+/// The largest eigenvalue over the smallest that Chebyshev damps. At a fixed damping, it grows as the degree squared.
+double smoothing_range(int degree) { return 1.2 * degree * (degree + 1); }
+
+template <class Value>
+class Polynomial final : public Smoothing<Value> {
+ public:
+  using Real = RealOf<Value>;
+
+  Polynomial(const BlockMatrix<Value>& matrix, BlockProduct<Value>& product, Smoother kind, int degree)
+      : Smoothing<Value>(product),
+        context_(matrix.context()),
+        is_l1_(kind == Smoother::l1_jacobi),
+        degree_(degree),
+        scales_(context_, matrix.graph.rows * matrix.height) {}
+
+  void load(const Diagonal<Value>& diagonal, double largest) override {
+    steps_ = is_l1_ ? std::vector<PolynomialStep>(degree_, {0, l1_weight})
+                    : chebyshev_steps(largest, smoothing_range(degree_), degree_);
+    invert(diagonal);
+  }
+
+  FirstStep<Value> first_step(Value* x) const override {
+    return {x, scales_.data(), static_cast<Real>(steps_[0].weight)};
+  }
+
+  void smooth(LevelVectors<Value>& vectors, Guess guess, Direction /*direction*/) override {
+    const int first = guess == Guess::first_step ? 1 : 0;
+    for (int step = first; step < degree_; ++step) {
+      const bool has_last = step > first && !is_l1_;
+      this->product().apply(vectors.x, Relax<Value>{vectors.spare, vectors.x, has_last ? vectors.spare : nullptr,
+                                                    vectors.b, scales_.data(), static_cast<Real>(steps_[step].momentum),
+                                                    static_cast<Real>(steps_[step].weight)});
+      std::swap(vectors.x, vectors.spare);
+    }
+  }
+
+  std::size_t bytes() const override { return scales_.size() * sizeof(Value); }
+
+  void invert(const Diagonal<Value>& diagonal) {
+    const Value* entries = diagonal.entries.data();
+    const Real* norms = is_l1_ ? diagonal.row_norms.data() : nullptr;
+    Value* scales = scales_.data();
+    for_each(
+        context_, "kola::AMG::invert_diagonal", static_cast<Offset>(scales_.size()), KOLA_LAMBDA(Offset row) {
+          const Value divisor = norms != nullptr ? phase(entries[row]) * norms[row] : entries[row];
+          scales[row] = entries[row] != Value(0) ? Value(1) / divisor : Value(0);
+        });
+  }
+
+ private:
+  Context context_;
+  bool is_l1_;
+  int degree_;
+  Array<Value> scales_;
+  std::vector<PolynomialStep> steps_;
+};
+
+}  // namespace
+
+template <class Value>
+std::unique_ptr<Smoothing<Value>> make_polynomial(const BlockMatrix<Value>& matrix, BlockProduct<Value>& product,
+                                                  Smoother kind, int degree) {
+  return made_collectively(matrix.ranks(),
+                           [&] { return std::make_unique<Polynomial<Value>>(matrix, product, kind, degree); });
+}
+
+#define KOLA_MAKE(Value)                                                                                      \
+  template std::unique_ptr<Smoothing<Value>> make_polynomial(const BlockMatrix<Value>&, BlockProduct<Value>&, \
+                                                             Smoother, int);
+KOLA_FOR_EACH_STORED(KOLA_MAKE)
+#undef KOLA_MAKE
+
+}  // namespace kola::detail

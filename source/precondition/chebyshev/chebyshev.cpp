@@ -1,0 +1,150 @@
+// Chebyshev iteration from a zero guess.
+#include <kola/precondition/preconditioners.hpp>
+
+#include "base/instantiate.hpp"
+#include "operator/operator.hpp"
+#include "precondition/chebyshev/chebyshev_steps.hpp"
+#include "precondition/options.hpp"
+#include "precondition/transpose_of.hpp"
+#include "vector/fused_dots.hpp"
+#include "vector/work_vector.hpp"
+
+namespace kola {
+namespace detail {
+namespace {
+
+/// The power method approaches the largest eigenvalue from below, so its estimate gets a margin.
+constexpr int power_steps = 20;
+constexpr double power_margin = 1.15;
+
+template <class Scalar>
+class Chebyshev final : public Action<Scalar> {
+ public:
+  using Real = RealOf<Scalar>;
+
+  Chebyshev(const LinearOperator<Scalar>& matrix, const LinearOperator<Scalar>& inner, const ChebyshevOptions& options)
+      : Action<Scalar>(square_partition(matrix, "Chebyshev"), matrix.range()),
+        matrix_(matrix),
+        inner_(inner),
+        options_(checked(options)),
+        residual_(WorkVector<Scalar>::on_all_ranks(matrix.range())),
+        smoothed_(WorkVector<Scalar>::on_all_ranks(matrix.range())),
+        direction_(WorkVector<Scalar>::on_all_ranks(matrix.range())),
+        transposed_(*this) {
+    if (inner.context() != matrix.context())
+      throw UsageError("the matrix and Chebyshev's inner preconditioner belong to different contexts.");
+    bound_eigenvalues();
+  }
+
+  std::string name() const override { return "chebyshev"; }
+  bool can_replay() const override { return matrix_.action().can_replay() && inner_.action().can_replay(); }
+  Action<Scalar>& transposed() override { return transposed_; }
+  double largest() const { return largest_; }
+
+  void prepare() override {
+    for (const LinearOperator<Scalar>* part : {&matrix_, &inner_}) {
+      if (part->range() != this->range() || part->domain() != this->range())
+        throw UsageError("Chebyshev was set up for ", this->range().size(),
+                         " rows, but its matrix or inner preconditioner is ", part->m(), " by ", part->n(), ".");
+      part->action().prepare();
+    }
+  }
+
+  void refresh() override {
+    inner_.action().refresh();
+    bound_eigenvalues();
+  }
+
+  void apply(Vector<Scalar>& dst, const Vector<Scalar>& src, const Dots<Scalar>& dots) override {
+    iterate(matrix_.action(), inner_.action(), dst, src, dots);
+  }
+
+  void prepare_transposed() {
+    prepare();
+    matrix_.action().transposed().prepare();
+    inner_.action().transposed().prepare();
+  }
+
+  void apply_transposed(Vector<Scalar>& dst, const Vector<Scalar>& src, const Dots<Scalar>& dots) {
+    iterate(matrix_.action().transposed(), inner_.action().transposed(), dst, src, dots);
+  }
+
+  void iterate(Action<Scalar>& matrix, Action<Scalar>& inner, Vector<Scalar>& z, const Vector<Scalar>& r,
+               const Dots<Scalar>& dots) {
+    for (const PolynomialStep& step : steps_) {
+      const bool first = &step == &steps_.front();
+      if (!first) matrix.apply_and_add(residual_, r, -1, z);
+      inner.apply_to_any(smoothed_, first ? r : residual_);
+      advance(z.data(), first, step.momentum, step.weight, &step == &steps_.back() ? dots : Dots<Scalar>());
+    }
+  }
+
+  void advance(Scalar* z, bool first, double momentum, double weight, const Dots<Scalar>& dots) {
+    const Scalar* smoothed = smoothed_.data();
+    Scalar* direction = direction_.data();
+    const auto advanced = KOLA_LAMBDA(Offset i)->Scalar {
+      Scalar step = static_cast<Real>(weight) * smoothed[i];
+      if (!first) step += static_cast<Real>(momentum) * direction[i];
+      direction[i] = step;
+      return first ? step : z[i] + step;
+    };
+    compute_rows(this->context(), "kola::Chebyshev::advance", direction_.locally_owned_size(), each_row(advanced), z,
+                 dots);
+  }
+
+  void bound_eigenvalues() {
+    prepare();
+    largest_ = options_.max_eigenvalue ? *options_.max_eigenvalue : power_margin * estimate_largest();
+    steps_ = chebyshev_steps(largest_, options_.smoothing_range, options_.degree);
+  }
+
+  double estimate_largest() {
+    Scalar* start = direction_.data();
+    const GlobalIndex first = this->range().first_owned();
+    for_each(
+        this->context(), "kola::Chebyshev::start", direction_.locally_owned_size(),
+        KOLA_LAMBDA(Offset i) { start[i] = static_cast<Real>(uniform(first + i) - 0.5); });
+    double growth = direction_.size() > 0 ? direction_.l2_norm() : 1;
+    for (int step = 0; step < power_steps && direction_.size() > 0; ++step) {
+      direction_ /= static_cast<Real>(growth);
+      matrix_.vmult(residual_, direction_);
+      inner_.vmult(direction_, residual_);
+      growth = direction_.l2_norm();
+      if (!(growth > 0 && is_finite(growth)))
+        throw SetupError("Chebyshev could not estimate the largest eigenvalue: it came out as ", growth,
+                         ". Check the operators, or set chebyshev.max_eigenvalue.");
+    }
+    return growth;
+  }
+
+ private:
+  LinearOperator<Scalar> matrix_;
+  LinearOperator<Scalar> inner_;
+  ChebyshevOptions options_;
+  WorkVector<Scalar> residual_, smoothed_, direction_;
+  TransposeOf<Scalar, Chebyshev> transposed_;
+  double largest_ = 0;
+  std::vector<PolynomialStep> steps_;
+};
+
+}  // namespace
+}  // namespace detail
+
+template <class Scalar>
+PreconditionChebyshev<Scalar>::PreconditionChebyshev(const SparseMatrix<Scalar>& A, const ChebyshevOptions& options)
+    : PreconditionChebyshev(A, PreconditionJacobi<Scalar>(A), options) {}
+
+template <class Scalar>
+PreconditionChebyshev<Scalar>::PreconditionChebyshev(const LinearOperator<Scalar>& A,
+                                                     const LinearOperator<Scalar>& inner,
+                                                     const ChebyshevOptions& options)
+    : Preconditioner<Scalar>(std::make_shared<detail::Chebyshev<Scalar>>(A, inner, options)) {}
+
+template <class Scalar>
+double PreconditionChebyshev<Scalar>::max_eigenvalue() const {
+  return static_cast<detail::Chebyshev<Scalar>&>(this->action()).largest();
+}
+
+KOLA_INSTANTIATE(PreconditionChebyshev);
+
+}  // namespace kola

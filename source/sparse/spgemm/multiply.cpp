@@ -1,0 +1,157 @@
+// Sparse products by rows (Gustavson, ACM TOMS 4, 1978): row i of LR is the sum of the rows of R, weighted by row i
+// of L.
+#include "sparse/spgemm/multiply.hpp"
+
+#include <kola/algebra/matrix_options.hpp>
+
+#include "base/instantiate.hpp"
+#include "sparse/spgemm/factor_graphs.hpp"
+
+namespace kola::detail {
+namespace {
+
+/// Order does not matter to a count, so each lane takes whole rows of the right factor.
+struct ProductColumns : FactorGraphs {
+  KOLA_DEVICE void operator()(const Team& team, Index row, ColumnTable& table) const {
+    if (leaves_out(row)) return;
+    for (Offset entry = left.begin(row) + team.lane; entry < left.end(row); entry += team.size) {
+      const RowStretch stretch = weighted_by(entry);
+      for (int k = 0; k < stretch.length; ++k) table.enter(right.columns[stretch.begin + k]);
+    }
+  }
+};
+
+/// The lanes look up as many rows of the right factor at once, and then share each in turn. The columns of such a row
+/// are distinct, so no two lanes add to one value.
+template <class Value>
+struct ScalarTerms {
+  static constexpr bool is_scalar = true;
+
+  FactorGraphs graphs;
+  const Value* left;
+  const Value* right;
+
+  KOLA_DEVICE void operator()(const Team& team, Index row, BlockTable<Value>& table) const {
+    const Offset end = graphs.left.end(row);
+    for (Offset first = graphs.left.begin(row); first < end; first += team.size) {
+      const bool has_own = first + team.lane < end;
+      const RowStretch own = has_own ? graphs.weighted_by(first + team.lane) : RowStretch();
+      const Value own_weight = has_own ? left[first + team.lane] : Value(0);
+      for (int turn = 0; turn < smaller<Offset>(team.size, end - first); ++turn) {
+        const RowStretch stretch = team.from(own, turn);
+        const Value weight = team.from(own_weight, turn);
+        for (Offset k = stretch.begin + team.lane; k < stretch.begin + stretch.length; k += team.size) {
+          const Value term = weight * right[k];
+          *table[graphs.right.columns[k]] += term;
+        }
+        team.sync();
+      }
+    }
+  }
+};
+
+/// As ScalarTerms. A GPU has a lane for each scalar column of the right factor's row, and a CPU takes a block at a
+/// time. Sizes of zero are read at run time.
+template <class Value, int fixed_height, int fixed_depth, int fixed_width>
+struct BlockTerms {
+  static constexpr bool is_scalar = false;
+
+  FactorGraphs graphs;
+  BlockRows<const Value> left;
+  BlockRows<Value> right;
+
+  KOLA_DEVICE void operator()(const Team& team, Index row, BlockTable<Value>& table) const {
+    const int height = fixed_height > 0 ? fixed_height : left.height;
+    const int depth = fixed_depth > 0 ? fixed_depth : left.width;
+    const int width = fixed_width > 0 ? fixed_width : right.width;
+    constexpr int longest_run = on_gpu ? 1 : fixed_width > 0 ? fixed_width : most_modes;
+    const int run = on_gpu ? 1 : width;
+    const Offset length = left.length(row);
+    const Value* weights = left.row(row, 0);
+    for (Offset first = 0; first < length; first += team.size) {
+      const RowStretch own =
+          first + team.lane < length ? graphs.weighted_by(left.begin(row) + first + team.lane) : RowStretch();
+      for (int turn = 0; turn < smaller<Offset>(team.size, length - first); ++turn) {
+        const RowStretch stretch = team.from(own, turn);
+        const Value* weight = weights + (first + turn) * depth;
+        const Value* terms = right.values + static_cast<std::size_t>(stretch.begin) * depth * width;
+        const int span = stretch.length * width;
+        for (int j = team.lane * run; j < span; j += team.size * run) {
+          Value* sums = table[right.columns[stretch.begin + j / width]] + j % width;
+          for (int a = 0; a < height; ++a) {
+            Value sum[longest_run] = {};
+            for (int c = 0; c < depth; ++c)
+              for (int b = 0; b < run; ++b) sum[b] += weight[a * length * depth + c] * terms[c * span + j + b];
+            for (int b = 0; b < run; ++b) sums[a * width + b] += sum[b];
+          }
+        }
+        team.sync();
+      }
+    }
+  }
+};
+
+template <class Value>
+void sum_terms(BlockMatrix<Value>& product, const FactorGraphs& graphs, const BlockRows<const Value>& left,
+               const BlockMatrix<Value>& right, RowOrder order) {
+  const auto fill_with = [&](const auto& terms) {
+    fill_rows(product, "kola::AMG::multiply", lanes_for(0.75 * right.mean_length() * right.width), order, terms);
+  };
+  const auto has_sizes = [&](int height, int depth, int width) {
+    return left.height == height && left.width == depth && right.width == width;
+  };
+  if (has_sizes(1, 1, 1)) {
+    if constexpr (takes_gpu_paths) {
+      return fill_with(ScalarTerms<Value>{graphs, left.values, right.values.data()});
+    } else {
+      return ScalarFactors<Value>{graphs, left.values, right.values.data()}.fill(product, order);
+    }
+  }
+  if constexpr (!is_complex<Value>) {  // the shapes of a solid in three dimensions
+    if (has_sizes(3, 3, 6)) return fill_with(BlockTerms<Value, 3, 3, 6>{graphs, left, right.rows()});
+    if (has_sizes(6, 3, 6)) return fill_with(BlockTerms<Value, 6, 3, 6>{graphs, left, right.rows()});
+    if (has_sizes(6, 6, 6)) return fill_with(BlockTerms<Value, 6, 6, 6>{graphs, left, right.rows()});
+  }
+  fill_with(BlockTerms<Value, 0, 0, 0>{graphs, left, right.rows()});
+}
+
+}  // namespace
+
+template <class Value>
+void multiply(BlockMatrix<Value>& product, const BlockPattern& left, const Value* left_values,
+              const BlockMatrix<Value>& right, const Selection& selection, RowOrder order) {
+  const GhostedRows<Value> all(right, left);
+  const FactorGraphs graphs{left.graph, all->graph, selection};
+  bool is_filled = false;
+  if (!product.is_counted()) {
+    product.shape_like(*all);
+    product.range = left.range;
+    product.height = left.height;
+    const double terms = left.mean_length() * all->mean_length();
+    const double guess = smaller(terms, 3 * std::sqrt(terms));  // on a mesh, most terms meet others in their column
+    collectively(left.ranks(), [&] {
+      if constexpr (!takes_gpu_paths) {
+        const ScalarFactors<Value> factors{graphs, left_values, all->values.data()};
+        is_filled = left.height * left.width * right.width == 1 && factors.try_one_pass(product, order);
+      }
+      if (!is_filled) count_rows(product, "kola::AMG::count_product", guess, ProductColumns{graphs});
+    });
+    const auto entries =
+        join_across(left.ranks(), Sums<double, 2>{{1.0 * product.graph.entries, 1.0 * left.graph.entries}});
+    if (entries[0] > selection.most_fill * entries[1]) {
+      product = BlockMatrix<Value>(left.context());
+      return;
+    }
+  }
+  collectively(left.ranks(), [&] {
+    if (!is_filled) sum_terms<Value>(product, graphs, {left.graph, left.height, left.width, left_values}, *all, order);
+  });
+}
+
+#define KOLA_MAKE(Value)                                                                                    \
+  template void multiply(BlockMatrix<Value>&, const BlockPattern&, const Value*, const BlockMatrix<Value>&, \
+                         const Selection&, RowOrder);
+KOLA_FOR_EACH_STORED(KOLA_MAKE)
+#undef KOLA_MAKE
+
+}  // namespace kola::detail
