@@ -4,7 +4,7 @@ namespace kola::detail {
 namespace {
 
 /// The next thing to try that neither the caller nor `auto` has.
-const char* sturdier_choice(const Report& report, const AutomaticChoices& automatic) {
+const char* more_robust_choice(const Report& report, const AutomaticChoices& automatic) {
   if (automatic.is_direct) return "check how the matrix is assembled, as not even its exact factors solve it";
   if (automatic.solver && automatic.preconditioner)
     return "try solver direct, with direct.max_rows at the number of rows";
@@ -24,16 +24,16 @@ const char* what_went_wrong(const Report& report) {
 
 }  // namespace
 
-std::string advice(const Report& report, const Circumstances& circumstances) {
+std::string advice(const Report& report, const FailureDetails& details) {
   switch (report.cause) {
     case Cause::singular:
-      if (circumstances.loads_empty_rows) return "Set b to zero there, or assemble the elements that the row lacks.";
-      if (circumstances.declares_nullspace) return "Add that motion to the declared null space, or hold it.";
-      if (circumstances.has_swamping_rows)
+      if (details.has_rhs_in_empty_rows) return "Set b to zero there, or assemble the elements that the row lacks.";
+      if (details.declares_nullspace) return "Add that motion to the declared null space, or hold it.";
+      if (details.has_extreme_row_scaling)
         return "Add the support that is missing, or soften the penalty in whose rounding it is lost.";
       return "Add the support or the boundary value that is missing, or balance the load.";
     case Cause::rounding:
-      if (circumstances.would_pass_by_default)
+      if (details.would_pass_by_default)
         return "x is as accurate as rounding allows, so raise rtol above that residual, or leave it at auto.";
       return "The matrix is so nearly singular that rounding leaves x in doubt: look for a part that is barely held, "
              "or for a penalty that is too stiff.";
@@ -46,7 +46,7 @@ std::string advice(const Report& report, const Circumstances& circumstances) {
     return "The iterations ran out: raise max_iterations, or go on from this x.";
   if (report.cause == Cause::unknown && report.status == Status::not_finite)
     return "An operator returned NaN or infinity, or the iteration overflowed: check the operators and their scaling.";
-  return join(what_went_wrong(report), ": ", sturdier_choice(report, circumstances.automatic), ".");
+  return join(what_went_wrong(report), ": ", more_robust_choice(report, details.automatic), ".");
 }
 
 }  // namespace kola::detail

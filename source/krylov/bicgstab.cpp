@@ -1,5 +1,9 @@
-// BiCGStab (van der Vorst, SISC 13, 1992), preconditioned from the right. It needs no test at the half step: a
-// residual that has vanished there gives ω = 0, and the step ends where its first half did.
+// BiCGStab (van der Vorst, SISC 13, 1992), preconditioned from the right, with the shadow residual r̂ = r₀:
+//
+//   p = r + β(p − ωv),  y = M⁻¹p,  v = Ay,  α = ρ / r̂·v,  s = r − αv,  z = M⁻¹s,  t = Az,  ω = t·s / t·t,
+//   e += αy + ωz,  r = s − ωt,  ρ = r̂·r,  β = (ρ / ρ_old)(α / ω).
+//
+// s is stored in r. The half step needs no convergence test: s = 0 gives ω = 0, and the second half changes nothing.
 #include <kola/krylov/solvers.hpp>
 
 #include "base/instantiate.hpp"
@@ -11,31 +15,31 @@ namespace detail {
 namespace {
 
 template <class Scalar>
-struct BicgstabNumbers {
+struct BicgstabScalars {
   using Number = Wide<Scalar>;
 
   Number rho = 0;  ///< shadow·r
   Number shadow_dot_v = 0;
-  Number halfway[3] = {};  ///< r·t, t·t and r·r
+  Number omega_dots[3] = {};  ///< s·t, t·t and s·s
   Number beta = 0;
   Number omega = 0;
 
-  /// Zero if shadow·v has vanished. The step then only minimises, and ends as a breakdown.
+  /// Zero if shadow·v has vanished. The step then only minimises ‖r − ωt‖, and ends as a breakdown.
   KOKKOS_INLINE_FUNCTION Number alpha() const {
     const Number quotient = rho / shadow_dot_v;
     return is_finite(quotient) ? quotient : Number(0);
   }
-  /// The minimiser of ‖r − ωt‖, kept away from zero, where the next β would not exist (Sleijpen and van der
+  /// The minimiser of ‖s − ωt‖, kept away from zero, where the next β would not exist (Sleijpen and van der
   /// Vorst, Numer. Algorithms 10, 1995).
   KOKKOS_INLINE_FUNCTION void choose_omega() {
-    constexpr double least_cosine = 1e-2;
-    const double t_norm = std::sqrt(real_part(halfway[1]));
-    const double least = least_cosine * std::sqrt(real_part(halfway[2])) * t_norm;
-    const double size = magnitude(halfway[0]);
-    const Number product = size >= least ? conjugate(halfway[0])
-                           : size > 0    ? conjugate(halfway[0]) * (least / size)
+    constexpr double least_cosine = 1e-2;  // between s and t; empirical, and far below the paper's 0.7
+    const double t_norm = std::sqrt(real_part(omega_dots[1]));
+    const double least = least_cosine * std::sqrt(real_part(omega_dots[2])) * t_norm;
+    const double size = magnitude(omega_dots[0]);
+    const Number t_dot_s = size >= least ? conjugate(omega_dots[0])
+                           : size > 0    ? conjugate(omega_dots[0]) * (least / size)
                                          : Number(least);
-    omega = t_norm == 0 ? Number(0) : product / real_part(halfway[1]);
+    omega = t_norm == 0 ? Number(0) : t_dot_s / real_part(omega_dots[1]);
   }
 
   KOKKOS_INLINE_FUNCTION void end_step(double norm, const Number& next_rho, Progress& progress) {
@@ -49,7 +53,7 @@ struct BicgstabNumbers {
 template <class Scalar>
 class Bicgstab final : public Method<Scalar> {
  public:
-  using Numbers = BicgstabNumbers<Scalar>;
+  using Scalars = BicgstabScalars<Scalar>;
 
   explicit Bicgstab(const Partition& partition)
       : shadow_(partition),
@@ -58,81 +62,81 @@ class Bicgstab final : public Method<Scalar> {
         y_(partition),
         z_(partition),
         t_(partition),
-        numbers_(p_.context(), 1) {}
+        scalars_(p_.context(), 1) {}
 
   void start(const Cycle<Scalar>& cycle, double norm) override {
-    Numbers first;
+    Scalars first;
     first.rho = norm * norm;
-    fill(p_.context(), numbers_.data(), 1, first);
+    fill(p_.context(), scalars_.data(), 1, first);
     shadow_ = cycle.residual;
     p_ = Scalar(0);
     v_ = Scalar(0);
   }
 
-  // Beside the operators, a step moves 15 vectors: 4 to turn, 3 to descend and 8 to stabilise.
+  // Beside the operators, a step reads or writes 15 vectors: 4 to update p, 3 for s, and 8 for e and r.
   void step(const Cycle<Scalar>& cycle, int /*index*/) override {
     cycle.replay.run(p_.context(), [&] {
       Vector<Scalar>& r = cycle.residual;
-      Numbers* numbers = numbers_.data();
-      turn(r.data());                                                        // p = r + β(p − ωv)
+      Scalars* scalars = scalars_.data();
+      update_p(r.data());                                                    // p = r + β(p − ωv)
       cycle.preconditioner.apply(y_, p_, {});                                // y = M⁻¹p
-      cycle.matrix.apply(v_, y_, {&numbers->shadow_dot_v, shadow_.data()});  // v = Ay
-      sum_over_ranks(p_.context(), &numbers->shadow_dot_v, 1);
-      descend(r.data());                                                    // r -= αv
-      cycle.preconditioner.apply(z_, r, {});                                // z = M⁻¹r
-      cycle.matrix.apply(t_, z_, {numbers->halfway, r.data(), t_.data()});  // t = Az
-      sum_over_ranks(p_.context(), numbers->halfway, 3);
-      stabilize(cycle.correction.data(), r.data(), cycle.progress);  // e += αy + ωz, r -= ωt, ‖r‖
+      cycle.matrix.apply(v_, y_, {&scalars->shadow_dot_v, shadow_.data()});  // v = Ay
+      sum_over_ranks(p_.context(), &scalars->shadow_dot_v, 1);
+      update_s(r.data());                                                      // s = r − αv
+      cycle.preconditioner.apply(z_, r, {});                                   // z = M⁻¹s
+      cycle.matrix.apply(t_, z_, {scalars->omega_dots, r.data(), t_.data()});  // t = Az
+      sum_over_ranks(p_.context(), scalars->omega_dots, 3);
+      update_e_and_r(cycle.correction.data(), r.data(), cycle.progress);  // e += αy + ωz, r = s − ωt, ‖r‖
     });
   }
 
-  void turn(const Scalar* r) {
-    const Numbers* numbers = numbers_.data();
+  void update_p(const Scalar* r) {
+    const Scalars* scalars = scalars_.data();
     const Scalar* v = v_.data();
     Scalar* p = p_.data();
     for_each(
-        p_.context(), "kola::Bicgstab::turn", p_.locally_owned_size(),
-        KOLA_LAMBDA(Offset i) { p[i] = r[i] + Scalar(numbers->beta) * (p[i] - Scalar(numbers->omega) * v[i]); });
+        p_.context(), "kola::Bicgstab::update_p", p_.locally_owned_size(),
+        KOLA_LAMBDA(Offset i) { p[i] = r[i] + Scalar(scalars->beta) * (p[i] - Scalar(scalars->omega) * v[i]); });
   }
 
-  void descend(Scalar* r) {
+  void update_s(Scalar* r) {
     using Sum = Sums<double>;
-    Numbers* numbers = numbers_.data();
+    Scalars* scalars = scalars_.data();
     const Scalar* v = v_.data();
     reduce<Sum>(
-        p_.context(), "kola::Bicgstab::descend", p_.locally_owned_size(),
+        p_.context(), "kola::Bicgstab::update_s", p_.locally_owned_size(),
         KOLA_LAMBDA(Offset i, Sum & squares) {
-          r[i] -= Scalar(numbers->alpha()) * v[i];
+          r[i] -= Scalar(scalars->alpha()) * v[i];
           squares[0] += squared_magnitude(r[i]);
         },
-        KOLA_LAMBDA(const Sum& squares) { numbers->halfway[2] = squares[0]; });
+        KOLA_LAMBDA(const Sum& squares) { scalars->omega_dots[2] = squares[0]; });
   }
 
-  void stabilize(Scalar* e, Scalar* r, Progress* progress) {
+  void update_e_and_r(Scalar* e, Scalar* r, Progress* progress) {
     using Products = Sums<Wide<Scalar>, 2>;
-    Numbers* numbers = numbers_.data();
+    Scalars* scalars = scalars_.data();
     const Scalar *shadow = shadow_.data(), *y = y_.data(), *z = z_.data(), *t = t_.data();
     for_each(
-        p_.context(), "kola::Bicgstab::choose_omega", 1, KOLA_LAMBDA(Offset) { numbers->choose_omega(); });
+        p_.context(), "kola::Bicgstab::choose_omega", 1, KOLA_LAMBDA(Offset) { scalars->choose_omega(); });
     reduce_over_ranks<Products>(
-        p_.context(), "kola::Bicgstab::stabilize", p_.locally_owned_size(),
+        p_.context(), "kola::Bicgstab::update_e_and_r", p_.locally_owned_size(),
         KOLA_LAMBDA(Offset i, Products & products) {
-          const Scalar omega(numbers->omega);
-          const Scalar advanced = e[i] + Scalar(numbers->alpha()) * y[i] + omega * z[i];
+          const Scalar omega(scalars->omega);
+          const Scalar correction = e[i] + Scalar(scalars->alpha()) * y[i] + omega * z[i];
           const Scalar residual = r[i] - omega * t[i];
           products[0] += squared_magnitude(residual);
           products[1] += inner(shadow[i], residual);
-          e[i] = advanced;
+          e[i] = correction;
           r[i] = residual;
         },
         KOLA_LAMBDA(const Products& products) {
-          numbers->end_step(std::sqrt(real_part(products[0])), products[1], *progress);
+          scalars->end_step(std::sqrt(real_part(products[0])), products[1], *progress);
         });
   }
 
  private:
   WorkVector<Scalar> shadow_, p_, v_, y_, z_, t_;
-  Array<Numbers> numbers_;
+  Array<Scalars> scalars_;
 };
 
 }  // namespace

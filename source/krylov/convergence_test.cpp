@@ -7,16 +7,16 @@
 namespace kola::detail {
 namespace {
 
-/// A step of Jacobi, xᵢ = (bᵢ − Σ aᵢⱼxⱼ) / aᵢᵢ over j ≠ i, in the rows from the kind `first` up to the Dirichlet rows.
+/// A step of Jacobi, xᵢ = (bᵢ − Σ aᵢⱼxⱼ) / aᵢᵢ over j ≠ i, in the Dirichlet rows and those of the kind `also`.
 template <class Scalar>
-void relax(Matrix<Scalar>& matrix, RowKind first, Scalar* x, const Scalar* b, Scalar* next) {
+void relax(Matrix<Scalar>& matrix, RowKind also, Scalar* x, const Scalar* b, Scalar* next) {
   const WholeRows<Scalar> rows = matrix.part().whole_rows();
   const GhostedVector<Scalar> last = matrix.part().with_ghosts(x);
   const RowKinds::Lookup kinds = matrix.inspection().row_kinds().lookup();
   const Scalar* diagonal = matrix.inspection().diagonal().data();
   for_each(
       matrix.context(), "kola::Solver::relax_fixed_rows", rows.local.rows, KOLA_LAMBDA(Index row) {
-        if (kinds[row] != first && kinds[row] != RowKind::dirichlet) return;
+        if (kinds[row] != also && kinds[row] != RowKind::dirichlet) return;
         Wide<Scalar> sum = widen(b[row]);
         rows.for_each_entry(row, last.owned, [&](const Scalar& value, Index column) {
           if (column != row) sum -= widen(value) * widen(last[column]);
@@ -25,7 +25,7 @@ void relax(Matrix<Scalar>& matrix, RowKind first, Scalar* x, const Scalar* b, Sc
       });
   for_each(
       matrix.context(), "kola::Solver::set_fixed_rows", rows.local.rows, KOLA_LAMBDA(Index row) {
-        if (kinds[row] == first || kinds[row] == RowKind::dirichlet) x[row] = next[row];
+        if (kinds[row] == also || kinds[row] == RowKind::dirichlet) x[row] = next[row];
       });
 }
 
@@ -40,8 +40,8 @@ ConvergenceTest<Scalar>::ConvergenceTest(Action<Scalar>& matrix, const Vector<Sc
       floors_(floors),
       rtol_(control.rtol.value_or(default_rtol<Scalar>)),
       atol_(control.atol),
-      is_strict_(control.rtol.has_value()),
-      kind_(control.reference) {
+      has_explicit_rtol_(control.rtol.has_value()),
+      reference_kind_(control.reference) {
   const Norms<2> norms = norms_of_both(matrix.range(), b.data(), x.data());
   rhs_norm_ = reference_ = norms.value(0);
   guess_is_zero_ = norms.value(1) == 0;
@@ -56,37 +56,39 @@ ConvergenceTest<Scalar>::ConvergenceTest(Action<Scalar>& matrix, const Vector<Sc
 template <class Scalar>
 Measurement ConvergenceTest<Scalar>::measure_guess(Vector<Scalar>& x, Vector<Scalar>& r, Vector<Scalar>& scratch) {
   const VectorKernels<Scalar> kernels(matrix_.range());
-  const bool is_plain = !rows_.has_fixed_rows() && rows_.count(RowKind::empty) == 0;
+  const bool all_rows_are_free = !rows_.has_fixed_rows() && rows_.count(RowKind::empty) == 0;
   double given = rhs_norm_;  // the norm that the caller's rtol refers to
-  Measurement first{given, given, 0, given, tolerance(given), given, tolerance(given)};
-  if (guess_is_zero_ && is_plain) {
+  Measurement first;
+  first.full_norm = first.norm = first.excess = first.norm_to_correct = given;
+  first.tolerance = first.target = tolerance(given);
+  if (guess_is_zero_ && all_rows_are_free) {
     kernels.copy(r.data(), b_.data());
-    scale_load(b_);
+    measure_scaled_load(b_);
   } else {
-    if (kind_ == Reference::initial_residual) {
+    if (reference_kind_ == Reference::initial_residual) {
       matrix_.apply_and_add(r, b_, -1, x);
       reference_ = given = kernels.norm(r.data());
     }
     kernels.copy(scratch.data(), x.data());
-    if (!is_plain) {
+    if (!all_rows_are_free) {
       // The load is what is left of b once the fixed values have moved to the right-hand side. Only the columns of
-      // true Dirichlet rows may raise it above ‖b‖, and only if holding on to that would cost over a digit more.
+      // true Dirichlet rows may raise it above ‖b‖, and only if they raise it more than tenfold.
       reference_ = load_after_lifting(scratch, r, false);
       if (reference_ <= 10 * given) reference_ = smaller(reference_, given);
       if (rows_.count(RowKind::penalty) > 0) reference_ = smaller(reference_, load_after_lifting(scratch, r, true));
       if (reference_ > 0) kernels.copy(scratch.data(), x.data());
     }
-    scale_load(is_plain && kind_ == Reference::rhs ? b_ : r);
+    measure_scaled_load(all_rows_are_free && reference_kind_ == Reference::rhs ? b_ : r);
     first = measure(scratch, r);
     if (first.finite) kernels.copy(x.data(), scratch.data());
   }
   const double most = larger(given, reference_);
-  floor_tolerance_ = is_strict_ ? tolerance(most) : tolerance(floor_allowance * larger(most, rhs_norm_));
+  floor_tolerance_ = has_explicit_rtol_ ? tolerance(most) : tolerance(floor_allowance * larger(most, rhs_norm_));
   return first;
 }
 
 template <class Scalar>
-void ConvergenceTest<Scalar>::scale_load(const Vector<Scalar>& load) {
+void ConvergenceTest<Scalar>::measure_scaled_load(const Vector<Scalar>& load) {
   const Extremes& diagonal = rows_.census.free_diagonal;
   if (matrix_.assembled() == nullptr || rtol_ * diagonal.most <= share_of_scaled_load() * diagonal.least) return;
   const double* sensitivities = matrix_.assembled()->inspection().sensitivities().data();
@@ -97,21 +99,22 @@ void ConvergenceTest<Scalar>::scale_load(const Vector<Scalar>& load) {
 /// `lifting` holds the guess, or the result of an earlier call.
 template <class Scalar>
 double ConvergenceTest<Scalar>::load_after_lifting(Vector<Scalar>& lifting, Vector<Scalar>& r, bool with_penalties) {
-  if (kind_ == Reference::rhs) VectorKernels<Scalar>(matrix_.range()).fill(lifting.data(), 0);
+  if (reference_kind_ == Reference::rhs) VectorKernels<Scalar>(matrix_.range()).fill(lifting.data(), 0);
   solve_fixed_rows(lifting, r, with_penalties);
   accurate_residual(matrix_, r, floors_, &b_, lifting);
-  const ResidualNorms norms = take_norms(matrix_.range(), rows_.lookup(), r.data(), floors_, lifting.data());
-  unreachable_ = norms.empty.value();
-  return norms.counted.value();
+  const ResidualNorms norms = residual_norms(matrix_.range(), rows_.lookup(), r.data(), floors_, lifting.data());
+  rhs_in_empty_rows_ = norms.empty.value();
+  return norms.unsolved.value();
 }
 
 template <class Scalar>
 void ConvergenceTest<Scalar>::solve_fixed_rows(Vector<Scalar>& x, Vector<Scalar>& scratch, bool with_penalties) const {
   if (!rows_.has_fixed_rows()) return;
-  const RowKind first = with_penalties && rows_.count(RowKind::penalty) > 0 ? RowKind::penalty : RowKind::dirichlet;
-  // Penalty rows depend on one another a little, so each pass leaves a trace for the next.
-  for (int pass = 0; pass < (first == RowKind::penalty ? 3 : 1); ++pass)
-    relax(*matrix_.assembled(), first, x.data(), b_.data(), scratch.data());
+  const bool has_penalties = with_penalties && rows_.count(RowKind::penalty) > 0;
+  // Penalty rows are weakly coupled, so Jacobi needs several sweeps. Each gains three digits or more.
+  for (int sweep = 0; sweep < (has_penalties ? 3 : 1); ++sweep)
+    relax(*matrix_.assembled(), has_penalties ? RowKind::penalty : RowKind::dirichlet, x.data(), b_.data(),
+          scratch.data());
 }
 
 template <class Scalar>
@@ -119,16 +122,16 @@ Measurement ConvergenceTest<Scalar>::measure(Vector<Scalar>& x, Vector<Scalar>& 
   if (matrix_.nullspace()) matrix_.nullspace().right->remove_from(x.data());
   solve_fixed_rows(x, r, true);
   accurate_residual(matrix_, r, floors_, &b_, x);
-  const ResidualNorms norms = take_norms(matrix_.range(), rows_.lookup(), r.data(), floors_, x.data());
+  const ResidualNorms norms = residual_norms(matrix_.range(), rows_.lookup(), r.data(), floors_, x.data());
   Measurement residual;
-  residual.solution = norms.solution.value();
-  residual.norm = residual.excess = residual.to_correct = norms.counted.value();
-  residual.whole = std::hypot(residual.norm, norms.solved.value(), norms.empty.value());
-  // Solved rows are excused the rounding of their own b, but not that of large terms beside the diagonal.
+  residual.solution_norm = norms.solution.value();
+  residual.norm = residual.excess = residual.norm_to_correct = norms.unsolved.value();
+  residual.full_norm = std::hypot(residual.norm, norms.solved.value(), norms.empty.value());
+  // The residual of the fixed rows counts only if it exceeds the rounding of b, as large off-diagonal terms make it.
   if (norms.solved.value() > larger(tolerance(reference_), 8 * epsilon<Scalar> * rhs_norm_))
     residual.norm = std::hypot(residual.norm, norms.solved.value());
   residual.floor = norms.floor.value();
-  residual.finite = is_finite(residual.whole) && is_finite(residual.floor) && is_finite(residual.solution);
+  residual.finite = is_finite(residual.full_norm) && is_finite(residual.floor) && is_finite(residual.solution_norm);
   if (!residual.finite) return residual;
   residual.tolerance = residual.target = tolerance(reference_);
   compare_with_floors(residual, r);
@@ -145,41 +148,42 @@ bool ConvergenceTest<Scalar>::may_fail_scaled_test(const Measurement& residual) 
 template <class Scalar>
 void ConvergenceTest<Scalar>::compare_with_floors(Measurement& residual, Vector<Scalar>& r) {
   if (residual.floor > larger(reference_, rhs_norm_) && !meets(residual, residual.tolerance)) {
-    residual.excess = larger(residual.norm, residual.floor);  // b is lost in the rounding of A x, which excuses nothing
+    residual.excess = larger(residual.norm, residual.floor);  // b is lost in the rounding of A x, so x is useless
     return;
   }
-  if (matrix_.assembled() == nullptr) {  // its floors are only right on the whole
+  if (matrix_.assembled() == nullptr) {  // matrix-free: only the norm of the floors is known
     residual.is_at_floor = residual.norm <= larger(2 * residual.floor, residual.tolerance);
     return;
   }
   residual.is_at_floor = residual.norm <= residual.tolerance;
-  const bool scales = may_fail_scaled_test(residual) && residual.norm < reference_;
-  if (residual.is_at_floor && !scales) return;
+  const bool needs_scaled_test = may_fail_scaled_test(residual) && residual.norm < reference_;
+  if (residual.is_at_floor && !needs_scaled_test) return;
 
-  const Norms<2> above = norms_above(matrix_.range(), r.data(), floors_);
+  const Norms<2> above = norms_above_floors(matrix_.range(), r.data(), floors_);
   residual.excess = above.value(0);
-  // Where x is next to zero so is a row's own floor, and the rounding of the rest of x sets the limit.
-  const double rounding_of_x = epsilon<Scalar> * residual.solution;
-  const double elsewhere = smaller(rows_.census.free_diagonal.least * rounding_of_x, residual.floor);
-  residual.is_at_floor = residual.excess <= larger(residual.tolerance, elsewhere);
-  double gain_needed = 1;
-  if (residual.is_at_floor && scales) {
+  // Where x is nearly zero so is the row's floor, and the rounding of the rest of x sets the limit.
+  const double rounding_of_x = epsilon<Scalar> * residual.solution_norm;
+  const double global_floor = smaller(rows_.census.free_diagonal.least * rounding_of_x, residual.floor);
+  residual.is_at_floor = residual.excess <= larger(residual.tolerance, global_floor);
+  double reduction_needed = 1;
+  if (residual.is_at_floor && needs_scaled_test) {
     const Norms<2> scaled =
         scaled_norms(matrix_.range(), r.data(), floors_, matrix_.assembled()->inspection().sensitivities().data());
-    was_misled_ = was_misled_ || scaled.value(0) > scaled_tolerance(residual);
+    is_badly_scaled_ = is_badly_scaled_ || scaled.value(0) > scaled_tolerance(residual);
     const double allowed = scaled_tolerance(residual);
     if (scaled.value(0) > allowed)
       residual.tolerance = larger(atol_, smaller(residual.tolerance, residual.norm * (allowed / scaled.value(0))));
     residual.target = residual.tolerance;
     residual.is_at_floor = scaled.value(1) <= larger(allowed, rounding_of_x);
-    if (!residual.is_at_floor) gain_needed = allowed / scaled.value(1);
+    if (!residual.is_at_floor) reduction_needed = allowed / scaled.value(1);
   }
-  // A cycle that worked on the rounding of stiff rows would never get to the soft ones.
-  if (residual.is_at_floor || above.value(1) > residual.norm / 16) return;
-  clear_below(matrix_.range(), r.data(), floors_);
-  residual.to_correct = above.value(1);
-  residual.hides_rounding = true;
-  if (gain_needed < 1) residual.target = gain_needed * residual.to_correct;
+  // If the rounding of stiff rows dominates r, a cycle would never get to the soft ones. So it is left out.
+  constexpr double dominance = 16;
+  if (residual.is_at_floor || above.value(1) > residual.norm / dominance) return;
+  clear_below_floors(matrix_.range(), r.data(), floors_);
+  residual.norm_to_correct = above.value(1);
+  residual.omits_rows_at_floor = true;
+  if (reduction_needed < 1) residual.target = reduction_needed * residual.norm_to_correct;
 }
 
 template <class Scalar>

@@ -3,7 +3,7 @@
 
 #include "krylov/free_motion_search.hpp"
 #include "krylov/iterates.hpp"
-#include "krylov/residual_watch.hpp"
+#include "krylov/stagnation_detector.hpp"
 
 namespace kola::detail {
 
@@ -24,11 +24,11 @@ class Diagnosis {
         is_over_(!method.diagnoses) {}
 
   /// Whether a null vector has been found that conclude() has yet to see.
-  bool has_finding() const { return !is_over_ && search_ && search_->is_found(); }
+  bool has_null_vector() const { return !is_over_ && search_ && search_->is_found(); }
 
   /// Within a cycle, looks at x + factor × correction, whose residual is estimated at `norm`.
-  void look(const Vector<Scalar>& correction, double factor, double norm, Symptom symptom) {
-    const bool is_new_best = symptom == Symptom::plateau || norm <= iterates_.best_residual().to_correct / 10;
+  void inspect_within_cycle(const Vector<Scalar>& correction, double factor, double norm, Symptom symptom) {
+    const bool is_new_best = symptom == Symptom::plateau || norm <= iterates_.best_residual().norm_to_correct / 10;
     if (is_over_ || (!is_new_best && !may_be_drift(kernels_.norm(correction.data()) * factor, norm))) return;
     FreeMotionSearch<Scalar>& search = this->search();
     kernels_.combine(search.vector.data(), 1, iterates_.x.data(), factor, correction.data());
@@ -38,13 +38,13 @@ class Diagnosis {
     }
     search.forget_vector();
     const Measurement residual = test_.measure(search.vector, search.image);
-    iterates_.offer(search.vector, residual);
+    iterates_.keep_if_best(search.vector, residual);
     if (symptom == Symptom::plateau && residual.finite && !residual.is_at_floor) search_from(search.image);
   }
 
   /// After a cycle, looks at the iterate that it gave. Only its floor may excuse a residual that `is_excused`.
-  void look_at(const Vector<Scalar>& iterate, const Measurement& residual, bool is_excused) {
-    if (is_over_ || has_finding() || test_drift(iterate) || !test_.dwarfs_load(residual)) return;
+  void inspect_after_cycle(const Vector<Scalar>& iterate, const Measurement& residual, bool is_excused) {
+    if (is_over_ || has_null_vector() || test_drift(iterate) || !test_.may_be_null_vector(residual)) return;
     kernels_.copy(search_->vector.data(), iterate.data());
     if (!search_->test_vector() && is_excused && search_->is_promising(is_hermitian())) search_from(search_->vector);
   }
@@ -59,10 +59,10 @@ class Diagnosis {
   /// whether the system has none.
   bool conclude(Vector<Scalar>& r) {
     is_over_ = true;
-    iterates_.return_to_best();
+    iterates_.restore_best();
     Vector<Scalar>& x = iterates_.x;
     Measurement& residual = iterates_.residual;
-    if (test_.dwarfs_load(residual)) {
+    if (test_.may_be_null_vector(residual)) {
       kernels_.fill(x.data(), 0);  // what else it held is lost in the drift
       search_->sharpen();
     }
@@ -75,7 +75,7 @@ class Diagnosis {
       is_done = is_done || !residual.is_better_than(before, 0.5);
     }
     const bool is_inconsistent = !residual.is_at_floor && (!is_hermitian() || search_->imbalance(r) > 1);
-    if (test_.dwarfs_load(residual) || !(test_.relative(residual.norm) <= 1)) {
+    if (test_.may_be_null_vector(residual) || !(test_.relative(residual.norm) <= 1)) {
       kernels_.fill(x.data(), 0);
       residual = test_.measure(x, r);
     }

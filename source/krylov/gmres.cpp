@@ -1,6 +1,10 @@
 // Restarted GMRES (Saad and Schultz, SISC 7, 1986) and its flexible form (Saad, SISC 14, 1993), both
 // preconditioned from the right. Classical Gram-Schmidt runs twice: that is as stable as the modified form,
 // and takes the inner products of a pass together.
+//
+//   A M⁻¹Vⱼ = Vⱼ₊₁Hⱼ (Arnoldi),  y = argmin ‖ ‖r‖e₁ − Hⱼy ‖,  e = M⁻¹Vⱼy.
+//
+// The flexible form stores Zⱼ = M⁻¹Vⱼ, and takes e = Zⱼy.
 #include <kola/krylov/solvers.hpp>
 
 #include "base/instantiate.hpp"

@@ -23,7 +23,7 @@ struct Hessenberg {
   /// The coefficients of the second Gram-Schmidt pass.
   KOKKOS_INLINE_FUNCTION Number* second_pass() const { return column(capacity + 3); }
 
-  /// The result of solve(), until the next step takes the room back.
+  /// The result of solve(), until the next step overwrites it.
   KOKKOS_INLINE_FUNCTION Number* solution() const { return second_pass(); }
 
   /// The norm of the vector that joins the basis next.

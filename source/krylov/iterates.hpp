@@ -19,20 +19,19 @@ class Iterates {
   }
   const Measurement& best_residual() const { return has_better() ? copy_residual_ : residual; }
 
-  /// Keeps a copy if this is the best so far.
-  void offer(const Vector<Scalar>& iterate, const Measurement& measured) {
+  void keep_if_best(const Vector<Scalar>& iterate, const Measurement& measured) {
     if (measured.finite && measured.is_better_than(best_residual())) keep(iterate, measured);
   }
 
-  /// Makes that the current iterate. Unless `forgets`, a better one is kept.
-  void move_to(const Vector<Scalar>& iterate, const Measurement& measured, bool forgets) {
-    if (!forgets && !has_better() && residual.is_better_than(measured)) keep(x, residual);
+  /// Sets x. If the old x was better, a copy of it is kept, unless `discards_old`.
+  void set_current(const Vector<Scalar>& iterate, const Measurement& measured, bool discards_old) {
+    if (!discards_old && !has_better() && residual.is_better_than(measured)) keep(x, residual);
     kernels_.copy(x.data(), iterate.data());
     residual = measured;
   }
 
-  void return_to_best() {
-    if (has_better()) move_to(*copy_, copy_residual_, true);
+  void restore_best() {
+    if (has_better()) set_current(*copy_, copy_residual_, true);
     copy_.reset();
   }
 

@@ -6,26 +6,26 @@
 #include "base/instantiate.hpp"
 #include "base/messages.hpp"
 #include "base/stopwatch.hpp"
-#include "krylov/motion_name.hpp"
 #include "krylov/options.hpp"
-#include "krylov/run.hpp"
+#include "krylov/restart_loop.hpp"
+#include "krylov/singularity_note.hpp"
 #include "krylov/stiff_row_scaling.hpp"
 
 namespace kola::detail {
 namespace {
 
-/// A smaller share of b in the null space may be the rounding of a consistent system.
+/// A smaller share of b in the null space may be the rounding of a consistent system, and gets no note. Empirical.
 constexpr double noteworthy_share = 1e-3;
 
 /// Sets `rest` to the part of `b` that is orthogonal to the left null space, and returns the share that it left out.
 template <class Scalar>
-double keep_solvable_part(Vector<Scalar>& rest, const Vector<Scalar>& b, const Subspace<Scalar>& left) {
+double project_onto_range(Vector<Scalar>& rest, const Vector<Scalar>& b, const Subspace<Scalar>& left) {
   const VectorKernels<Scalar> kernels(rest.partition());
   const double whole = kernels.norm(b.data());
   kernels.copy(rest.data(), b.data());
   if (whole == 0 || !is_finite(whole)) return 0;
   left.remove_from(rest.data());
-  left.remove_from(rest.data());  // the first pass leaves rounding of the size of b, which may dwarf the rest
+  left.remove_from(rest.data());  // the first pass leaves rounding of the size of b, which may exceed the rest
   const double kept = kernels.norm(rest.data()) / whole;
   if (kept <= 4 * epsilon<Scalar>) kernels.fill(rest.data(), 0);
   return std::sqrt(larger(0.0, 1 - kept * kept));
@@ -75,10 +75,10 @@ Report Iteration<Scalar>::solve(Action<Scalar>& matrix, Vector<Scalar>& x, const
   matrix.prepare();
   Reduction<Scalar>* const reduction = preconditioner.reduction_of(matrix);
   if (reduction == nullptr) preconditioner.prepare();
-  std::optional<WorkVector<Scalar>> solvable;
+  std::optional<WorkVector<Scalar>> consistent_rhs;
   if (const Subspace<Scalar>* left = matrix.nullspace().left.get()) {
     const double share =
-        keep_solvable_part<Scalar>(solvable.emplace(WorkVector<Scalar>::on_all_ranks(partition)), b, *left);
+        project_onto_range<Scalar>(consistent_rhs.emplace(WorkVector<Scalar>::on_all_ranks(partition)), b, *left);
     if (share >= noteworthy_share)
       report.notes.push_back(
           join(std::setprecision(2), "A part of b with ", share,
@@ -87,15 +87,16 @@ Report Iteration<Scalar>::solve(Action<Scalar>& matrix, Vector<Scalar>& x, const
   matrix.add_notes(report.notes);
   preconditioner.add_notes(report.notes);
   collectively(partition.communicator(), [&] {
-    if (!driver_ || driver_->context != context) driver_ = std::make_unique<Driver<Scalar>>(context);
-    const Partition& of_steps = reduction != nullptr ? reduction->matrix().range() : partition;
-    if (workspace_ && workspace_->suits(partition, of_steps)) return;
+    if (!launch_state_ || launch_state_->context != context) launch_state_ = std::make_unique<LaunchState>(context);
+    const Partition& iterated = reduction != nullptr ? reduction->matrix().range() : partition;
+    if (workspace_ && workspace_->fits(partition, iterated)) return;
     workspace_.reset();
-    workspace_ = std::make_unique<Workspace<Scalar>>(partition, of_steps, make_method_);
+    workspace_ = std::make_unique<Workspace<Scalar>>(partition, iterated, make_method_);
   });
   std::optional<StiffRowScaling<Scalar>> scaling;
   if (preconditioner.is_identity() && StiffRowScaling<Scalar>::is_needed(matrix)) scaling.emplace(matrix);
-  run(matrix, x, solvable ? *solvable : b, scaling ? *scaling : preconditioner, reduction, deadline, report);
+  run(matrix, x, consistent_rhs ? *consistent_rhs : b, scaling ? *scaling : preconditioner, reduction, deadline,
+      report);
   context.fence();
   report.solve_seconds = stopwatch.seconds();
   report.peak_bytes = context.peak_bytes();
@@ -113,27 +114,33 @@ void Iteration<Scalar>::run(Action<Scalar>& matrix, Vector<Scalar>& x, const Vec
     if (control.history) report.history = {0};
     return;
   }
-  Steps<Scalar> steps(*workspace_, *driver_, matrix, preconditioner, reduction, control.graphs);
-  Run<Scalar> cycles(*this, steps, *workspace_, matrix, preconditioner, test, x, report, deadline);
-  const Measurement residual = cycles.solve();
+  InnerIteration<Scalar> inner(*workspace_, *launch_state_, matrix, preconditioner, reduction, control.graphs);
+  RestartLoop<Scalar> loop(*this, inner, *workspace_, matrix, preconditioner, test, x, report, deadline);
+  const Measurement residual = loop.solve();
 
-  std::optional<NamedMotion<Scalar>> motion;
-  if (test.loads_empty_rows()) {
+  std::optional<SingularityNote<Scalar>> singularity;
+  if (test.has_rhs_in_empty_rows()) {
     if (report.converged()) report.status = Status::stagnated;
     report.cause = Cause::singular;
-    motion = MotionName<Scalar>::of_empty_row(*matrix.assembled(), b);
+    singularity = SingularityNote<Scalar>::of_empty_row(*matrix.assembled(), b);
   } else if (report.cause == Cause::singular) {
-    motion = MotionName<Scalar>::of(matrix, cycles.diagnosis().free_motion(), cycles.diagnosis().is_hermitian());
+    singularity = SingularityNote<Scalar>::of_null_vector(matrix, loop.diagnosis().free_motion(),
+                                                          loop.diagnosis().is_hermitian());
   }
-  if (motion) {
-    add_note(report, motion->sentence);
-    report.free_row = motion->row;
-    free_motion = motion->vector;
+  if (singularity) {
+    add_note(report, singularity->sentence);
+    report.free_row = singularity->row;
+    free_motion = singularity->vector;
   }
   if (!report.converged()) {
-    report.notes.push_back(advice(report, {automatic, test.loads_empty_rows(), static_cast<bool>(matrix.nullspace()),
-                                           test.passes_by_default(residual), test.has_swamping_rows()}));
-  } else if (test.needs_the_floor(residual)) {
+    FailureDetails details;
+    details.automatic = automatic;
+    details.has_rhs_in_empty_rows = test.has_rhs_in_empty_rows();
+    details.declares_nullspace = static_cast<bool>(matrix.nullspace());
+    details.would_pass_by_default = test.passes_by_default(residual);
+    details.has_extreme_row_scaling = test.has_extreme_row_scaling();
+    report.notes.push_back(advice(report, details));
+  } else if (test.misses_normwise_test(residual)) {
     report.notes.emplace_back(
         "The residual is down to its rounding floor, which lies above the tolerance: x is as accurate as rounding "
         "allows.");

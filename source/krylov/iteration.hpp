@@ -11,8 +11,7 @@
 
 namespace kola::detail {
 
-template <class Scalar>
-struct Driver;
+struct LaunchState;
 
 template <class Scalar>
 struct Workspace;
@@ -30,7 +29,7 @@ class Iteration {
 
   Report solve(Action<Scalar>& matrix, Vector<Scalar>& x, const Vector<Scalar>& b, Action<Scalar>& preconditioner);
 
-  /// Lends the work vectors to others until the next solve.
+  /// Returns the work vectors to the arena until the next solve.
   void release_workspace();
 
   Control control;
@@ -44,7 +43,7 @@ class Iteration {
 
   std::string name_;
   MakeMethod<Scalar> make_method_;
-  std::unique_ptr<Driver<Scalar>> driver_;
+  std::unique_ptr<LaunchState> launch_state_;
   std::unique_ptr<Workspace<Scalar>> workspace_;
 };
 

@@ -1,5 +1,12 @@
-// MINRES (Paige and Saunders, SINUM 12, 1975). It minimises the residual in the norm of M⁻¹, so a further recurrence
-// carries the residual itself, by which Kola judges.
+// MINRES (Paige and Saunders, SINUM 12, 1975). The Lanczos process, with z = M⁻¹v,
+//
+//   γ_next v_next = Az − δv − γ v_old,  δ = z·Az,
+//
+// builds a tridiagonal matrix, and Givens rotations (c, s) keep its QR factors. With (R₀, R₁, R₂) the new column of R,
+//
+//   w_next = (z − R₁w − R₂w_old) / R₀,  e += cη w_next,  r = s²r − (cη / R₀) γ_next v_next,  η = −sη.
+//
+// The method minimises the residual in the norm of M⁻¹. It updates r only because the convergence test needs ‖r‖₂.
 #include <kola/krylov/solvers.hpp>
 
 #include "base/instantiate.hpp"
@@ -12,13 +19,13 @@ namespace {
 /// Inner products are divided by ρ, that of the first residual. So the vectors keep its size whatever the scale of A,
 /// and M may have either sign.
 template <class Scalar>
-struct MinresNumbers {
+struct MinresScalars {
   Wide<Scalar> rho = 0;
   Wide<Scalar> z_dot_q = 0;
   Wide<Scalar> q_dot_y = 0;
   int latest = 0;  ///< Which of two places holds the latest v and w.
 
-  double gamma = 0;  ///< The entry of the Lanczos matrix beside δ.
+  double gamma = 0;  ///< The off-diagonal entry of the Lanczos matrix.
   double eta = 1;
   double lanczos_norm = 0;  ///< An estimate from below.
   double cosine = 1, sine = 0, last_cosine = 1, last_sine = 0;
@@ -60,7 +67,7 @@ template <class Scalar>
 class Minres final : public Method<Scalar> {
  public:
   using Real = RealOf<Scalar>;
-  using Numbers = MinresNumbers<Scalar>;
+  using Scalars = MinresScalars<Scalar>;
 
   explicit Minres(const Partition& partition)
       : size_(partition.locally_owned_size()),
@@ -69,46 +76,46 @@ class Minres final : public Method<Scalar> {
         y_(partition),
         v_(partition.context(), 2 * size_),
         w_(partition.context(), 2 * size_),
-        numbers_(partition.context(), 1) {}
+        scalars_(partition.context(), 1) {}
 
   void start(const Cycle<Scalar>& cycle, double /*norm*/) override {
     const VectorKernels<Scalar> kernels(z_.partition());
-    fill(z_.context(), numbers_.data(), 1, Numbers());
+    fill(z_.context(), scalars_.data(), 1, Scalars());
     kernels.copy(v_.data(), cycle.residual.data());
     for (Scalar* vector : {v_.data() + size_, w_.data(), w_.data() + size_}) kernels.fill(vector, 0);
-    cycle.preconditioner.apply(z_, cycle.residual, {&numbers_.data()->rho, cycle.residual.data()});
-    sum_over_ranks(z_.context(), &numbers_.data()->rho, 1);
+    cycle.preconditioner.apply(z_, cycle.residual, {&scalars_.data()->rho, cycle.residual.data()});
+    sum_over_ranks(z_.context(), &scalars_.data()->rho, 1);
   }
 
-  // Beside the two operators, a step moves 16 vectors: 4 to orthogonalise and 12 to advance.
+  // Beside the two operators, a step reads or writes 16 vectors: 4 to orthogonalise q, and 12 for w, e, r, v and z.
   void step(const Cycle<Scalar>& cycle, int /*index*/) override {
     cycle.replay.run(z_.context(), [&] {
-      Numbers* numbers = numbers_.data();
-      cycle.matrix.apply(q_, z_, {&numbers->z_dot_q, z_.data()});  // q = Az
-      sum_over_ranks(z_.context(), &numbers->z_dot_q, 1);
+      Scalars* scalars = scalars_.data();
+      cycle.matrix.apply(q_, z_, {&scalars->z_dot_q, z_.data()});  // q = Az
+      sum_over_ranks(z_.context(), &scalars->z_dot_q, 1);
       orthogonalize();                                                     // q -= δ v + γ v_old
-      cycle.preconditioner.apply(y_, q_, {&numbers->q_dot_y, q_.data()});  // y = M⁻¹q
-      sum_over_ranks(z_.context(), &numbers->q_dot_y, 1);
-      advance(cycle.correction.data(), cycle.residual.data(), cycle.progress);
+      cycle.preconditioner.apply(y_, q_, {&scalars->q_dot_y, q_.data()});  // y = M⁻¹q
+      sum_over_ranks(z_.context(), &scalars->q_dot_y, 1);
+      update_vectors(cycle.correction.data(), cycle.residual.data(), cycle.progress);
     });
   }
 
   void orthogonalize() {
-    const Numbers* numbers = numbers_.data();
+    const Scalars* scalars = scalars_.data();
     const Scalar* v = v_.data();
     Scalar* q = q_.data();
     const std::size_t size = size_;
     for_each(
         z_.context(), "kola::MINRES::orthogonalize", z_.locally_owned_size(), KOLA_LAMBDA(Offset i) {
-          q[i] -= static_cast<Real>(numbers->delta()) * v[numbers->latest * size + i] +
-                  static_cast<Real>(numbers->gamma) * v[(1 - numbers->latest) * size + i];
+          q[i] -= static_cast<Real>(scalars->delta()) * v[scalars->latest * size + i] +
+                  static_cast<Real>(scalars->gamma) * v[(1 - scalars->latest) * size + i];
         });
   }
 
   /// The new v and w take the places of the oldest.
-  void advance(Scalar* e, Scalar* r, Progress* progress) {
+  void update_vectors(Scalar* e, Scalar* r, Progress* progress) {
     using Sum = Sums<double>;
-    Numbers* numbers = numbers_.data();
+    Scalars* scalars = scalars_.data();
     const Scalar* q = q_.data();
     const Scalar* y = y_.data();
     Scalar* z = z_.data();
@@ -116,9 +123,9 @@ class Minres final : public Method<Scalar> {
     Scalar* w = w_.data();
     const std::size_t size = size_;
     for_each(
-        z_.context(), "kola::MINRES::rotate", 1, KOLA_LAMBDA(Offset) { numbers->rotate(*progress); });
+        z_.context(), "kola::MINRES::rotate", 1, KOLA_LAMBDA(Offset) { scalars->rotate(*progress); });
     const auto update = KOLA_LAMBDA(Offset i, Sum & squares) {
-      const Numbers& n = *numbers;
+      const Scalars& n = *scalars;
       const std::size_t oldest = n.latest * size + i;
       const Wide<Scalar> direction =
           (widen(z[i]) - n.column[1] * widen(w[(1 - n.latest) * size + i]) - n.column[2] * widen(w[oldest])) /
@@ -131,8 +138,8 @@ class Minres final : public Method<Scalar> {
       squares[0] += squared_magnitude(r[i]);
     };
     reduce_over_ranks<Sum>(
-        z_.context(), "kola::MINRES::advance", z_.locally_owned_size(), update, KOLA_LAMBDA(const Sum& squares) {
-          progress->complete_step(std::sqrt(squares[0]), numbers->gamma > 0 ? Outcome::running : Outcome::breakdown);
+        z_.context(), "kola::MINRES::update_vectors", z_.locally_owned_size(), update, KOLA_LAMBDA(const Sum& squares) {
+          progress->complete_step(std::sqrt(squares[0]), scalars->gamma > 0 ? Outcome::running : Outcome::breakdown);
         });
   }
 
@@ -140,7 +147,7 @@ class Minres final : public Method<Scalar> {
   std::size_t size_;
   WorkVector<Scalar> z_, q_, y_;
   Array<Scalar> v_, w_;  ///< Two of each.
-  Array<Numbers> numbers_;
+  Array<Scalars> scalars_;
 };
 
 }  // namespace

@@ -6,16 +6,16 @@
 
 namespace kola::detail {
 
-/// Solves the normal equations, whose rows are `stride` apart, by elimination in the given order. An unknown whose
-/// vector depends on earlier ones, to within this share of its squared norm, stays zero.
+/// Solves gram × y = rhs by Gaussian elimination in the given order. The rows of `gram` are `stride` apart. An unknown
+/// stays zero if its pivot is at most `tolerance` times its diagonal entry, as its vector then depends on earlier ones.
 template <class Number>
 std::vector<Number> solve_normal_equations(const std::vector<Number>& gram, int stride, std::vector<Number> rhs,
-                                           const std::vector<int>& order, double dependent) {
+                                           const std::vector<int>& order, double tolerance) {
   std::vector<Number> reduced = gram;
   const auto at = [&](int row, int column) -> Number& { return reduced[row * stride + column]; };
   std::vector<int> pivots;
   for (auto k = order.begin(); k != order.end(); ++k) {
-    if (!(real_part(at(*k, *k)) > dependent * real_part(gram[*k * stride + *k]))) continue;
+    if (!(real_part(at(*k, *k)) > tolerance * real_part(gram[*k * stride + *k]))) continue;
     pivots.push_back(*k);
     for (auto i = k + 1; i != order.end(); ++i) {
       const Number factor = at(*i, *k) / real_part(at(*k, *k));

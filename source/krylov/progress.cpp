@@ -4,8 +4,8 @@
 
 namespace kola::detail {
 
-void Monitor::start(double target, double ceiling) {
-  fill(context_, progress_.data(), 1, Progress{0, 0, target, ceiling, samples_});
+void ProgressMonitor::start(double target, double ceiling) {
+  fill(context_, progress_.data(), 1, Progress{0, 0, target, ceiling, results_});
 }
 
 }  // namespace kola::detail

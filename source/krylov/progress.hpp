@@ -10,65 +10,65 @@
 namespace kola::detail {
 
 /// Why a cycle of steps ended, or `running` if only the count of steps ended it.
-enum class Outcome { running, reached, breakdown, least_squares, diverged, indefinite, not_finite };
+enum class Outcome { running, reached_target, breakdown, least_squares, diverged, indefinite, not_finite };
 
 /// What one step tells the host.
-struct Sample {
+struct StepResult {
   Outcome outcome = Outcome::running;
   int steps = 0;    ///< Completed in this cycle. A step that fails does not count.
   double norm = 0;  ///< The method's estimate of the residual.
 };
 
-/// The state of a cycle on the device, where a method's kernels judge each step without the host.
+/// The state of a cycle on the device, where a method's kernels test each step without the host.
 struct Progress {
   int halt;  ///< The flag of the cycle's HaltScope.
   int steps;
-  double target;
-  double ceiling;
-  Sample* samples;  ///< Two, in pinned memory. Steps take them in turn, so the host can read one step behind.
+  double target;        ///< The cycle halts at a residual of this norm or less,
+  double ceiling;       ///< and above this one.
+  StepResult* results;  ///< Two, in pinned memory. Steps take them in turn, so the host can read one step behind.
 
   /// Counts a step that left a residual of this norm, and halts if there should be no more.
   KOKKOS_INLINE_FUNCTION void complete_step(double norm, Outcome otherwise = Outcome::running) {
     if (!is_finite(norm)) return fail(Outcome::not_finite);
-    const Outcome outcome = norm <= target ? Outcome::reached : norm > ceiling ? Outcome::diverged : otherwise;
-    samples[steps % 2] = {outcome, steps + 1, norm};
+    const Outcome outcome = norm <= target ? Outcome::reached_target : norm > ceiling ? Outcome::diverged : otherwise;
+    results[steps % 2] = {outcome, steps + 1, norm};
     ++steps;
     halt = outcome != Outcome::running ? 1 : 0;
   }
 
   KOKKOS_INLINE_FUNCTION void fail(Outcome outcome) {
-    samples[steps % 2] = {outcome, steps, 0};
+    results[steps % 2] = {outcome, steps, 0};
     halt = 1;
   }
 };
 
 /// The host's side of Progress.
-class Monitor {
+class ProgressMonitor {
  public:
-  explicit Monitor(const Context& context)
+  explicit ProgressMonitor(const Context& context)
       : context_(context),
         progress_(context, 1),
-        sample_memory_(2 * sizeof(Sample), context, "kola::Solver::samples"),
-        samples_(reinterpret_cast<Sample*>(sample_memory_.data())) {}
+        result_memory_(2 * sizeof(StepResult), context, "kola::Solver::samples"),
+        results_(reinterpret_cast<StepResult*>(result_memory_.data())) {}
 
   Progress* progress() const { return progress_.data(); }
 
   void start(double target, double ceiling);
 
-  /// Follows the launches of a step.
+  /// Records an event behind the launches of a step.
   void mark(int step) { events_[step % 2].record(context_); }
 
   /// Waits for a marked step. No more than one later step may have been launched.
-  Sample await(int step) const {
+  StepResult await(int step) const {
     events_[step % 2].synchronize();
-    return samples_[step % 2];
+    return results_[step % 2];
   }
 
  private:
   Context context_;
   Array<Progress> progress_;
-  Buffer<char, PinnedSpace> sample_memory_;  // Kokkos 3 would launch a kernel to destroy a View of structs
-  Sample* samples_;
+  Buffer<char, PinnedSpace> result_memory_;  // Kokkos 3 would launch a kernel to destroy a View of structs
+  StepResult* results_;
   std::array<Event, 2> events_;
 };
 

@@ -28,11 +28,12 @@ Norms<2> norms_of_both(const Partition& partition, const Scalar* u, const Scalar
 }
 
 struct ResidualNorms {
-  Norm counted, solved, empty;  ///< Of three parts of r.
-  Norm floor, solution;         ///< In the free rows.
+  Norm unsolved, solved,
+      empty;             ///< Of r: in the rows left to solve, the fixed rows at their floors, and the empty rows.
+  Norm floor, solution;  ///< In the free rows.
 
   KOKKOS_INLINE_FUNCTION void join(const ResidualNorms& other) {
-    counted.join(other.counted);
+    unsolved.join(other.unsolved);
     solved.join(other.solved);
     empty.join(other.empty);
     floor.join(other.floor);
@@ -42,8 +43,8 @@ struct ResidualNorms {
 
 /// Also clears `r` where no iteration could lower it: in empty rows, and in fixed rows that are solved to rounding.
 template <class Scalar>
-ResidualNorms take_norms(const Partition& partition, RowKinds::Lookup kinds, Scalar* r, const double* floors,
-                         const Scalar* x) {
+ResidualNorms residual_norms(const Partition& partition, RowKinds::Lookup kinds, Scalar* r, const double* floors,
+                             const Scalar* x) {
   const auto add = KOLA_LAMBDA(Offset i, ResidualNorms & norms) {
     const RowKind kind = kinds[i];
     const Wide<Scalar> residual = widen(r[i]);
@@ -55,7 +56,7 @@ ResidualNorms take_norms(const Partition& partition, RowKinds::Lookup kinds, Sca
     } else if (kind != RowKind::free && magnitude(residual) <= 2 * floors[i]) {
       norms.solved.add(residual);
     } else {
-      return norms.counted.add(residual);
+      return norms.unsolved.add(residual);
     }
     r[i] = 0;
   };
@@ -63,9 +64,9 @@ ResidualNorms take_norms(const Partition& partition, RowKinds::Lookup kinds, Sca
                                           add);
 }
 
-/// The norm of what lies above the floors, and that of the whole rows in which something does.
+/// ‖max(|r| − floors, 0)‖, and the norm of r in the rows where |r| exceeds the floor.
 template <class Scalar>
-Norms<2> norms_above(const Partition& partition, const Scalar* r, const double* floors) {
+Norms<2> norms_above_floors(const Partition& partition, const Scalar* r, const double* floors) {
   const auto add = KOLA_LAMBDA(Offset i, Norms<2> & norms) {
     const double size = magnitude(r[i]);
     if (size <= floors[i]) return;
@@ -76,7 +77,7 @@ Norms<2> norms_above(const Partition& partition, const Scalar* r, const double* 
                                      partition.locally_owned_size(), add);
 }
 
-/// The norms of the residual and of what lies above any floors, with each row divided by its sensitivity.
+/// ‖r / σ‖ and, unless `floors` is null, ‖max(|r| − floors, 0) / σ‖, with σ the sensitivities.
 template <class Scalar>
 Norms<2> scaled_norms(const Partition& partition, const Scalar* r, const double* floors, const double* sensitivities) {
   const auto add = KOLA_LAMBDA(Offset i, Norms<2> & norms) {
@@ -89,7 +90,7 @@ Norms<2> scaled_norms(const Partition& partition, const Scalar* r, const double*
 }
 
 template <class Scalar>
-void clear_below(const Partition& partition, Scalar* r, const double* floors) {
+void clear_below_floors(const Partition& partition, Scalar* r, const double* floors) {
   for_each(
       partition.context(), "kola::Solver::clear_rounding", partition.locally_owned_size(), KOLA_LAMBDA(Offset i) {
         if (magnitude(r[i]) <= floors[i]) r[i] = 0;

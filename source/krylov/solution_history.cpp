@@ -1,7 +1,9 @@
-// Guesses by least squares over earlier solutions (Fischer, Comput. Methods Appl. Mech. Engrg. 163, 1998).
+// Initial guesses by projection onto earlier solutions X (Fischer, Comput. Methods Appl. Mech. Engrg. 163, 1998):
+//
+//   x = X c,  c = argmin ‖b − A X c‖.
 //
 // Solutions in a sequence are nearly parallel, which normal equations cannot resolve. So the ring holds the latest one
-// and the steps between the others, which span the same space, and the equations are for the step from the latest.
+// and the differences of successive ones, which span the same space, and the unknown is the change from the latest.
 #include <kola/krylov/solution_history.hpp>
 
 #include "base/instantiate.hpp"
@@ -14,7 +16,7 @@ namespace kola {
 namespace detail {
 namespace {
 
-constexpr int deepest_history = 32;
+constexpr int largest_history_depth = 32;
 
 }  // namespace
 
@@ -34,7 +36,7 @@ class SolutionRing {
   int size() const { return size_; }
 
   void remember(const Vector<Scalar>& x) {
-    require_alike(x.partition());
+    require_same_partition(x.partition());
     const InOrder order(context(), x.context());
     const VectorKernels<Scalar> kernels(partition_);
     if (size_ > 0) kernels.combine(vectors_[latest_], 1, x.data(), -1, vectors_[latest_]);
@@ -45,7 +47,7 @@ class SolutionRing {
   }
 
   void guess(Action<Scalar>& matrix, Vector<Scalar>& x, const Vector<Scalar>& b) {
-    require_alike(matrix.range());
+    require_same_partition(matrix.range());
     if (matrix.context() != context())
       throw UsageError("the matrix and the history's solutions belong to different contexts. Make both with the same.");
     require_partition(x, partition_, "the solution");
@@ -56,7 +58,7 @@ class SolutionRing {
 
     auto residual = WorkVector<Scalar>::on_all_ranks(partition_);
     residual = b;
-    weigh(matrix, residual);
+    scale_stiff_rows(matrix, residual);
     VectorKernels<Scalar>(partition_).combine(residual.data(), 1, residual.data(), -1, images_[latest_]);
     images_.project(residual.data(), size_, products_.data() + outdated_ * depth_);
 
@@ -76,14 +78,14 @@ class SolutionRing {
   const Context& context() const { return partition_.context(); }
   int slot(int age) const { return (latest_ + depth_ - age) % depth_; }
 
-  void require_alike(const Partition& partition) const {
+  void require_same_partition(const Partition& partition) const {
     if (partition != partition_)
       throw UsageError("the history holds solutions of ", partition_.size(), " entries, and this system has ",
                        partition.size(), " or shares them otherwise. Call clear() after a change of mesh.");
   }
 
   /// Penalty rows would otherwise be all that the fit sees.
-  static void weigh(Action<Scalar>& matrix, Vector<Scalar>& residual) {
+  static void scale_stiff_rows(Action<Scalar>& matrix, Vector<Scalar>& residual) {
     if (StiffRowScaling<Scalar>::is_needed(matrix)) StiffRowScaling<Scalar>(matrix).apply(residual, residual, {});
   }
 
@@ -97,13 +99,13 @@ class SolutionRing {
     for (int age = 0; age < outdated_; ++age) {
       Vector<Scalar> image = vector_at(partition_, images_[slot(age)]);
       matrix.apply_to_any(image, vector_at(partition_, vectors_[slot(age)]));
-      weigh(matrix, image);
+      scale_stiff_rows(matrix, image);
     }
     for (int age = 0; age < outdated_; ++age)
       images_.project(images_[slot(age)], size_, products_.data() + age * depth_);
   }
 
-  /// The coefficients of the step from the latest solution. The last row of `products` is with its residual.
+  /// The coefficients of the step from the latest solution. The last row of `products` is the right-hand side.
   std::vector<Number> fit(const std::vector<Number>& products) {
     for (int age = 0; age < outdated_; ++age)
       for (int j = 0; j < size_; ++j) {
@@ -134,8 +136,8 @@ class SolutionRing {
 
 template <class Scalar>
 SolutionHistory<Scalar>::SolutionHistory(int depth) : depth_(depth) {
-  if (depth < 1 || depth > detail::deepest_history)
-    throw UsageError("a history remembers 1 to ", detail::deepest_history, " solutions, not ", depth, ".");
+  if (depth < 1 || depth > detail::largest_history_depth)
+    throw UsageError("a history remembers 1 to ", detail::largest_history_depth, " solutions, not ", depth, ".");
 }
 
 template <class Scalar>

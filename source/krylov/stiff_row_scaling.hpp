@@ -5,8 +5,8 @@
 
 namespace kola::detail {
 
-/// Brings all rows down to the size of the softest. It stands in for the identity where a penalty would otherwise leave
-/// a solve with a condition number of up to 1e30.
+/// The diagonal preconditioner that scales each row down to the size of the smallest free row. It replaces the identity
+/// where a penalty would otherwise leave a condition number of up to 1e30. Its two thresholds are empirical.
 template <class Scalar>
 class StiffRowScaling final : public Action<Scalar> {
  public:

@@ -1,31 +1,22 @@
-// A null vector is named by what it looks like around its largest entry, and by how far that pattern reaches. So a
-// loose part or a hinged one is recognised as the whole body is.
-#include "krylov/motion_name.hpp"
-
-#include <numeric>
+#include "krylov/singularity_note.hpp"
 
 #include "base/instantiate.hpp"
-#include "krylov/convergence_test.hpp"
-#include "krylov/normal_equations.hpp"
+#include "krylov/mode_fit.hpp"
 #include "krylov/null_vector.hpp"
-#include "parallel/reductions.hpp"
 #include "vector/work_vector.hpp"
 
 namespace kola::detail {
 namespace {
 
-/// Entries of a motion that differ by less, as a share of the largest, count as equal.
-constexpr double same_entry = 1e-2;
-
 /// The first row in which |v| is about as large as anywhere, so that rounding does not choose among equals.
 template <class Scalar>
 GlobalIndex find_peak(const Partition& partition, const Scalar* v) {
-  const double nearly_largest = (1 - same_entry) * VectorKernels<Scalar>(partition).largest(v);
+  const double nearly_largest = (1 - null_entry_tolerance) * VectorKernels<Scalar>(partition).largest(v);
   const GlobalIndex first = partition.first_owned();
-  const auto look = KOLA_LAMBDA(Offset i, First & peak) {
+  const auto add = KOLA_LAMBDA(Offset i, First & peak) {
     if (magnitude(v[i]) >= nearly_largest) peak.add(first + i);
   };
-  return reduce_over_ranks<First>(partition.context(), "kola::Solver::find_peak", partition.locally_owned_size(), look)
+  return reduce_over_ranks<First>(partition.context(), "kola::Solver::find_peak", partition.locally_owned_size(), add)
       .index;
 }
 
@@ -39,93 +30,6 @@ GlobalIndex scale_to_peak(Vector<Scalar>& v) {
     peak[0] = widen(download(partition.context(), v.data() + (row - partition.first_owned())));
   VectorKernels<Scalar>(partition).divide(v.data(), Scalar(join_across(partition.communicator(), peak)[0]));
   return row;
-}
-
-/// A combination of modes that matches a motion around one row.
-template <class Number>
-struct LocalFit {
-  Sums<Number, most_modes> coefficients;
-  Sums<int> mismatches;
-
-  void join(const LocalFit& other) {
-    coefficients.join(other.coefficients);
-    mismatches.join(other.mismatches);
-  }
-};
-
-/// The row's own unknown, and those of this rank that it is coupled to.
-template <class Scalar>
-std::vector<Index> neighbourhood(const LocalMatrix<Scalar>& matrix, Index row) {
-  constexpr Offset most_neighbours = 128;
-  const std::vector<Offset> ends = download(matrix.context(), matrix.graph().offsets + row, 2);
-  const Offset count = smaller(ends[1] - ends[0], most_neighbours);
-  const std::vector<Index> columns = download(matrix.context(), matrix.graph().columns + ends[0], count);
-  const std::vector<Scalar> values = download(matrix.context(), matrix.values().data() + ends[0], count);
-  std::vector<Index> coupled = {row};
-  for (Offset k = 0; k < count; ++k)
-    if (columns[k] != row && values[k] != Scalar(0)) coupled.push_back(columns[k]);
-  return coupled;
-}
-
-/// By least squares.
-template <class Scalar>
-auto fit_around(const LocalMatrix<Scalar>& matrix, const Scalar* v, Index row, const Modes<Wide<Scalar>>& modes) {
-  using Number = Wide<Scalar>;
-  const int count = modes.count;
-  std::vector<std::pair<Number, std::vector<Number>>> samples;
-  std::vector<Number> gram(count * count, 0), rhs(count, 0);
-  for (const std::size_t i : neighbourhood(matrix, row)) {
-    const auto& [value, of_modes] = samples.emplace_back(
-        widen(download(matrix.context(), v + i)), download(matrix.context(), modes.values.data() + i * count, count));
-    for (int a = 0; a < count; ++a) {
-      rhs[a] += inner(of_modes[a], value);
-      for (int b = 0; b < count; ++b) gram[a * count + b] += inner(of_modes[a], of_modes[b]);
-    }
-  }
-  std::vector<int> order(count);
-  std::iota(order.begin(), order.end(), 0);
-  const std::vector<Number> coefficients = solve_normal_equations(gram, count, rhs, order, 1e-13);
-  LocalFit<Number> fit;
-  std::copy(coefficients.begin(), coefficients.end(), fit.coefficients.value);
-  for (const auto& [value, of_modes] : samples) {
-    const Number fitted = std::inner_product(coefficients.begin(), coefficients.end(), of_modes.begin(), Number(0));
-    fit.mismatches[0] += magnitude(value - fitted) > same_entry ? 1 : 0;
-  }
-  return fit;
-}
-
-/// How far a fit reaches.
-struct Extent {
-  Sums<GlobalIndex> missed;  ///< The free rows that it gets wrong.
-  Largest rotation;          ///< What its rotations add in the others.
-
-  KOKKOS_INLINE_FUNCTION void join(const Extent& other) {
-    missed.join(other.missed);
-    rotation.join(other.rotation);
-  }
-};
-
-template <class Scalar>
-Extent measure_extent(Matrix<Scalar>& matrix, const Scalar* v, const Modes<Wide<Scalar>>& modes,
-                      const Sums<Wide<Scalar>, most_modes> coefficients) {
-  const RowKinds::Lookup kinds = row_kinds_of(matrix).lookup();
-  const Wide<Scalar>* values = modes.values.data();
-  const int count = modes.count;
-  const int first_rotation = count - modes.dimension * (modes.dimension - 1) / 2;
-  const auto compare = KOLA_LAMBDA(Offset i, Extent & extent) {
-    if (kinds[i] != RowKind::free) return;
-    Wide<Scalar> translation = 0, rotation = 0;
-    for (int c = 0; c < count; ++c)
-      (c < first_rotation ? translation : rotation) +=
-          coefficients[c] * values[static_cast<std::size_t>(i) * count + c];
-    if (magnitude(widen(v[i]) - translation - rotation) > same_entry) {
-      extent.missed[0] += 1;
-    } else {
-      extent.rotation.add(magnitude(rotation));
-    }
-  };
-  return reduce_over_ranks<Extent>(matrix.context(), "kola::Solver::measure_motion",
-                                   matrix.range().locally_owned_size(), compare);
 }
 
 /// Whether the matrix annihilates `v`, whose entries are 0 and 1.
@@ -157,7 +61,7 @@ std::string direction(const Number* components, int dimension) {
   const Number* largest = std::max_element(components, components + dimension, is_smaller);
   double squares = 0;
   for (int axis = 0; axis < dimension; ++axis) squares += squared_magnitude(components[axis] / *largest);
-  if (squares < 1 + same_entry) return {"xyz"[largest - components]};
+  if (squares < 1 + null_entry_tolerance) return {"xyz"[largest - components]};
   std::string text;
   for (int axis = 0; axis < dimension; ++axis) {
     const double hundredths = std::round(100 * real_part(components[axis] / *largest) / std::sqrt(squares));
@@ -166,38 +70,39 @@ std::string direction(const Number* components, int dimension) {
   return text + ")";
 }
 
-/// What follows "nothing", if the motion is a combination of the `modes`.
+/// The words that follow "The matrix is singular: nothing", if the motion is a combination of the `modes`.
 template <class Scalar>
-std::optional<Wordings> name_as_modes(Matrix<Scalar>& matrix, const Scalar* v, GlobalIndex row,
-                                      const Modes<Wide<Scalar>>& modes) {
+std::optional<Wordings> describe_as_modes(Matrix<Scalar>& matrix, const Scalar* v, GlobalIndex row,
+                                          const Modes<Wide<Scalar>>& modes) {
   LocalFit<Wide<Scalar>> fit;
   if (matrix.range().owner(row) == matrix.ranks().rank())
-    fit = fit_around(matrix.local(), v, static_cast<Index>(row - matrix.range().first_owned()), modes);
+    fit = fit_modes_around(matrix.local(), v, static_cast<Index>(row - matrix.range().first_owned()), modes);
   fit = join_across(matrix.ranks(), fit);
   if (fit.mismatches[0] > 0) return std::nullopt;
-  const Extent extent = measure_extent(matrix, v, modes, fit.coefficients);
+  constexpr double least_rotation = 0.25;  // of the peak; an empirical choice
+  const GlobalMatch match = compare_on_all_rows(matrix, v, modes, fit.coefficients);
   const Wide<Scalar>* coefficients = fit.coefficients.value;
   const std::string motion =
       modes.dimension == 0                       ? "a combination of the near-nullspace vectors"
       : all_translations_are_free(matrix, modes) ? "a rigid-body motion in any direction"
-      : extent.rotation.value < 0.25             ? "a translation along " + direction(coefficients, modes.dimension)
+      : match.rotation.value < least_rotation    ? "a translation along " + direction(coefficients, modes.dimension)
       : modes.dimension == 2                     ? "a rotation about z"
                                                  : "a rotation about " + direction(coefficients + modes.count - 3, 3);
-  return worded(extent.missed[0] == 0 ? "holds this body" : "holds a part of this body", " against ", motion,
+  return worded(match.missed[0] == 0 ? "holds this body" : "holds a part of this body", " against ", motion,
                 ", which moves row ", Position{row}, ", and the load is not in balance.");
 }
 
 /// The same, if the rows in which `motion` is 1 are free to move alone. It then becomes that constant exactly.
 template <class Scalar>
-std::optional<Wordings> name_as_constant(Matrix<Scalar>& matrix, Vector<Scalar>& motion, GlobalIndex row,
-                                         bool is_hermitian) {
+std::optional<Wordings> describe_as_constant(Matrix<Scalar>& matrix, Vector<Scalar>& motion, GlobalIndex row,
+                                             bool is_hermitian) {
   const VectorKernels<Scalar> kernels(matrix.range());
   auto constant = WorkVector<Scalar>::on_all_ranks(matrix.range());
   const Scalar* v = motion.data();
   Scalar* ones = constant.data();
   for_each(
       matrix.context(), "kola::Solver::round_motion", motion.locally_owned_size(),
-      KOLA_LAMBDA(Offset i) { ones[i] = magnitude(v[i] - Scalar(1)) <= same_entry ? 1 : 0; });
+      KOLA_LAMBDA(Offset i) { ones[i] = magnitude(v[i] - Scalar(1)) <= null_entry_tolerance ? 1 : 0; });
   if (!annihilates<Scalar>(matrix, constant)) return std::nullopt;
   kernels.copy(motion.data(), ones);
   const auto count = static_cast<GlobalIndex>(kernels.sum_of_magnitudes(ones));
@@ -218,16 +123,16 @@ std::shared_ptr<Vector<Scalar>> new_vector(const Partition& partition) {
 }  // namespace
 
 template <class Scalar>
-NamedMotion<Scalar> MotionName<Scalar>::of(Action<Scalar>& matrix, const Vector<Scalar>& null_vector,
-                                           bool is_hermitian) {
+SingularityNote<Scalar> SingularityNote<Scalar>::of_null_vector(Action<Scalar>& matrix,
+                                                                const Vector<Scalar>& null_vector, bool is_hermitian) {
   const auto motion = new_vector<Scalar>(matrix.range());
   VectorKernels<Scalar>(matrix.range()).copy(motion->data(), null_vector.data());
   const GlobalIndex row = scale_to_peak(*motion);
   std::optional<Wordings> name;
   if (Matrix<Scalar>* entries = matrix.assembled()) {
     const Modes<Wide<Scalar>>* modes = entries->near_nullspace().get();
-    if (modes != nullptr && modes->count > 1) name = name_as_modes(*entries, motion->data(), row, *modes);
-    if (!name) name = name_as_constant(*entries, *motion, row, is_hermitian);
+    if (modes != nullptr && modes->count > 1) name = describe_as_modes(*entries, motion->data(), row, *modes);
+    if (!name) name = describe_as_constant(*entries, *motion, row, is_hermitian);
   }
   const Wordings any = worded("resists a motion that is largest in row ", Position{row},
                               ", such as a rigid-body motion or a mechanism, and b is not in balance.");
@@ -235,7 +140,7 @@ NamedMotion<Scalar> MotionName<Scalar>::of(Action<Scalar>& matrix, const Vector<
 }
 
 template <class Scalar>
-NamedMotion<Scalar> MotionName<Scalar>::of_empty_row(Matrix<Scalar>& matrix, const Vector<Scalar>& b) {
+SingularityNote<Scalar> SingularityNote<Scalar>::of_empty_row(Matrix<Scalar>& matrix, const Vector<Scalar>& b) {
   const Partition& partition = matrix.range();
   const auto motion = new_vector<Scalar>(partition);
   const RowKinds::Lookup kinds = row_kinds_of(matrix).lookup();
@@ -256,6 +161,6 @@ NamedMotion<Scalar> MotionName<Scalar>::of_empty_row(Matrix<Scalar>& matrix, con
           is_free ? motion : nullptr};
 }
 
-KOLA_INSTANTIATE(MotionName);
+KOLA_INSTANTIATE(SingularityNote);
 
 }  // namespace kola::detail

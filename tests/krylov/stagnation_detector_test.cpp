@@ -1,4 +1,4 @@
-#include "krylov/residual_watch.hpp"
+#include "krylov/stagnation_detector.hpp"
 
 #include <gtest/gtest.h>
 
@@ -13,35 +13,35 @@ using detail::Symptom;
 
 /// The iterations, of 10,000, at which a residual of norm_at(iteration) shows that symptom.
 std::vector<int> iterations_with(Symptom symptom, const std::function<double(int)>& norm_at, double spread = 1) {
-  detail::ResidualWatch watch(0, 10000, spread, false);
-  watch.restart(0, 1);
+  detail::StagnationDetector detector(0, 10000, spread, false);
+  detector.restart(0, 1);
   std::vector<int> found;
   for (int iteration = 1; iteration <= 10000; ++iteration) {
-    watch.record(iteration, norm_at(iteration));
-    if (watch.symptom() == symptom) found.push_back(iteration);
-    if (watch.symptom() != Symptom::none) watch.dismiss_symptom();
+    detector.record(iteration, norm_at(iteration));
+    if (detector.symptom() == symptom) found.push_back(iteration);
+    if (detector.symptom() != Symptom::none) watch.dismiss_symptom();
   }
   return found;
 }
 
-TEST(ResidualWatch, SeesNothingInASteadyGainWithSpikes) {
+TEST(StagnationDetector, SeesNothingInASteadyGainWithSpikes) {
   const auto spiky = [](int iteration) { return std::pow(0.95, iteration) * (iteration % 7 == 0 ? 1e4 : 1); };
   EXPECT_EQ(iterations_with(Symptom::none, spiky).size(), 10000U);
 }
 
-TEST(ResidualWatch, AsksForEverRarerLooksWhileNothingIsGained) {
-  const std::vector<int> looks = iterations_with(Symptom::no_gain, [](int iteration) { return 1 + iteration % 2; });
+TEST(StagnationDetector, AsksForEverRarerLooksWhileNothingIsGained) {
+  const std::vector<int> looks = iterations_with(Symptom::stall, [](int iteration) { return 1 + iteration % 2; });
   ASSERT_FALSE(looks.empty());
   EXPECT_EQ(looks.front(), 32);
   EXPECT_LT(looks.size(), 20U);
 }
 
-TEST(ResidualWatch, ReportsAPlateauOnce) {
+TEST(StagnationDetector, ReportsAPlateauOnce) {
   const auto levelling = [](int iteration) { return 0.5 + std::pow(0.1, iteration); };
   EXPECT_EQ(iterations_with(Symptom::plateau, levelling), std::vector{10});  // five steps after it is within 1e-4
 }
 
-TEST(ResidualWatch, CallsAHighResidualDivergentSoonerTheHigherItIs) {
+TEST(StagnationDetector, CallsAHighResidualDivergentSoonerTheHigherItIs) {
   const auto first_at = [](double height, double spread = 1) {
     const auto found = iterations_with(
         Symptom::divergence, [height](int iteration) { return height * (1 + iteration % 2); }, spread);

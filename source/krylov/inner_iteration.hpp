@@ -1,4 +1,4 @@
-// The steps of one cycle: launching them, and hearing from the device how each went.
+// The Krylov iterations of one cycle: the host launches them, and reads each one's result from the device.
 #pragma once
 
 #include <kola/krylov/control.hpp>
@@ -8,32 +8,31 @@
 
 namespace kola::detail {
 
-/// What launches and watches the steps. It is small, but not from the arena, and so outlasts a Workspace.
-template <class Scalar>
-struct Driver {
-  explicit Driver(const Context& owner) : context(owner), monitor(owner) {}
+/// The events, pinned memory and graph of a solver. They are small but not from the arena, and so outlast a Workspace.
+struct LaunchState {
+  explicit LaunchState(const Context& owner) : context(owner), monitor(owner) {}
 
   Context context;
-  Monitor monitor;
+  ProgressMonitor monitor;
   Replay replay;
 };
 
 template <class Scalar>
 struct Workspace {
-  /// Steps run on the whole, or on the smaller system of a Reduction.
-  Workspace(const Partition& whole, const Partition& of_steps, const MakeMethod<Scalar>& make_method)
+  /// The method runs on the whole system, or on the smaller system of a Reduction.
+  Workspace(const Partition& whole, const Partition& iterated, const MakeMethod<Scalar>& make_method)
       : residual(whole),
         correction(whole),
         floors(whole.context(), whole.locally_owned_size()),
-        method(make_method(of_steps)) {
-    if (of_steps == whole) return;
-    reduced_residual.emplace(of_steps);
-    reduced_correction.emplace(of_steps);
+        method(make_method(iterated)) {
+    if (iterated == whole) return;
+    reduced_residual.emplace(iterated);
+    reduced_correction.emplace(iterated);
   }
 
-  bool suits(const Partition& whole, const Partition& of_steps) const {
+  bool fits(const Partition& whole, const Partition& iterated) const {
     return residual.partition() == whole && residual.context() == whole.context() &&
-           (reduced_residual ? *reduced_residual : residual).partition() == of_steps;
+           (reduced_residual ? *reduced_residual : residual).partition() == iterated;
   }
 
   WorkVector<Scalar> residual;
@@ -43,23 +42,23 @@ struct Workspace {
   std::unique_ptr<Method<Scalar>> method;
 };
 
-/// Solves for a correction to the workspace's residual, in stretches between which the caller may look at it.
+/// Runs the Method on A e = r. The caller may pause it, inspect e and resume.
 template <class Scalar>
-class Steps {
+class InnerIteration {
  public:
-  Steps(Workspace<Scalar>& workspace, Driver<Scalar>& driver, Action<Scalar>& matrix, Action<Scalar>& preconditioner,
-        Reduction<Scalar>* reduction, bool graphs)
+  InnerIteration(Workspace<Scalar>& workspace, LaunchState& launch_state, Action<Scalar>& matrix,
+                 Action<Scalar>& preconditioner, Reduction<Scalar>* reduction, bool graphs)
       : workspace_(workspace),
-        monitor_(driver.monitor),
+        monitor_(launch_state.monitor),
         reduction_(reduction),
         cycle_{reduction != nullptr ? reduction->matrix() : matrix,
                reduction != nullptr ? reduction->preconditioner() : preconditioner,
                reduction != nullptr ? *workspace.reduced_residual : workspace.residual,
                reduction != nullptr ? *workspace.reduced_correction : workspace.correction,
-               driver.monitor.progress(),
-               driver.replay},
+               launch_state.monitor.progress(),
+               launch_state.replay},
         runs_ahead_(on_gpu && matrix.ranks().size() == 1 && matrix.can_replay() && preconditioner.can_replay()) {
-    driver.replay.reset(runs_ahead_ && graphs);
+    launch_state.replay.reset(runs_ahead_ && graphs);
   }
 
   /// Begins a cycle on a residual of this norm. The device halts it at the `target` or above the `ceiling`.
@@ -70,13 +69,14 @@ class Steps {
     monitor_.start(scale_ * target, scale_ * ceiling);
     Scalar* r = workspace_.residual.data();
     VectorKernels<Scalar>(workspace_.residual.partition()).scale(r, scale_, r);
-    const VectorKernels<Scalar> of_steps(cycle_.matrix.range());
-    of_steps.fill(cycle_.correction.data(), 0);
+    const VectorKernels<Scalar> kernels(cycle_.matrix.range());
+    kernels.fill(cycle_.correction.data(), 0);
     norm *= scale_;
     if (reduction_ != nullptr) {
       reduction_->restrict_load(cycle_.residual.data(), r);
-      norm = of_steps.norm(cycle_.residual.data());
-      if (norm <= scale_ * target) last_ = {Outcome::reached, 1, norm};  // the elimination counts as the one step
+      norm = kernels.norm(cycle_.residual.data());
+      if (norm <= scale_ * target)
+        last_ = {Outcome::reached_target, 1, norm};  // the elimination counts as the one step
     }
     if (last_.steps == 0) workspace_.method->start(cycle_, norm);
   }
@@ -85,7 +85,7 @@ class Steps {
   /// may be under way by then, and is completed too.
   template <class More, class Count>
   void run(const More& more, const Count& count) {
-    if (last_.outcome == Outcome::reached && launched_ == 0) {
+    if (last_.outcome == Outcome::reached_target && launched_ == 0) {
       count(last().norm);
     } else {
       launch_and_await(more, count);
@@ -96,10 +96,10 @@ class Steps {
   }
 
   /// How the last step went, in the units of the residual.
-  Sample last() const { return {last_.outcome, last_.steps, last_.norm / scale_}; }
+  StepResult last() const { return {last_.outcome, last_.steps, last_.norm / scale_}; }
 
   /// Whether the method could take another step.
-  bool can_go_on() const {
+  bool can_continue() const {
     return last_.outcome == Outcome::running && last_.steps < workspace_.method->longest_cycle();
   }
 
@@ -119,21 +119,21 @@ class Steps {
         monitor_.mark(launched_);
       }
       if (launched_ == last_.steps) return;
-      const Sample sample = monitor_.await(last_.steps);
-      const bool is_complete = sample.steps > last_.steps;
-      last_ = sample;
+      const StepResult result = monitor_.await(last_.steps);
+      const bool is_complete = result.steps > last_.steps;
+      last_ = result;
       if (is_complete) count(last().norm);
     }
   }
 
   Workspace<Scalar>& workspace_;
-  Monitor& monitor_;
+  ProgressMonitor& monitor_;
   Reduction<Scalar>* reduction_;
   Cycle<Scalar> cycle_;
   bool runs_ahead_;
   double scale_ = 1;
   int launched_ = 0;
-  Sample last_;
+  StepResult last_;
 };
 
 }  // namespace kola::detail
