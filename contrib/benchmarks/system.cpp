@@ -16,12 +16,10 @@ gallery::Problem generate_share(const std::string& name, const Communicator& tea
 }
 
 std::vector<double> whole_copy(const Communicator& team, const std::vector<double>& own) {
-  const detail::Mail<char> letter = detail::reinterpret_mail<char>(detail::Mail<double>{{0, own}});
   std::vector<double> whole;
   for (int rank = 0; rank < team.size(); ++rank) {
-    detail::Mail<char> bytes = letter;
-    detail::broadcast(team, rank, bytes[0]);
-    const std::vector<double> entries = detail::reinterpret_mail<double>(bytes)[0];
+    std::vector<double> entries = own;
+    detail::broadcast(team, rank, entries);
     whole.insert(whole.end(), entries.begin(), entries.end());
   }
   return whole;
@@ -35,7 +33,7 @@ System::System(const std::string& name, const Communicator& ranks)
       rows(static_cast<Index>(part.rhs.size())),
       symmetric(part.symmetric),
       all_entries(sum_on(team, static_cast<double>(part.values.size()))),
-      has_coordinates(largest_on(team, static_cast<double>(part.coordinates.size())) > 0),
+      has_coordinates(detail::on_any_rank(team, !part.coordinates.empty())),
       partition(Partition::from_owned_size(rows, Context(team))),
       offsets(upload("offsets", part.offsets)),
       columns(upload("columns", part.columns)),

@@ -175,7 +175,7 @@ auto ConstraintLines<Scalar>::close_chains(Lines open) const -> Lines {
     const auto is_owned = [this](GlobalIndex master) { return unknowns_.owns(master); };
     ghosts.erase(std::remove_if(ghosts.begin(), ghosts.end(), is_owned), ghosts.end());
     close_lines(open, closed, fetch_from(open, ghosts));
-    if (join_across(unknowns_.communicator(), Flags{open.empty() ? 0U : 1U}).bits == 0) return closed;
+    if (!on_any_rank(unknowns_.communicator(), !open.empty())) return closed;
     const Lines closed_masters = fetch_from(closed, masters_of(open));
     for (auto& line : open) substitute(line.second, closed_masters);
   }

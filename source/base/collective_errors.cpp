@@ -27,13 +27,12 @@ constexpr std::array<ErrorClass, 9> error_classes = {
     error_class<OutOfMemory>(), error_class<DeviceError>(), error_class<Error, std::exception>()};
 
 /// The class's number, then both wordings, each ended by a zero.
-std::vector<char> encode(const std::exception& error) {
+std::string encode(const std::exception& error) {
   const auto found = std::find_if(error_classes.begin(), error_classes.end(),
                                   [&](const ErrorClass& kind) { return kind.matches(&error); });
   const auto* own = dynamic_cast<const Error*>(&error);
-  const std::string text = join(static_cast<char>(found - error_classes.begin()), error.what(), '\0',
-                                own != nullptr ? own->one_based() : error.what(), '\0');
-  return {text.begin(), text.end()};
+  return join(static_cast<char>(found - error_classes.begin()), error.what(), '\0',
+              own != nullptr ? own->one_based() : error.what(), '\0');
 }
 
 struct LowestRank {
@@ -46,7 +45,7 @@ struct LowestRank {
 void collectively(const Communicator& ranks, const std::function<void()>& work) {
   if (ranks.size() == 1) return work();
   std::exception_ptr own;
-  std::vector<char> description;
+  std::string description;
   try {
     work();
   } catch (const std::exception& error) {

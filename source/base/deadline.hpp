@@ -24,11 +24,7 @@ class Deadline {
   bool has_passed() const { return seconds_left() == 0.0; }
 
   /// On any rank. Collective, if there is a limit.
-  bool has_passed(const Communicator& ranks) const {
-    double late = has_passed() ? 1 : 0;
-    if (seconds_) sum_numbers(ranks, &late, 1);
-    return late > 0;
-  }
+  bool has_passed(const Communicator& ranks) const { return seconds_ && on_any_rank(ranks, has_passed()); }
 
  private:
   std::optional<double> seconds_;
@@ -38,12 +34,12 @@ class Deadline {
 /// While it lives, the setups of this thread that can take long give up at the deadline.
 class SetupDeadline {
  public:
-  explicit SetupDeadline(const Deadline& deadline) : outer_(std::exchange(place(), deadline)) {}
+  explicit SetupDeadline(const Deadline& deadline) : outer_(std::exchange(of_this_thread(), deadline)) {}
   SetupDeadline(const SetupDeadline&) = delete;
   SetupDeadline& operator=(const SetupDeadline&) = delete;
-  ~SetupDeadline() { place() = outer_; }
+  ~SetupDeadline() { of_this_thread() = outer_; }
 
-  static const Deadline& current() { return place(); }
+  static const Deadline& current() { return of_this_thread(); }
 
   /// Collective, if there is a limit. @throws SetupError
   static void require_time_left(const Communicator& ranks = {}) {
@@ -51,7 +47,7 @@ class SetupDeadline {
   }
 
  private:
-  static Deadline& place() {
+  static Deadline& of_this_thread() {
     thread_local Deadline deadline;
     return deadline;
   }

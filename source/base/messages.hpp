@@ -24,10 +24,25 @@ void join_bytes(const Communicator& ranks, void* data, std::size_t bytes, JoinFu
 /// Replaces `count` numbers by their sums over the ranks.
 void sum_numbers(const Communicator& ranks, double* numbers, int count);
 
+inline bool on_any_rank(const Communicator& ranks, bool condition) {
+  double count = condition ? 1 : 0;
+  sum_numbers(ranks, &count, 1);
+  return count > 0;
+}
+
 /// Every rank's `number`.
 std::vector<GlobalIndex> gather_numbers(const Communicator& ranks, GlobalIndex number);
 
-void broadcast(const Communicator& ranks, int root, std::vector<char>& bytes);
+void broadcast_bytes(const Communicator& ranks, int root, void* data, std::size_t bytes);
+
+/// Gives every rank the root's string, or vector of plain data.
+template <class Items>
+void broadcast(const Communicator& ranks, int root, Items& items) {
+  std::uint64_t size = items.size();
+  broadcast_bytes(ranks, root, &size, sizeof size);
+  items.resize(size);
+  broadcast_bytes(ranks, root, items.data(), size * sizeof(items[0]));
+}
 
 /// Items by the rank that they go to, or came from.
 template <class T>

@@ -128,13 +128,10 @@ std::vector<GlobalIndex> gather_numbers(const Communicator& ranks, GlobalIndex n
   return numbers;
 }
 
-void broadcast(const Communicator& ranks, int root, std::vector<char>& bytes) {
+void broadcast_bytes(const Communicator& ranks, int root, void* data, std::size_t bytes) {
   if (ranks.size() == 1) return;
-  std::uint64_t size = bytes.size();
-  check_mpi(MPI_Bcast(&size, 1, MPI_UINT64_T, root, ranks.state()->all()), "broadcasting");
-  bytes.resize(size);
-  for_each_piece(size, [&](std::size_t first, int count) {
-    check_mpi(MPI_Bcast(bytes.data() + first, count, MPI_BYTE, root, ranks.state()->all()), "broadcasting");
+  for_each_piece(bytes, [&](std::size_t first, int count) {
+    check_mpi(MPI_Bcast(static_cast<char*>(data) + first, count, MPI_BYTE, root, ranks.state()->all()), "broadcasting");
   });
 }
 

@@ -17,7 +17,7 @@ namespace detail {
 void join_bytes(const Communicator& /*ranks*/, void* /*data*/, std::size_t /*bytes*/, JoinFunction /*join*/) {}
 void sum_numbers(const Communicator& /*ranks*/, double* /*numbers*/, int /*count*/) {}
 std::vector<GlobalIndex> gather_numbers(const Communicator& /*ranks*/, GlobalIndex number) { return {number}; }
-void broadcast(const Communicator& /*ranks*/, int /*root*/, std::vector<char>& /*bytes*/) {}
+void broadcast_bytes(const Communicator& /*ranks*/, int /*root*/, void* /*data*/, std::size_t /*bytes*/) {}
 Mail<char> deliver_bytes(const Communicator& /*ranks*/, const Mail<char>& letters) { return letters; }
 bool mpi_reads_device_memory() { return false; }
 

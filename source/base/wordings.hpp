@@ -21,11 +21,8 @@ inline Wordings operator+(const Wordings& a, const Wordings& b) {
 /// The message of the error that rank 0 has, so that all ranks' reports read alike. Collective.
 inline Wordings as_on_first_rank(const Communicator& ranks, const Error& error) {
   Wordings message{error.what(), error.one_based()};
-  for (std::string* text : {&message.from_zero, &message.from_one}) {
-    std::vector<char> letters(text->begin(), text->end());
-    broadcast(ranks, 0, letters);
-    text->assign(letters.begin(), letters.end());
-  }
+  broadcast(ranks, 0, message.from_zero);
+  broadcast(ranks, 0, message.from_one);
   return message;
 }
 

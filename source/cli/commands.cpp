@@ -51,10 +51,9 @@ Arguments configured(Arguments arguments, const Communicator& ranks) {
   on_first_rank(ranks, [&] { from_file = read_configuration(arguments.config); });
   for (const OptionDescription& option : option_table()) {
     if (std::count(arguments.given_keys.begin(), arguments.given_keys.end(), option.key) > 0) continue;
-    const std::string value = from_file.get(option.key);
-    std::vector<char> letters(value.begin(), value.end());
-    detail::broadcast(ranks, 0, letters);
-    arguments.options.set(option.key, {letters.data(), letters.size()});
+    std::string value = from_file.get(option.key);
+    detail::broadcast(ranks, 0, value);
+    arguments.options.set(option.key, value);
   }
   return arguments;
 }

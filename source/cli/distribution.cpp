@@ -57,7 +57,7 @@ Distribution::Distribution(const System& whole, const Communicator& ranks, RowOr
       file_rows_ = rows_by_owner(owners, node_size, row_starts_);
     }
   });
-  renumbers_ = on_any_rank(ranks, !file_rows_.empty());
+  renumbers_ = detail::on_any_rank(ranks, !file_rows_.empty());
 }
 
 System Distribution::send_out(const System& whole) const {

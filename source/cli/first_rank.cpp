@@ -1,14 +1,6 @@
 #include "cli/first_rank.hpp"
 
 namespace kola::cli {
-namespace {
-
-struct AnyRank {
-  bool holds = false;
-  void join(const AnyRank& other) { holds = holds || other.holds; }
-};
-
-}  // namespace
 
 void on_first_rank(const Communicator& ranks, const std::function<void()>& work) {
   detail::collectively(ranks, [&] {
@@ -16,12 +8,8 @@ void on_first_rank(const Communicator& ranks, const std::function<void()>& work)
   });
 }
 
-bool on_any_rank(const Communicator& ranks, bool condition) {
-  return detail::join_across(ranks, AnyRank{condition}).holds;
-}
-
 HostValues scatter(const Communicator& ranks, const HostValues& whole, const Starts& starts) {
-  const bool real = on_any_rank(ranks, ranks.rank() == 0 && std::holds_alternative<std::vector<double>>(whole));
+  const bool real = detail::on_any_rank(ranks, ranks.rank() == 0 && std::holds_alternative<std::vector<double>>(whole));
   const HostValues none = real ? HostValues() : std::vector<std::complex<double>>();
   return std::visit([&](const auto& values) -> HostValues { return scatter(ranks, values, starts); },
                     ranks.rank() == 0 ? whole : none);

@@ -1,4 +1,4 @@
-// Rank 0 reads, writes and prints for all. These are its dealings with the others, and all are collective.
+// Rank 0 reads, writes and prints for all. These functions pass its data to and from the others, and are collective.
 #pragma once
 
 #include <kola/io/matrix_market.hpp>
@@ -12,8 +12,6 @@ using Starts = std::vector<std::ptrdiff_t>;
 
 /// Calls `work` on rank 0, and throws its error on all.
 void on_first_rank(const Communicator& ranks, const std::function<void()>& work);
-
-bool on_any_rank(const Communicator& ranks, bool condition);
 
 /// This rank's stretch of rank 0's `whole`. The other ranks' arguments are not read.
 template <class T>

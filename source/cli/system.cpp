@@ -76,7 +76,7 @@ System generate_part(const std::string& name, const Communicator& ranks) {
               {},
               {3, part.block_size, std::move(part.coordinates)}};
   });
-  if (!on_any_rank(ranks, !std::get<RealValues>(system.coordinates.values).empty())) system.coordinates = {};
+  if (!detail::on_any_rank(ranks, !std::get<RealValues>(system.coordinates.values).empty())) system.coordinates = {};
   return system;
 }
 
@@ -123,7 +123,7 @@ System in_one_form(System system, const Communicator& ranks) {
   for (std::vector<HostValues>* vectors : {&system.rhs, &system.initial})
     for (HostValues& vector : *vectors) arrays.push_back(&vector);
   const auto holds_complex = [](const HostValues* values) { return std::holds_alternative<ComplexValues>(*values); };
-  const bool complex = on_any_rank(ranks, std::any_of(arrays.begin(), arrays.end(), holds_complex));
+  const bool complex = detail::on_any_rank(ranks, std::any_of(arrays.begin(), arrays.end(), holds_complex));
   detail::collectively(ranks, [&] {
     for (HostValues* values : arrays) {
       const auto* real = std::get_if<RealValues>(values);

@@ -90,11 +90,9 @@ void set_near_nullspace(SparseMatrix<Scalar>& A, int count, const kola_array& ve
 template <class Scalar>
 void set_nullspace(SparseMatrix<Scalar>& A, int count, const kola_array& vectors, const kola_array& left_vectors) {
   // A rank without rows cannot tell by its own array whether there are left vectors.
-  auto left_items = static_cast<double>(left_vectors.size != 0);
-  detail::sum_numbers(A.context().communicator(), &left_items, 1);
+  const bool has_left = detail::on_any_rank(A.context().communicator(), left_vectors.size != 0);
   const auto right = split_vectors<Scalar>(A.domain(), count, vectors, "the vectors");
-  A.set_nullspace(right,
-                  split_vectors<Scalar>(A.range(), left_items > 0 ? count : 0, left_vectors, "the left vectors"));
+  A.set_nullspace(right, split_vectors<Scalar>(A.range(), has_left ? count : 0, left_vectors, "the left vectors"));
 }
 
 template <class Scalar>
