@@ -3,8 +3,8 @@ find_package(nlohmann_json REQUIRED)
 
 # All but device.cpp includes no Kokkos header, and is spared nvcc.
 add_library(kola_program_host OBJECT arguments.cpp commands.cpp compressed_matrix.cpp distribution.cpp first_rank.cpp
-                                     history.cpp json.cpp launch.cpp main.cpp node_table.cpp output_format.cpp
-                                     plot.cpp printing.cpp progress.cpp signals.cpp system.cpp tasks.cpp)
+                                     json.cpp launch.cpp main.cpp node_table.cpp output_format.cpp plot.cpp
+                                     printing.cpp progress.cpp system.cpp tasks.cpp)
 kola_target(kola_program_host HOST_ONLY)
 target_link_libraries(kola_program_host PRIVATE kola::host CLI11::CLI11 nlohmann_json::nlohmann_json)
 
@@ -13,10 +13,7 @@ if(KOLA_WITH_MPI)
 endif()
 
 if(KOLA_WITH_TEUCHOS)
-  target_sources(kola_program_host PRIVATE teuchos.cpp)
   target_link_libraries(kola_program_host PRIVATE kola::teuchos)
-else()
-  target_sources(kola_program_host PRIVATE without_teuchos.cpp)
 endif()
 
 find_path(METIS_INCLUDE_DIR metis.h)

@@ -109,10 +109,10 @@ Arguments parse_arguments(int argc, const char* const* argv) {
   try {
     app.parse(argc, argv);
   } catch (const CLI::Success& request) {
-    std::ostringstream answer;
-    app.exit(request, answer);
-    arguments.command = Command::answer;
-    arguments.answer = answer.str();
+    std::ostringstream help;
+    app.exit(request, help);
+    arguments.command = Command::help;
+    arguments.help = help.str();
     return arguments;
   } catch (const CLI::ParseError& error) {
     const std::string command = app.get_subcommands().empty() ? "" : app.get_subcommands().front()->get_name() + " ";

@@ -5,9 +5,9 @@
 
 namespace kola::cli {
 
-enum class Command { none, answer, solve, info, generate, options };
+enum class Command { none, help, solve, info, generate, options };
 
-/// A command line that makes sense. A flag that was not given is empty.
+/// A valid command line. A flag that was not given is empty.
 struct Arguments {
   Command command = Command::none;
 
@@ -21,7 +21,7 @@ struct Arguments {
   std::string history;
   std::string free_motion;
   std::string config;
-  std::string answer;  ///< To --help or --version.
+  std::string help;  ///< The text that --help or --version asks for.
 
   Options options;
   std::vector<std::string> given_keys;  ///< The options that flags have set, which `config` does not change.

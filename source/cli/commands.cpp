@@ -6,21 +6,23 @@
 #include <kola/base/error.hpp>
 #include <kola/gallery/gallery.hpp>
 
-#include "cli/configuration.hpp"
 #include "cli/first_rank.hpp"
-#include "cli/history.hpp"
 #include "cli/json.hpp"
 #include "cli/output_format.hpp"
 #include "cli/printing.hpp"
 #include "cli/tasks.hpp"
 #include "io/output_file.hpp"
 
+#if KOLA_WITH_TEUCHOS
+#include <kola/interop/teuchos.hpp>
+#endif
+
 namespace kola::cli {
 namespace {
 
 namespace fs = std::filesystem;
 
-/// Finds out before the long work that its result could not be kept, or would replace one of `others`.
+/// Throws before the solve if the output cannot be written, or would replace one of the `others`.
 void check_output(const std::string& output, std::initializer_list<std::string> others) {
   if (output.empty()) return;
   detail::check_writable(output);
@@ -33,7 +35,7 @@ void check_output(const std::string& output, std::initializer_list<std::string> 
 }
 
 void check_outputs(const Arguments& arguments) {
-  if (!arguments.history.empty()) history_format(arguments.history);
+  if (!arguments.history.empty()) check_name_for_history(arguments.history);
   check_output(arguments.output,
                {arguments.file, arguments.rhs, arguments.near_nullspace, arguments.coordinates, arguments.config});
   check_output(arguments.history, {arguments.file, arguments.rhs, arguments.near_nullspace, arguments.coordinates,
@@ -45,10 +47,15 @@ void check_outputs(const Arguments& arguments) {
 }
 
 /// Fills in the options that no flag has set from the configuration, which rank 0 reads.
-Arguments configured(Arguments arguments, const Communicator& ranks) {
+Arguments with_configuration_file(Arguments arguments, const Communicator& ranks) {
   if (arguments.config.empty()) return arguments;
   Options from_file;
-  on_first_rank(ranks, [&] { from_file = read_configuration(arguments.config); });
+#if KOLA_WITH_TEUCHOS
+  on_first_rank(ranks, [&] { from_file = read_options(arguments.config); });
+#else
+  throw UsageError("this kola was built without Teuchos, and cannot read ", arguments.config,
+                   ". Give the options with --set.");
+#endif
   for (const OptionDescription& option : option_table()) {
     if (std::count(arguments.given_keys.begin(), arguments.given_keys.end(), option.key) > 0) continue;
     std::string value = from_file.get(option.key);
@@ -91,7 +98,7 @@ void generate(const Arguments& arguments) {
 }
 
 /// Has rank 0 write and print, and all ranks learn whether it could.
-void put_out(const Communicator& ranks, const std::function<void()>& write) {
+void write_on_first_rank(const Communicator& ranks, const std::function<void()>& write) {
   on_first_rank(ranks, [&] {
     write();
     if (!std::cout.flush()) throw FileError("cannot write to standard output.");
@@ -104,23 +111,23 @@ ExitStatus run(const Arguments& arguments, const Communicator& ranks) {
   switch (arguments.command) {
     case Command::solve: {
       on_first_rank(ranks, [&] { check_outputs(arguments); });
-      const Solution solution = load_and_solve(configured(arguments, ranks), ranks);
-      put_out(ranks, [&] { present(solution, arguments); });
+      const Solution solution = load_and_solve(with_configuration_file(arguments, ranks), ranks);
+      write_on_first_rank(ranks, [&] { present(solution, arguments); });
       return solution.report.converged() ? ExitStatus::success : ExitStatus::not_converged;
     }
     case Command::info: {
       const MatrixFacts facts = load_and_examine(arguments, ranks);
-      put_out(ranks, [&] { present(facts, arguments); });
+      write_on_first_rank(ranks, [&] { present(facts, arguments); });
       break;
     }
     case Command::generate:
-      put_out(ranks, [&] { generate(arguments); });
+      write_on_first_rank(ranks, [&] { generate(arguments); });
       break;
     case Command::options:
-      put_out(ranks, print_options);
+      write_on_first_rank(ranks, print_options);
       break;
-    case Command::answer:
-      put_out(ranks, [&] { std::cout << arguments.answer; });
+    case Command::help:
+      write_on_first_rank(ranks, [&] { std::cout << arguments.help; });
       break;
     case Command::none:
       break;

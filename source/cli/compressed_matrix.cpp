@@ -1,6 +1,7 @@
 #include "cli/compressed_matrix.hpp"
 
 #include <algorithm>
+#include <kola/algebra/matrix_options.hpp>
 #include <numeric>
 #include <type_traits>
 
@@ -46,12 +47,12 @@ CompressedMatrix build_rows(const Source& source, ListRow list_row) {
 bool has_full_blocks(const CompressedMatrix& matrix, int size) {
   if (matrix.m % size != 0 || matrix.n % size != 0) return false;
   for (Index row = 0; row < matrix.m; ++row) {
-    const Index leader = row - row % size;
+    const Index first_row = row - row % size;
     const Offset length = matrix.offsets[row + 1] - matrix.offsets[row];
-    if (length % size != 0 || length != matrix.offsets[leader + 1] - matrix.offsets[leader]) return false;
+    if (length % size != 0 || length != matrix.offsets[first_row + 1] - matrix.offsets[first_row]) return false;
     for (Offset k = 0; k < length; ++k) {
-      const Index corner = matrix.columns[matrix.offsets[leader] + k - k % size];
-      if (corner % size != 0 || matrix.columns[matrix.offsets[row] + k] != corner + k % size) return false;
+      const Index first_column = matrix.columns[matrix.offsets[first_row] + k - k % size];
+      if (first_column % size != 0 || matrix.columns[matrix.offsets[row] + k] != first_column + k % size) return false;
     }
   }
   return true;
@@ -80,7 +81,7 @@ CompressedMatrix reorder(const CompressedMatrix& matrix, const std::vector<Index
 }
 
 int node_block_size(const CompressedMatrix& matrix) {
-  int size = matrix.columns.empty() ? 1 : 8;
+  int size = matrix.columns.empty() ? 1 : detail::largest_block;
   while (size > 1 && !has_full_blocks(matrix, size)) --size;
   return size;
 }

@@ -89,7 +89,13 @@ Solution set_up_and_solve(const Rows& rows, const MultigridInput<Scalar>& for_mu
   report.setup_seconds = most.setup_seconds;
   report.solve_seconds = most.solve_seconds;
   report.peak_bytes = most.peak_bytes;
-  Solution solution{report, each, {}, A.m(), A.n_nonzero_elements(), Context::backend(), ranks.size(), {}, {}};
+  Solution solution;
+  solution.report = report;
+  solution.each = each;
+  solution.rows = A.m();
+  solution.nonzeros = A.n_nonzero_elements();
+  solution.backend = Context::backend();
+  solution.ranks = ranks.size();
   if (const HierarchySummary* hierarchy = solver.hierarchy()) solution.hierarchy = *hierarchy;
   if (const Vector<Scalar>* motion = solver.free_motion()) solution.free_motion = on_host(*motion);
   return solution;

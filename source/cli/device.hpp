@@ -24,8 +24,8 @@ struct MatrixFacts {
 };
 
 struct Solution {
-  /// Of the right-hand side that fared worst, with the largest residual and the solve time of all. Times and the peak
-  /// are the largest of any rank.
+  /// Of the right-hand side that converged worst, with the largest residual and the solve time of all. Times and the
+  /// peak are the largest of any rank.
   Report report;
   std::vector<Report> each;
   std::vector<HostValues> x;

@@ -60,7 +60,7 @@ Distribution::Distribution(const System& whole, const Communicator& ranks, RowOr
   renumbers_ = detail::on_any_rank(ranks, !file_rows_.empty());
 }
 
-System Distribution::send_out(const System& whole) const {
+System Distribution::distribute(const System& whole) const {
   const auto& matrix = std::get<CompressedMatrix>(whole.matrix);
   CompressedMatrix renumbered;
   if (renumbers_) on_first_rank(ranks_, [&] { renumbered = reorder(matrix, file_rows_); });
@@ -97,7 +97,7 @@ CompressedMatrix Distribution::send_matrix(const CompressedMatrix& whole) const 
 
 std::vector<HostValues> Distribution::send_vectors(std::vector<HostValues> vectors) const {
   vectors.resize(detail::gather_numbers(ranks_, static_cast<GlobalIndex>(vectors.size())).front());
-  for (HostValues& vector : vectors) vector = send_table({1, 1, std::move(vector)}).values;
+  for (HostValues& vector : vectors) vector = send_table({/*width=*/1, /*node_size=*/1, std::move(vector)}).values;
   return vectors;
 }
 

@@ -21,7 +21,7 @@ class Distribution {
   GlobalIndex file_row(GlobalIndex row) const { return file_rows_.empty() ? row : file_rows_[row]; }
 
   /// This rank's rows of `whole`.
-  System send_out(const System& whole) const;
+  System distribute(const System& whole) const;
 
   /// On rank 0, the whole vector in the file's order.
   HostValues collect(HostValues part) const;

@@ -1,13 +1,36 @@
+#include <csignal>
 #include <kola/base/error.hpp>
 #include <new>
 
 #include "cli/commands.hpp"
 #include "cli/launch.hpp"
-#include "cli/signals.hpp"
+#include "io/temporary_file.hpp"
+
+namespace {
+
+void remove_temporary_file_and_die(int number) {
+  kola::detail::TemporaryFile::remove_named();
+  std::signal(number, SIG_DFL);
+  std::raise(number);
+}
+
+/// Has the signals that end a job first remove a half-written output, on file systems where that needs a name.
+/// The process still dies of the signal, and one that it was told to ignore, as by nohup, stays ignored.
+void remove_temporary_file_on_signals() {
+  for (const int number : {SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2, SIGXCPU, SIGXFSZ}) {
+    struct sigaction action = {};
+    sigaction(number, nullptr, &action);
+    if (action.sa_handler != SIG_DFL) continue;
+    action.sa_handler = remove_temporary_file_and_die;
+    sigaction(number, &action, nullptr);
+  }
+}
+
+}  // namespace
 
 int main(int argc, char** argv) {
   using kola::cli::ExitStatus;
-  kola::cli::remove_temporary_file_on_signals();
+  remove_temporary_file_on_signals();
   const kola::cli::Launch launch;
   const auto fail = [&launch](ExitStatus status, const char* message) {
     return launch.fail(static_cast<int>(status), "kola", message);

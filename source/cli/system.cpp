@@ -16,7 +16,8 @@ namespace {
 using RealValues = std::vector<double>;
 using ComplexValues = std::vector<std::complex<double>>;
 
-/// Memory grows with a matrix's dimensions, so a mistyped one would fill it on the word of a tiny file.
+/// Memory grows with a matrix's dimensions, so a tiny file with a mistyped size could exhaust it. The limit is
+/// arbitrary.
 void check_plausible(const CoordinateMatrix& matrix, const std::string& file) {
   constexpr GlobalIndex most_empty_lines = 10'000'000;
   const auto entries = static_cast<GlobalIndex>(matrix.rows.size());
@@ -69,12 +70,11 @@ System generate_part(const std::string& name, const Communicator& ranks) {
   detail::collectively(ranks, [&] {
     gallery::Problem part = gallery::make(name, {ranks.rank(), ranks.size()});
     const auto owned = static_cast<Index>(part.rhs.size());
-    system = {CompressedMatrix{part.rows, part.rows, owned, std::move(part.offsets), std::move(part.columns),
-                               std::move(part.values)},
-              {std::move(part.rhs)},
-              {RealValues(owned)},
-              {},
-              {3, part.block_size, std::move(part.coordinates)}};
+    system.matrix = CompressedMatrix{
+        part.rows, part.rows, owned, std::move(part.offsets), std::move(part.columns), std::move(part.values)};
+    system.rhs.emplace_back(std::move(part.rhs));
+    system.initial.emplace_back(RealValues(owned));
+    system.coordinates = {3, part.block_size, std::move(part.coordinates)};
   });
   if (!detail::on_any_rank(ranks, !std::get<RealValues>(system.coordinates.values).empty())) system.coordinates = {};
   return system;
@@ -116,8 +116,8 @@ void read_parts_of_tables(System& part, const Arguments& arguments, const Commun
   part.coordinates = scatter(ranks, whole.coordinates, starts);
 }
 
-/// Makes true what System promises of its scalar and its matrix.
-System in_one_form(System system, const Communicator& ranks) {
+/// Makes all values complex if any are, and compresses the matrix on several ranks.
+System in_common_form(System system, const Communicator& ranks) {
   HostValues* const matrix_values = std::visit([](auto& matrix) { return &matrix.values; }, system.matrix);
   std::vector<HostValues*> arrays = {matrix_values, &system.near_nullspace.values};
   for (std::vector<HostValues>* vectors : {&system.rhs, &system.initial})
@@ -145,7 +145,7 @@ System load_matrix(const Arguments& arguments, const Communicator& ranks) {
   if (arguments.file.empty()) return generate_part(arguments.problem, ranks);
   System system;
   on_first_rank(ranks, [&] { system.matrix = read_plausible_matrix(arguments.file); });
-  return in_one_form(std::move(system), ranks);
+  return in_common_form(std::move(system), ranks);
 }
 
 System load_system(const Arguments& arguments, const Communicator& ranks) {
@@ -166,7 +166,7 @@ System load_system(const Arguments& arguments, const Communicator& ranks) {
       throw InputError("", arguments.initial, " holds ", system.initial.size(), " initial guesses, but there are ",
                        system.rhs.size(), " right-hand sides.");
   });
-  return in_one_form(std::move(system), ranks);
+  return in_common_form(std::move(system), ranks);
 }
 
 }  // namespace kola::cli

@@ -24,7 +24,7 @@ Solution solve_with_progress(const Device& device, const System& system, const A
 
 /// Has the report count rows as a file does: from 1, and in its order.
 template <class FileRow>
-void count_as_file(Report& report, const FileRow& file_row) {
+void use_file_numbering(Report& report, const FileRow& file_row) {
   for (auto& [from_zero, from_one] : report.notes_from_one)
     from_one = detail::renumbered({from_zero, from_one}, file_row).from_one;
   if (report.free_row) report.free_row = file_row(*report.free_row);
@@ -33,26 +33,26 @@ void count_as_file(Report& report, const FileRow& file_row) {
 
 /// Brings the vectors that are to be written to rank 0, by `collect`, and the reports into the file's terms.
 template <class Collect, class FileRow>
-Solution for_presenting(Solution solution, const Arguments& arguments, const Collect& collect,
-                        const FileRow& file_row) {
+Solution gather_solution(Solution solution, const Arguments& arguments, const Collect& collect,
+                         const FileRow& file_row) {
   if (!arguments.output.empty())
     for (HostValues& x : solution.x) x = collect(std::move(x));
   if (!arguments.free_motion.empty() && solution.free_motion)
     solution.free_motion = collect(std::move(*solution.free_motion));
-  count_as_file(solution.report, file_row);
-  for (Report& report : solution.each) count_as_file(report, file_row);
+  use_file_numbering(solution.report, file_row);
+  for (Report& report : solution.each) use_file_numbering(report, file_row);
   return solution;
 }
 
 Solution distribute_and_solve(const Device& device, const System& whole, const Arguments& arguments,
                               const Communicator& ranks) {
   const auto solve_as = [&](const Distribution& distribution) {
-    return for_presenting(
-        solve_with_progress(device, distribution.send_out(whole), arguments, ranks), arguments,
+    return gather_solution(
+        solve_with_progress(device, distribution.distribute(whole), arguments, ranks), arguments,
         [&](HostValues part) { return distribution.collect(std::move(part)); },
         [&](GlobalIndex row) { return distribution.file_row(row); });
   };
-  const auto noting = [](Solution solution, const char* note) {
+  const auto with_note = [](Solution solution, const char* note) {
     solution.report.notes.insert(solution.report.notes.begin(), note);
     return solution;
   };
@@ -63,11 +63,11 @@ Solution distribute_and_solve(const Device& device, const System& whole, const A
 
   // These errors name a row by METIS's number. In the file's order, the same fault is found under its own.
   const auto solve_in_file_order = [&] {
-    return noting(solve_as(Distribution(whole, ranks, RowOrder::of_file, group_sizes)),
-                  "Setup failed on the rows as METIS shared them, so the ranks took them in the file's order.");
+    return with_note(solve_as(Distribution(whole, ranks, RowOrder::of_file, group_sizes)),
+                     "Setup failed on the rows as METIS shared them, so the ranks took them in the file's order.");
   };
   try {
-    return noting(solve_as(best), "METIS shared the rows among the ranks.");
+    return with_note(solve_as(best), "METIS shared the rows among the ranks.");
   } catch (const SetupError&) {
     return solve_in_file_order();
   } catch (const InputError&) {
@@ -79,8 +79,8 @@ Solution distribute_and_solve(const Device& device, const System& whole, const A
 
 MatrixFacts load_and_examine(const Arguments& arguments, const Communicator& ranks) {
   System system = load_matrix(arguments, ranks);
-  // One look at the matrix would not repay the time that METIS takes.
-  if (needs_distribution(arguments, ranks)) system = Distribution(system, ranks, RowOrder::of_file).send_out(system);
+  // METIS would take longer than the inspection itself.
+  if (needs_distribution(arguments, ranks)) system = Distribution(system, ranks, RowOrder::of_file).distribute(system);
   return Device(ranks).examine(system);
 }
 
@@ -88,7 +88,7 @@ Solution load_and_solve(const Arguments& arguments, const Communicator& ranks) {
   const System system = load_system(arguments, ranks);
   const Device device(ranks);
   if (needs_distribution(arguments, ranks)) return distribute_and_solve(device, system, arguments, ranks);
-  return for_presenting(
+  return gather_solution(
       solve_with_progress(device, system, arguments, ranks), arguments,
       [&](HostValues part) { return gather(ranks, std::move(part)); }, [](GlobalIndex row) { return row; });
 }

@@ -1,4 +1,4 @@
-// The way from a command line to the device and back, on any number of ranks. Both functions are collective.
+// Loads what a command line names, shares it among the ranks, and works on it. Both functions are collective.
 #pragma once
 
 #include "cli/arguments.hpp"
