@@ -17,9 +17,9 @@ using ElementMatrix = std::array<std::array<double, 24>, 24>;
 /// n × n × `layers` bricks, each 1 × 1 × `thickness`.
 struct Solid {
   int n;
-  int layers;
-  double thickness;
-  double poisson_ratio;
+  int layers = n;
+  double thickness = 1;
+  double poisson_ratio = 0.3;
 };
 
 /// Of one corner's shape function, at the Gauss point nearest to another corner.
@@ -122,10 +122,10 @@ Problem clamped(const Solid& solid, Part part) {
 
 }  // namespace
 
-Problem elasticity(int n, Part part) { return clamped({n, n, 1, 0.3}, part); }
+Problem elasticity(int n, Part part) { return clamped({n}, part); }
 
-Problem plate(int n, Part part) { return clamped({n, 2, 0.25, 0.3}, part); }
+Problem plate(int n, Part part) { return clamped({n, /*layers=*/2, /*thickness=*/0.25}, part); }
 
-Problem rubber(int n, Part part) { return clamped({n, n, 1, 0.49}, part); }
+Problem rubber(int n, Part part) { return clamped({n, /*layers=*/n, /*thickness=*/1, /*poisson_ratio=*/0.49}, part); }
 
 }  // namespace kola::gallery

@@ -11,7 +11,7 @@
 namespace kola::gallery {
 namespace {
 
-/// Assembled entries along a line, by the parity of a place and the distance to another.
+/// The assembled one-dimensional matrix: entry (i, j) is at [i mod 2][|i − j|].
 using LineMatrix = std::array<std::array<double, 3>, 2>;
 
 constexpr LineMatrix line_stiffness = {{{14.0 / 3, -8.0 / 3, 1.0 / 3}, {16.0 / 3, -8.0 / 3, 0}}};
@@ -23,7 +23,7 @@ double along(int d, const LineMatrix& line, GridPoint node, GridPoint other) {
 
 }  // namespace
 
-double quadratic_coupling(GridPoint node, GridPoint other) {
+double quadratic_stiffness(GridPoint node, GridPoint other) {
   double sum = 0;
   for (int d = 0; d < 3; ++d)
     sum += along(d, line_stiffness, node, other) * along((d + 1) % 3, line_mass, node, other) *
@@ -41,13 +41,13 @@ double quadratic_load(GridPoint node) {
   return product;
 }
 
-Box cell_mates(GridPoint node, int last_place) {
+Box coupled_nodes(GridPoint node, int last_index) {
   GridPoint first;
   GridPoint last;
   for (int d = 0; d < 3; ++d) {
     const int reach = 2 - node[d] % 2;
     first[d] = std::max(node[d] - reach, 1);
-    last[d] = std::min(node[d] + reach, last_place);
+    last[d] = std::min(node[d] + reach, last_index);
   }
   return {first, last};
 }
@@ -58,13 +58,13 @@ Problem quadratic(int n, Part part) {
 
   const int side = 2 * n - 1;
   const Box interior({1, 1, 1}, {side, side, side});
-  const auto length = [&](Index i) { return cell_mates(interior.point(i), side).size(); };
+  const auto length = [&](Index i) { return coupled_nodes(interior.point(i), side).size(); };
   fill_rows(problem, length, [&](Index i, Row& row) {
     const GridPoint node = interior.point(i);
-    const Box mates = cell_mates(node, side);
-    for (int slot = 0; slot < mates.size(); ++slot) {
-      const GridPoint other = mates.point(slot);
-      row.emplace_back(interior.number(other), quadratic_coupling(node, other));
+    const Box coupled = coupled_nodes(node, side);
+    for (int slot = 0; slot < coupled.size(); ++slot) {
+      const GridPoint other = coupled.point(slot);
+      row.emplace_back(interior.number(other), quadratic_stiffness(node, other));
     }
   });
   fill_rhs(problem, [&](Index i) { return quadratic_load(interior.point(i)); });

@@ -1,4 +1,4 @@
-// Triquadratic elements on unit cubes. Along each axis, even places are the ends of cells and odd places their middles.
+// Triquadratic elements on unit cubes. Along each axis, even indices are the ends of cells, odd ones midpoints.
 #pragma once
 
 #include "gallery/grid.hpp"
@@ -6,7 +6,7 @@
 namespace kola::gallery {
 
 /// ∫ ∇φ_node·∇φ_other
-double quadratic_coupling(GridPoint node, GridPoint other);
+double quadratic_stiffness(GridPoint node, GridPoint other);
 
 /// ∫ φ_node φ_other
 double quadratic_mass(GridPoint node, GridPoint other);
@@ -14,7 +14,7 @@ double quadratic_mass(GridPoint node, GridPoint other);
 /// ∫ φ_node
 double quadratic_load(GridPoint node);
 
-/// The nodes with places from 1 to `last_place` that share a cell with `node`.
-Box cell_mates(GridPoint node, int last_place);
+/// The nodes with indices from 1 to `last_index` that share a cell with `node`.
+Box coupled_nodes(GridPoint node, int last_index);
 
 }  // namespace kola::gallery

@@ -1,5 +1,5 @@
 // σu − Δu + ∇p = f and ∇·u = 0 in a closed box of n³ unit cubes, by Taylor-Hood elements: triquadratic velocities, and
-// trilinear pressures at the even places. Rows go plane by plane, so that a contiguous share holds both fields.
+// trilinear pressures at the vertices. Rows go plane by plane, so that a contiguous share holds both fields.
 #include <algorithm>
 #include <cmath>
 
@@ -46,6 +46,7 @@ class Numbering {
 
 /// −∫ q_vertex ∂φ_node/∂x_axis
 double divergence(GridPoint vertex, GridPoint node, int axis) {
+  // In one dimension, ∫ q φ′ for the nodes up to two steps from the vertex. ∫ q φ is 1/3 up to one step.
   constexpr std::array<double, 5> slopes = {-1.0 / 6, -4.0 / 6, 0, 4.0 / 6, 1.0 / 6};
   double product = -1;
   for (int d = 0; d < 3; ++d) {
@@ -57,15 +58,15 @@ double divergence(GridPoint vertex, GridPoint node, int axis) {
 
 /// Calls take(other, value) for the entries of a row.
 template <class Take>
-void visit_row(const Unknown& own, int n, double inertia, const Take& take) {
-  const Box mates = cell_mates(own.node, 2 * n - 1);
+void visit_row(const Unknown& own, int n, double sigma, const Take& take) {
+  const Box coupled = coupled_nodes(own.node, 2 * n - 1);
   const auto take_unless_zero = [&](const Unknown& other, double value) {
     if (value != 0) take(other, value);
   };
-  for (int slot = 0; slot < mates.size(); ++slot) {
-    const GridPoint node = mates.point(slot);
+  for (int slot = 0; slot < coupled.size(); ++slot) {
+    const GridPoint node = coupled.point(slot);
     if (own.component != pressure) {
-      take({node, own.component}, quadratic_coupling(own.node, node) + inertia * quadratic_mass(own.node, node));
+      take({node, own.component}, quadratic_stiffness(own.node, node) + sigma * quadratic_mass(own.node, node));
       continue;
     }
     for (int axis = 0; axis < 3; ++axis) take_unless_zero({node, axis}, divergence(own.node, node, axis));
@@ -80,21 +81,21 @@ void visit_row(const Unknown& own, int n, double inertia, const Take& take) {
   }
 }
 
-Problem taylor_hood(int n, double inertia, Part part) {
+Problem taylor_hood(int n, double sigma, Part part) {
   const double vertices = std::pow(n + 1.0, 3);
   Problem problem =
       share_rows({3 * std::pow(2.0 * n - 1, 3) + vertices, 3 * std::pow(8.0 * n, 3) + 216 * vertices}, part);
   const Numbering numbering(n);
   const auto length = [&](Index i) {
     int entries = 0;
-    visit_row(numbering.unknown(i), n, inertia, [&](const Unknown&, double) { ++entries; });
+    visit_row(numbering.unknown(i), n, sigma, [&](const Unknown&, double) { ++entries; });
     return entries;
   };
   fill_rows(problem, length, [&](Index i, Row& row) {
-    visit_row(numbering.unknown(i), n, inertia,
+    visit_row(numbering.unknown(i), n, sigma,
               [&](const Unknown& other, double value) { row.emplace_back(numbering.number(other), value); });
   });
-  fill_rhs(problem, [&](Index i) {  // a push along x that grows with the height, which no pressure can balance
+  fill_rhs(problem, [&](Index i) {  // f = (z / n, 0, 0), which is no gradient and so drives a flow
     const Unknown own = numbering.unknown(i);
     return own.component == 0 ? quadratic_load(own.node) * own.node[2] / (2 * n) : 0;
   });
@@ -103,8 +104,8 @@ Problem taylor_hood(int n, double inertia, Part part) {
 
 }  // namespace
 
-Problem stokes(int n, Part part) { return taylor_hood(n, 0, part); }
+Problem stokes(int n, Part part) { return taylor_hood(n, /*sigma=*/0, part); }
 
-Problem unsteady_stokes(int n, Part part) { return taylor_hood(n, 1000, part); }
+Problem unsteady_stokes(int n, Part part) { return taylor_hood(n, /*sigma=*/1000, part); }
 
 }  // namespace kola::gallery

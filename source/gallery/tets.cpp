@@ -78,7 +78,7 @@ int odd_bands(GridPoint cell, int cells, int bands) {
   return count;
 }
 
-/// 4×4×4 fields.
+/// 4×4×4 blocks.
 double checkerboard(GridPoint cell, int cells) { return odd_bands(cell, cells, 4) % 2 == 1 ? 100 : 1; }
 
 /// 2×2×2 cubes. From five cells a side on, they touch neither one another nor the boundary.
@@ -124,8 +124,9 @@ class Mesh {
 
  private:
   Point position(GridPoint node) const {
+    constexpr double jitter = 0.3;  // the width of the random shift, in cells
     Point jittered{};
-    for (int d = 0; d < 3; ++d) jittered[d] = node[d] + 0.3 * (detail::uniform(3 * all_.number(node) + d) - 0.5);
+    for (int d = 0; d < 3; ++d) jittered[d] = node[d] + jitter * (detail::uniform(3 * all_.number(node) + d) - 0.5);
     return jittered;
   }
 

@@ -64,15 +64,13 @@ std::string_view Fields::word() {
 }
 
 // Programs that write one table of doubles spell an index as 1.0 or 1.000e+00.
-GlobalIndex Fields::unusual_integer(const char* meaning) {
+GlobalIndex Fields::integer_from_real(const char* meaning) {
   const std::string_view field = word();
   const double number = to_real(field, meaning);
   if (number != std::trunc(number)) source_.fail(meaning, " is ", in_quotes(field), ", which is not a whole number.");
   if (std::abs(number) >= 0x1p53) source_.fail(meaning, " is ", in_quotes(field), ", which is too large.");
   return static_cast<GlobalIndex>(number);
 }
-
-double Fields::unusual_real(const char* meaning) { return to_real(word(), meaning); }
 
 double Fields::to_real(std::string_view field, const char* meaning) const {
   if (field.empty()) source_.fail("the line ends before ", meaning, ".");

@@ -18,8 +18,7 @@ std::string in_quotes(std::string_view text);
 /// ASCII letters only, whatever the locale.
 std::string lower_case(std::string_view text);
 
-/// Sets `number` to the finite number that all of `text` spells, and returns null; or else returns what it is instead,
-/// as in "not finite".
+/// Parses all of `text` as a finite number. Returns null, or on failure a reason such as "not finite".
 const char* parse_real(std::string_view text, double& number);
 
 /// The blank-separated fields of a line, taken from left to right. A fault is a FileError at that line.
@@ -53,7 +52,7 @@ class Fields {
   /// `meaning` names the field in a message, as in "the row index".
   GlobalIndex integer(const char* meaning) {
     GlobalIndex number = 0;
-    return take_digits(next_, number) ? number : unusual_integer(meaning);
+    return take_digits(next_, number) ? number : integer_from_real(meaning);
   }
 
   /// A finite number.
@@ -63,7 +62,7 @@ class Fields {
       return is_negative ? -static_cast<double>(whole) : static_cast<double>(whole);
     double number = 0;
     const auto [end, error] = std::from_chars(next_, end_, number);
-    return error == std::errc() && std::isfinite(number) && take_up_to(end) ? number : unusual_real(meaning);
+    return error == std::errc() && std::isfinite(number) && take_up_to(end) ? number : to_real(word(), meaning);
   }
 
  private:
@@ -90,8 +89,7 @@ class Fields {
     return digit != first && take_up_to(digit);
   }
 
-  GlobalIndex unusual_integer(const char* meaning);
-  double unusual_real(const char* meaning);
+  GlobalIndex integer_from_real(const char* meaning);
   double to_real(std::string_view field, const char* meaning) const;
 
   LineReader& source_;

@@ -1,13 +1,14 @@
 #pragma once
 
+#include <zlib.h>
+
 #include <cstdint>
 #include <filesystem>
 #include <kola/base/error.hpp>
+#include <memory>
 #include <optional>
 #include <string_view>
 #include <vector>
-
-#include "io/gzip_stream.hpp"
 
 namespace kola::detail {
 
@@ -69,7 +70,7 @@ class LineReader {
   bool read_block();
 
   std::filesystem::path path_;
-  GzipStream stream_;
+  std::unique_ptr<gzFile_s, int (*)(gzFile)> stream_{nullptr, gzclose};  // zlib reads plain files too
   std::vector<char> buffer_;
   std::string_view unread_;  // within `buffer_`
   std::int64_t line_number_ = 0;

@@ -29,7 +29,7 @@ std::string saving(const std::string& array) { return "io.mmwrite(f + '.mtx', " 
 
 /// By the name of the first member.
 OtherFormat zip_format(std::string_view start, const std::string& file) {
-  constexpr std::size_t name_length = 26, name = 30;
+  constexpr std::size_t name_length = 26, name = 30;  // offsets in a zip file's local header
   const std::string_view member =
       start.size() > name ? start.substr(name, static_cast<unsigned char>(start[name_length])) : "";
   for (const char* sparse : {"indices.npy", "row.npy", "coords.npy", "offsets.npy"})
@@ -122,7 +122,7 @@ std::optional<OtherFormat> other_format(std::string_view start, const std::files
                   "Save it as UTF-8, or convert it with: iconv -f UTF-16 -t UTF-8 " + file + " > " + file + ".txt"};
   if (auto petsc = petsc_format(start, file)) return petsc;
   if (start.substr(0, 512).find('\0') == std::string_view::npos) return harwell_boeing_format(start, file);
-  if (has_at(start, 257, "ustar")) return Format{"a tar archive", "Unpack it with: tar xf " + file};
+  if (has_at(start, /*place=*/257, "ustar")) return Format{"a tar archive", "Unpack it with: tar xf " + file};
   return Format{"binary data, or text that is not UTF-8",
                 "Save it as Matrix Market, as scipy.io.mmwrite does, or a vector as a column of numbers."};
 }

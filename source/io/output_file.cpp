@@ -28,7 +28,7 @@ bool names_open_descriptor(const fs::path& path) {
 
 /// Unlike fs::canonical, this follows a link whose target is yet to be made, and stops at a descriptor.
 fs::path follow_links(const fs::path& path) {
-  constexpr int most_links = 40;
+  constexpr int most_links = 40;  // as in Linux
   fs::path target = path;
   std::error_code error;
   for (int links = 0; fs::is_symlink(target, error) && !names_open_descriptor(target); ++links) {

@@ -1,11 +1,13 @@
 #pragma once
 
+#include <zlib.h>
+
 #include <filesystem>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
 
-#include "io/gzip_stream.hpp"
 #include "io/temporary_file.hpp"
 
 namespace kola::detail {
@@ -36,7 +38,7 @@ class OutputFile {
   std::filesystem::path path_;
   std::filesystem::path target_;  // `path_`, with links followed
   std::optional<TemporaryFile> temporary_;
-  GzipStream stream_;
+  std::unique_ptr<gzFile_s, int (*)(gzFile)> stream_{nullptr, gzclose};
   std::string pending_;
 };
 

@@ -118,7 +118,7 @@ class EntryReader {
   std::int64_t line_below_ = 0;
 };
 
-/// How many entries to make room for. A header may lie, so it is believed up to one entry for each byte.
+/// How many entries to make room for. The header may be wrong, so at most one for each byte of the file.
 std::size_t plausible_entries(const LineReader& lines, const Header& header) {
   const auto stored = std::min<std::uintmax_t>(header.entries, lines.stored_bytes());
   return header.symmetry == Symmetry::general ? stored : 2 * stored;
@@ -147,7 +147,7 @@ CoordinateMatrix read_entries(LineReader& lines, const Header& header, const Rea
 /// The columns of the file, or its one row.
 template <class Value>
 std::vector<HostValues> read_dense(LineReader& lines, const Header& header, bool is_row, const ReadProgress& progress) {
-  // Grown as entries arrive, so that a false size is found out before it is allocated.
+  // Grown as entries arrive, so that a wrong size in the header is detected before it is allocated.
   std::vector<std::vector<Value>> vectors(is_row ? 1 : header.n);
   EntryReader<Value>(lines, header).read(progress, [&](const Entry<Value>& entry) {
     std::vector<Value>& values = vectors[is_row ? 0 : entry.column];
@@ -159,11 +159,6 @@ std::vector<HostValues> read_dense(LineReader& lines, const Header& header, bool
   return {std::make_move_iterator(vectors.begin()), std::make_move_iterator(vectors.end())};
 }
 
-std::vector<HostValues> read_dense(LineReader& lines, const Header& header, bool is_row, const ReadProgress& progress) {
-  return header.field == Header::Field::complex ? read_dense<std::complex<double>>(lines, header, is_row, progress)
-                                                : read_dense<double>(lines, header, is_row, progress);
-}
-
 CoordinateMatrix read_matrix_market(LineReader& lines, const ReadProgress& progress) {
   const Header header = read_header(lines);
   return header.field == Header::Field::complex ? read_entries<std::complex<double>>(lines, header, progress)
@@ -172,8 +167,8 @@ CoordinateMatrix read_matrix_market(LineReader& lines, const ReadProgress& progr
 
 /// Reads a file of either format as vectors. is_row(m, n) refuses a shape, or says whether its one row is the vector.
 template <class IsRow>
-std::vector<HostValues> read_shaped(LineReader& lines, std::optional<GlobalIndex> size, const ReadProgress& progress,
-                                    const IsRow& is_row) {
+std::vector<HostValues> read_as_vectors(LineReader& lines, std::optional<GlobalIndex> size,
+                                        const ReadProgress& progress, const IsRow& is_row) {
   if (identify_format(lines) == FileFormat::table) {
     Table table = read_table(lines, size, progress);
     if (size && table.m < *size && table.m * table.n != *size && !table.heading.empty())
@@ -183,7 +178,8 @@ std::vector<HostValues> read_shaped(LineReader& lines, std::optional<GlobalIndex
     return columns_of(table);
   }
   const Header header = read_header(lines);
-  return read_dense(lines, header, is_row(header.m, header.n), progress);
+  const auto read = header.field == Header::Field::complex ? read_dense<std::complex<double>> : read_dense<double>;
+  return read(lines, header, is_row(header.m, header.n), progress);
 }
 
 }  // namespace
@@ -210,13 +206,13 @@ HostValues read_vector(const std::filesystem::path& path, std::optional<GlobalIn
     if (size && m * n != *size) lines.fail("the vector has ", m * n, " entries, where ", *size, " are needed.");
     return n != 1;
   };
-  return std::move(read_shaped(lines, size, progress, is_row).front());
+  return std::move(read_as_vectors(lines, size, progress, is_row).front());
 }
 
 std::vector<HostValues> read_vectors(const std::filesystem::path& path, GlobalIndex size,
                                      const ReadProgress& progress) {
   LineReader lines(path);
-  return read_shaped(lines, size, progress, [&](GlobalIndex m, GlobalIndex n) {
+  return read_as_vectors(lines, size, progress, [&](GlobalIndex m, GlobalIndex n) {
     if (m == 1 && n == size && size != 1) return true;
     if (m != size && (m == 1 || n == 1)) lines.fail("the vector has ", m * n, " entries, where ", size, " are needed.");
     if (m != size || n < 1 || n > most_vectors)

@@ -23,7 +23,7 @@ bool names_columns_by_commas(std::string_view heading) {
   return names.size() > 1 && heading.find(", ") == std::string_view::npos;
 }
 
-/// Tells headings from rows, and holds back rows such as 1,5 until another shows what separates the cells.
+/// Separates headings from rows. Ambiguous rows such as 1,5 wait until a later one shows what separates the cells.
 class TableReader {
  public:
   TableReader(const LineReader& lines, GlobalIndex most_rows) : lines_(lines), most_rows_(most_rows), table_(lines) {}
@@ -47,8 +47,8 @@ class TableReader {
   Table finish() {
     if (rows_ == 0 && most_rows_ > 0)
       lines_.fail("the file has no row that begins with a number. It should be Matrix Market, or a column of numbers.");
-    if (!held_.empty())
-      lines_.fail_at(held_.front().line, in_quotes(held_.front().text),
+    if (!ambiguous_rows_.empty())
+      lines_.fail_at(ambiguous_rows_.front().line, in_quotes(ambiguous_rows_.front().text),
                      " is ambiguous: it is one number with a decimal comma or thousands separators, or several "
                      "numbers. Write decimals with a point, or name the columns in a first line such as 'x,y'.");
     Table table = table_.finish();
@@ -64,13 +64,13 @@ class TableReader {
     if (!separator_) separator_ = separator_of(row);
     const bool is_ambiguous = !separator_ && row.find(',') != std::string_view::npos;
     if (is_ambiguous && names_columns_by_commas(heading_.text)) separator_ = ',';
-    if (!separator_ && (is_ambiguous || !held_.empty())) {
-      held_.push_back({std::string(row), line});
+    if (!separator_ && (is_ambiguous || !ambiguous_rows_.empty())) {
+      ambiguous_rows_.push_back({std::string(row), line});
       return;
     }
-    for (const TextOnLine& earlier : held_)
+    for (const TextOnLine& earlier : ambiguous_rows_)
       table_.add_row(earlier.text, separator_.value_or(' '), heading_.text, earlier.line);
-    held_.clear();
+    ambiguous_rows_.clear();
     table_.add_row(row, separator_.value_or(' '), heading_.text, line);
   }
 
@@ -81,7 +81,7 @@ class TableReader {
   int headings_ = 0;
   GlobalIndex rows_ = 0;
   std::optional<char> separator_;
-  std::vector<TextOnLine> held_;
+  std::vector<TextOnLine> ambiguous_rows_;
 };
 
 }  // namespace

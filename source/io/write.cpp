@@ -29,7 +29,7 @@ char* append(char* text, std::complex<double> number) { return append(append(tex
 
 template <class... Numbers>
 void write_line(OutputFile& file, Numbers... numbers) {
-  std::array<char, 50 * sizeof...(numbers)> line;
+  std::array<char, 50 * sizeof...(numbers)> line;  // room for each to be complex
   char* end = line.data();
   ((end = append(end, numbers)), ...);
   end[-1] = '\n';
@@ -105,18 +105,18 @@ void write_rows(const std::filesystem::path& path, const std::vector<const std::
 
 /// Calls `write` with pointers to the columns, which must have one size and one scalar.
 template <class Write>
-void with_alike_columns(const std::vector<HostValues>& columns, const Write& write) {
+void with_typed_columns(const std::vector<HostValues>& columns, const Write& write) {
   if (columns.empty()) throw InputError("there are no vectors to write.");
   std::visit(
       [&](const auto& first) {
         using Values = std::decay_t<decltype(first)>;
-        std::vector<const Values*> alike;
+        std::vector<const Values*> typed;
         for (const HostValues& column : columns) {
-          alike.push_back(std::get_if<Values>(&column));
-          if (alike.back() == nullptr || alike.back()->size() != first.size())
-            throw InputError("vector ", alike.size(), " differs from the first in its size or its scalar.");
+          typed.push_back(std::get_if<Values>(&column));
+          if (typed.back() == nullptr || typed.back()->size() != first.size())
+            throw InputError("vector ", typed.size(), " differs from the first in its size or its scalar.");
         }
-        write(alike);
+        write(typed);
       },
       columns.front());
 }
@@ -145,11 +145,11 @@ void write_vector(const std::filesystem::path& path, const std::vector<Value>& v
 }
 
 void write_vectors(const std::filesystem::path& path, const std::vector<HostValues>& columns) {
-  with_alike_columns(columns, [&](const auto& alike) { write_columns(path, alike); });
+  with_typed_columns(columns, [&](const auto& typed) { write_columns(path, typed); });
 }
 
 void detail::write_table(const std::filesystem::path& path, const std::vector<HostValues>& columns, char separator) {
-  with_alike_columns(columns, [&](const auto& alike) { write_rows(path, alike, separator); });
+  with_typed_columns(columns, [&](const auto& typed) { write_rows(path, typed, separator); });
 }
 
 template void write_matrix(const std::filesystem::path&, GlobalIndex, const std::vector<Offset>&,
