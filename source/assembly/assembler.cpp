@@ -1,5 +1,6 @@
-// Each entry gathers its own terms, so sums need no atomics. On one rank they go straight into the matrix. On several,
-// each rank first sums a matrix over all the unknowns that it knows, and the rows of its ghosts are then shipped.
+// Finite-element assembly, A = Σₑ Pₑᵀ Aₑ Pₑ, with Pₑ the restriction to element e. Each entry gathers its own terms, so
+// sums need no atomics. On one rank they go straight into the matrix. On several, each rank first sums a matrix over
+// its owned and ghost unknowns, and then sends the ghosts' rows to their owners.
 #include <kola/assembly/assembler.hpp>
 
 #include "assembly/connectivity.hpp"
@@ -12,7 +13,7 @@ namespace kola {
 namespace detail {
 namespace {
 
-/// The rows of one node, with a lane for each scalar column. A few rows share each look at the sources.
+/// The rows of one node, with a lane for each scalar column. Four rows share each read of the sources.
 template <class Scalar>
 struct SumBlocks {
   static constexpr int rows_at_once = 4;
@@ -23,7 +24,7 @@ struct SumBlocks {
   Scalar factor;
   bool adds;
   Scalar* values;
-  int* is_spoilt;  ///< Set by a sum that is not finite, which spares all others a second pass.
+  int* has_non_finite;  ///< Set by a sum that is not finite, so that no second pass must check them.
 
   KOLA_DEVICE void operator()(const Team& team, Index node) const {
     const Offset begin = sources.nodes.begin(node);
@@ -38,7 +39,7 @@ struct SumBlocks {
           if (first + a >= size) continue;
           const Scalar sum = adds ? value[a * span] + factor * sums[a] : factor * sums[a];
           value[a * span] = sum;
-          if (!is_finite(sum)) Kokkos::atomic_exchange(is_spoilt, 1);
+          if (!is_finite(sum)) Kokkos::atomic_exchange(has_non_finite, 1);
         }
       }
   }
@@ -128,7 +129,7 @@ struct Assembly {
   SharedPattern matrix_pattern = matrix.storage()->part().pattern.local;
   bool is_summing = false;
   bool is_known_finite = false;
-  bool has_lent_accessor = false;  ///< Then the caller may write at any time.
+  bool has_accessor = false;  ///< Then the caller may write at any time.
 
  private:
   SparseMatrix<Scalar> make_matrix() {
@@ -188,19 +189,19 @@ void Assembler<Scalar>::add(InputValues<Scalar> element_matrices, Scalar factor)
   Array<Scalar> staging;
   const Scalar* terms = element_arrays(context, element_matrices, mesh.matrix_numbers(), "matrices", staging);
   const Graph nodes = mesh.sources().nodes;
-  const Array<int> is_spoilt = zeros<int>(context, 1);
+  const Array<int> has_non_finite = zeros<int>(context, 1);
   for_each_team(context, "kola::Assembler::sum_matrices", nodes.rows,
                 lanes_for(1.0 * nodes.entries * mesh.block_size() / larger(nodes.rows, 1)),
                 SumBlocks<Scalar>{mesh.sources(), mesh.block_size(), terms, factor, assembly_->is_summing,
-                                  assembly_->sum(), is_spoilt.data()});
+                                  assembly_->sum(), has_non_finite.data()});
   assembly_->is_summing = true;
-  assembly_->is_known_finite = download(context, is_spoilt.data()) == 0;
+  assembly_->is_known_finite = download(context, has_non_finite.data()) == 0;
 }
 
 template <class Scalar>
 MatrixAccessor<Scalar> Assembler<Scalar>::accessor() {
   assembly_->start_from_zero();
-  assembly_->has_lent_accessor = true;
+  assembly_->has_accessor = true;
   assembly_->context().fence();
   const detail::Graph graph = assembly_->pattern->graph();
   return {graph.rows, graph.offsets, graph.columns, assembly_->sum()};
@@ -211,7 +212,7 @@ void Assembler<Scalar>::finish() {
   assembly_->start_from_zero();
   assembly_->is_summing = false;
   if (assembly_->ranks().size() > 1) return assembly_->storage()->update(assembly_->own_sum());
-  if (std::exchange(assembly_->is_known_finite, false) && !assembly_->has_lent_accessor)
+  if (std::exchange(assembly_->is_known_finite, false) && !assembly_->has_accessor)
     return assembly_->storage()->blocks_changed();
   assembly_->storage()->values_changed();
 }

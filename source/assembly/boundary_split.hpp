@@ -17,7 +17,7 @@ class BoundarySplit {
   BoundarySplit(const RankMatrix<Scalar>& matrix, const Scalar* fixed)
       : pattern_(matrix.pattern.local), diagonal_(matrix.range), removed_(find_entries(matrix, fixed)) {}
 
-  bool suits(const RankMatrix<Scalar>& matrix) const { return matrix.pattern.local == pattern_; }
+  bool has_pattern_of(const RankMatrix<Scalar>& matrix) const { return matrix.pattern.local == pattern_; }
 
   /// That of A′ in the fixed rows, and zero elsewhere.
   const Scalar* diagonal() const { return diagonal_.data(); }
@@ -97,10 +97,11 @@ class BoundarySplit {
   static void require_diagonal(const RankMatrix<Scalar>& matrix, const Scalar* fixed) {
     const Graph graph = matrix.local.graph();
     const GlobalIndex first = matrix.range.first_owned();
-    const auto look = KOLA_LAMBDA(Index row, First & fault) {
+    const auto check = KOLA_LAMBDA(Index row, First & fault) {
       if (fixed[row] != Scalar(0) && graph.find(row, row) < 0) fault.add(first + row);
     };
-    const First fault = reduce_over_ranks<First>(matrix.context(), "kola::Dirichlet::check_diagonal", graph.rows, look);
+    const First fault =
+        reduce_over_ranks<First>(matrix.context(), "kola::Dirichlet::check_diagonal", graph.rows, check);
     if (fault.found())
       throw InputError("row ", Position{fault.index},
                        " is fixed, but the matrix has no entry on its diagonal. Store one, if only a zero.");

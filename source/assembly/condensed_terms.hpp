@@ -58,7 +58,7 @@ class CondensedTerms {
     count(matrix, static_cast<Offset>(owned_lines.size()));
   }
 
-  bool suits(const RankMatrix<Scalar>& matrix) const { return matrix.pattern.local == pattern_; }
+  bool has_pattern_of(const RankMatrix<Scalar>& matrix) const { return matrix.pattern.local == pattern_; }
 
   /// `constrained` lists the rank's constrained rows.
   GlobalCoordinates coordinates(const RankMatrix<Scalar>& matrix, const Array<Index>& constrained) const {

@@ -34,10 +34,10 @@ Array<Offset> checked_offsets(const Context& context, InputIndices input, std::s
   const Offset* offsets = result.data();
   const auto count = static_cast<Offset>(result.size());
   const auto end = static_cast<Offset>(listed);
-  const auto look = KOLA_LAMBDA(Offset i, First & fault) {
+  const auto check = KOLA_LAMBDA(Offset i, First & fault) {
     if ((i == 0 ? offsets[0] != 0 : offsets[i] < offsets[i - 1]) || (i + 1 == count && offsets[i] != end)) fault.add(i);
   };
-  const First fault = reduce_to_host<First>(context, "kola::Assembler::check_offsets", count, look);
+  const First fault = reduce_to_host<First>(context, "kola::Assembler::check_offsets", count, check);
   if (count == 0) throw InputError("the elements' offsets are empty, but even no elements have one: 0.");
   if (fault.found())
     throw InputError("the elements' offsets must rise from 0 to the ", listed, " listed nodes, but offset ",
@@ -46,18 +46,18 @@ Array<Offset> checked_offsets(const Context& context, InputIndices input, std::s
 }
 
 void check_nodes(const Context& context, const Graph& elements, InputIndices input, Index nodes) {
-  const auto look = KOLA_LAMBDA(Index element, First & fault) {
+  const auto check = KOLA_LAMBDA(Index element, First & fault) {
     for (Offset k = elements.begin(element); k < elements.end(element); ++k)
       if (elements.columns[k] < 0 || elements.columns[k] >= nodes) fault.add(std::int64_t{element} << 32 | k);
   };
-  const First fault = reduce_to_host<First>(context, "kola::Assembler::check_nodes", elements.rows, look);
+  const First fault = reduce_to_host<First>(context, "kola::Assembler::check_nodes", elements.rows, check);
   if (fault.found())
     throw InputError("element ", Position{fault.index >> 32}, " has node ",
                      Position{item_of(context, input, fault.index & UINT32_MAX)}, ", but there are ", nodes,
                      " nodes. Their numbers are local: the owned ones, then the ghosts.");
 }
 
-/// Spoils the elements' nodes.
+/// For each node, its positions in `listed`, which is overwritten.
 GraphArrays find_places(const Context& context, const Array<Index>& listed, Index nodes) {
   GraphArrays result{{context, static_cast<std::size_t>(nodes) + 1}, {context, listed.size()}};
   const auto count = static_cast<Offset>(listed.size());

@@ -20,7 +20,7 @@ struct BlockSources {
   Index width;
 };
 
-/// One rank's elements, turned inside out: for each node and each pair of nodes, where the elements hold its terms.
+/// The transpose of one rank's element-to-node map: for each node and pair of nodes, where the elements hold its terms.
 class Connectivity {
  public:
   /// Without `offsets`, each element has `nodes_per_element`. @throws InputError

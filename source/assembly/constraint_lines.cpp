@@ -11,12 +11,12 @@
 namespace kola::detail {
 namespace {
 
-/// A round follows each chain across one more boundary between ranks. Meshes rarely need more than these.
+/// A round follows each chain across one more boundary between ranks. The limit is a guess at what meshes need.
 constexpr int most_exchange_rounds = 4;
 
-/// A line travels as its terms, and then its constant with no master.
+/// A line is sent as its terms, and then its constant with no master.
 template <class Number>
-struct Posted {
+struct PackedTerm {
   static constexpr GlobalIndex no_master = -1;
 
   GlobalIndex unknown;
@@ -25,18 +25,18 @@ struct Posted {
 };
 
 template <class Number, class Line>
-void post(std::vector<Posted<Number>>& letter, GlobalIndex unknown, const Line& line) {
+void pack(std::vector<PackedTerm<Number>>& letter, GlobalIndex unknown, const Line& line) {
   for (const auto& term : line.terms) letter.push_back({unknown, term.master, term.weight});
-  letter.push_back({unknown, Posted<Number>::no_master, line.constant});
+  letter.push_back({unknown, PackedTerm<Number>::no_master, line.constant});
 }
 
 /// Calls take(unknown, line) for each line, in the order of the ranks.
 template <class Line, class Number, class Take>
-void unpack(const Mail<Posted<Number>>& mail, const Take& take) {
+void unpack(const Mail<PackedTerm<Number>>& mail, const Take& take) {
   Line line;
   for (const auto& letter : mail)
-    for (const Posted<Number>& item : letter.second) {
-      if (item.master != Posted<Number>::no_master) {
+    for (const PackedTerm<Number>& item : letter.second) {
+      if (item.master != PackedTerm<Number>::no_master) {
         line.terms.push_back({item.master, item.weight});
         continue;
       }
@@ -49,8 +49,8 @@ void unpack(const Mail<Posted<Number>>& mail, const Take& take) {
 template <class Line, class Destination>
 std::map<GlobalIndex, Line> send_lines(const Communicator& ranks, const std::map<GlobalIndex, Line>& lines,
                                        const Destination& destination) {
-  Mail<Posted<decltype(Line::constant)>> letters;
-  for (const auto& [unknown, line] : lines) post(letters[destination(unknown)], unknown, line);
+  Mail<PackedTerm<decltype(Line::constant)>> letters;
+  for (const auto& [unknown, line] : lines) pack(letters[destination(unknown)], unknown, line);
   std::map<GlobalIndex, Line> received;
   unpack<Line>(deliver(ranks, letters),
                [&](GlobalIndex unknown, const Line& line) { received.emplace(unknown, line); });
@@ -142,25 +142,26 @@ void ConstraintLines<Scalar>::set_constants(InputValues<Scalar> constants) {
 template <class Scalar>
 auto ConstraintLines<Scalar>::resolve(const List& given) const -> Lines {
   const Communicator& ranks = unknowns_.communicator();
-  Mail<Posted<Wide<Scalar>>> to_owners;
+  Mail<PackedTerm<Wide<Scalar>>> to_owners;
   Largest constants;
   for (const auto& [unknown, line] : given) {
-    post(to_owners[unknowns_.owner(unknown)], unknown, line);
+    pack(to_owners[unknowns_.owner(unknown)], unknown, line);
     constants.add(magnitude(line.constant));
   }
   Lines open;
-  List repeats;
+  List duplicates;
   unpack<Line>(deliver(ranks, to_owners), [&](GlobalIndex unknown, const Line& line) {
-    if (!open.emplace(unknown, line).second) repeats.emplace_back(unknown, line);
+    if (!open.emplace(unknown, line).second) duplicates.emplace_back(unknown, line);
   });
   Lines lines = close_chains(std::move(open));
-  const Lines masters_of_repeats = fetch_from(lines, masters_of(repeats));
-  for (auto& repeat : repeats) substitute(repeat.second, masters_of_repeats);
+  const Lines masters_of_duplicates = fetch_from(lines, masters_of(duplicates));
+  for (auto& duplicate : duplicates) substitute(duplicate.second, masters_of_duplicates);
 
+  constexpr double tolerance = 1000 * epsilon<Scalar>;  // an empirical allowance for the rounding of substitutions
   constants = join_across(ranks, constants);
   collectively(ranks, [&] {
-    for (const auto& [unknown, line] : repeats)
-      if (!agree(line, lines.at(unknown), 1000 * epsilon<Scalar>, constants.value))
+    for (const auto& [unknown, line] : duplicates)
+      if (!agree(line, lines.at(unknown), tolerance, constants.value))
         throw InputError("unknown ", Position{unknown},
                          " has two constraints that contradict each other. Keep one, or make their masters agree.");
   });
@@ -201,15 +202,15 @@ auto ConstraintLines<Scalar>::close_on_first_rank(const Lines& open) const -> Li
 template <class Scalar>
 auto ConstraintLines<Scalar>::fetch_from(const Lines& lines, const std::vector<GlobalIndex>& unknowns) const -> Lines {
   const Communicator& ranks = unknowns_.communicator();
-  Mail<GlobalIndex> questions;
-  for (const GlobalIndex unknown : unknowns) questions[unknowns_.owner(unknown)].push_back(unknown);
-  for (auto& letter : questions) sort_and_merge(letter.second);
-  Mail<Posted<Wide<Scalar>>> answers;
-  for (const auto& [rank, asked] : deliver(ranks, questions))
+  Mail<GlobalIndex> requests;
+  for (const GlobalIndex unknown : unknowns) requests[unknowns_.owner(unknown)].push_back(unknown);
+  for (auto& letter : requests) sort_and_merge(letter.second);
+  Mail<PackedTerm<Wide<Scalar>>> replies;
+  for (const auto& [rank, asked] : deliver(ranks, requests))
     for (const GlobalIndex unknown : asked)
-      if (const auto found = lines.find(unknown); found != lines.end()) post(answers[rank], unknown, found->second);
+      if (const auto found = lines.find(unknown); found != lines.end()) pack(replies[rank], unknown, found->second);
   Lines fetched;
-  unpack<Line>(deliver(ranks, answers), [&](GlobalIndex unknown, const Line& line) { fetched.emplace(unknown, line); });
+  unpack<Line>(deliver(ranks, replies), [&](GlobalIndex unknown, const Line& line) { fetched.emplace(unknown, line); });
   return fetched;
 }
 

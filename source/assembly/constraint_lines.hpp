@@ -8,8 +8,9 @@
 
 namespace kola::detail {
 
-/// Affine constraints on the host, in global numbers, with no master that is constrained itself. Each rank holds those
-/// of the unknowns that it owns. All members but owned() are collective, and throw as those of AffineConstraints do.
+/// Affine constraints on the host, in global numbers, with no master that is constrained itself. As in deal.II, a line
+/// is one constraint xᵢ = Σ wᵢⱼ xⱼ + gᵢ. Each rank holds the lines of the unknowns that it owns. All members but
+/// owned() are collective, and throw as those of AffineConstraints do.
 template <class Scalar>
 class ConstraintLines {
  public:

@@ -1,9 +1,10 @@
-// C is the identity in the free rows and W in the constrained ones. Vectors need only W, which is as small as the
-// constraints; the matrix is summed from the terms of condensed_terms.hpp.
+// Master-slave elimination: with x = C y + g, A x = b becomes CᴴA C y = Cᴴ(b − A g). C is the identity in the free rows
+// and W in the constrained ones. Vectors need only W, which is as small as the constraints; the matrix is summed from
+// the terms of condensed_terms.hpp.
 #include <kola/assembly/constraints.hpp>
 
 #include "assembly/condensed_terms.hpp"
-#include "assembly/require_alike.hpp"
+#include "assembly/require_same_unknowns.hpp"
 #include "base/instantiate.hpp"
 #include "operator/matrix.hpp"
 #include "vector/work_vector.hpp"
@@ -35,11 +36,11 @@ class Condensation {
   }
 
   SparseMatrix<Scalar>& condensed(const std::shared_ptr<Matrix<Scalar>>& matrix) {
-    require_alike(*matrix, unknowns_, "constraints");
+    require_same_unknowns(*matrix, unknowns_, "constraints");
     if (matrix == condensed_.storage()) throw UsageError("this matrix is condensed already. Pass the assembled one.");
     matrix->require_finite();
     const RankMatrix<Scalar>& part = matrix->part();
-    if (terms_ && terms_->suits(part) && condensed_.storage()->part().pattern.local == pattern_) {
+    if (terms_ && terms_->has_pattern_of(part) && condensed_.storage()->part().pattern.local == pattern_) {
       const Array<Scalar> values = term_values(part);
       condensed_.update_values({values.data(), values.size()});
     } else {

@@ -1,9 +1,9 @@
-// With g the fixed values and zero elsewhere, A x = b becomes A′x = b − E g in the free rows, and A′x = A′g in the
-// fixed ones. Only the right-hand side depends on g.
+// Symmetric elimination of Dirichlet values. With A = A′ + E as in BoundarySplit, and g the fixed values and zero
+// elsewhere, A x = b becomes A′x = b − E g in the free rows, and A′x = A′g in the fixed ones. Only b depends on g.
 #include <kola/assembly/dirichlet.hpp>
 
 #include "assembly/boundary_split.hpp"
-#include "assembly/require_alike.hpp"
+#include "assembly/require_same_unknowns.hpp"
 #include "base/instantiate.hpp"
 #include "sparse/input/input_checks.hpp"
 #include "vector/work_vector.hpp"
@@ -48,19 +48,19 @@ class FixedUnknowns {
       : unknowns_(unknowns),
         given_(input.size()),
         items_(made_collectively(unknowns.communicator(), [&] { return find_items(unknowns, input, is_mask); })),
-        claims_(sum_over_claims(nullptr)),
+        multiplicity_(sum_over_fixing_ranks(nullptr)),
         values_(unknowns) {}
 
   const Context& context() const { return unknowns_.context(); }
 
   /// For each owned unknown, the sum over the ranks that fix it of their value, or of 1 without `values`.
-  Vector<Scalar> sum_over_claims(const Scalar* values) const {
+  Vector<Scalar> sum_over_fixing_ranks(const Scalar* values) const {
     const auto term_array =
         made_collectively(context().communicator(), [&] { return Array<Scalar>(context(), items_.size()); });
     const Index* items = items_.data();
     Scalar* terms = term_array.data();
     for_each(
-        context(), "kola::Dirichlet::claim", static_cast<Offset>(items_.size()), KOLA_LAMBDA(Offset i) {
+        context(), "kola::Dirichlet::pick_values", static_cast<Offset>(items_.size()), KOLA_LAMBDA(Offset i) {
           terms[i] = items[i] < 0 ? Scalar(0) : values != nullptr ? values[items[i]] : Scalar(1);
         });
     return Vector<Scalar>::from_local_numbering(unknowns_, {terms, term_array.size()});
@@ -68,7 +68,7 @@ class FixedUnknowns {
 
   void set_values(InputValues<Scalar> input) {
     Array<Scalar> staging;
-    Vector<Scalar> sums = sum_over_claims(made_collectively(context().communicator(), [&] {
+    Vector<Scalar> sums = sum_over_fixing_ranks(made_collectively(context().communicator(), [&] {
       if (input.size() != given_)
         throw InputError("the list or mask of fixed unknowns has ", given_, " items, but ", input.size(),
                          " values were given.");
@@ -76,15 +76,15 @@ class FixedUnknowns {
     }));
     VectorKernels<Scalar>(unknowns_).require_finite(sums.data(), "the vector of Dirichlet values");
     const Scalar* sum = sums.data();
-    const Scalar* claims = claims_.data();
+    const Scalar* multiplicity = multiplicity_.data();
     set_fixed(
-        values_, KOLA_LAMBDA(Offset i)->Scalar { return sum[i] / claims[i]; });
+        values_, KOLA_LAMBDA(Offset i)->Scalar { return sum[i] / multiplicity[i]; });
   }
 
   void apply(Matrix<Scalar>& matrix) {
-    require_alike(matrix, unknowns_, "conditions");
+    require_same_unknowns(matrix, unknowns_, "conditions");
     if (applied_to_.lock().get() == &matrix && revision_ == matrix.revision()) return;
-    if (!split_ || !split_->suits(matrix.part())) split_.emplace(matrix.part(), claims_.data());
+    if (!split_ || !split_->has_pattern_of(matrix.part())) split_.emplace(matrix.part(), multiplicity_.data());
     split_->split(matrix);
     applied_to_ = matrix.weak_from_this();
     revision_ = matrix.revision();
@@ -129,18 +129,18 @@ class FixedUnknowns {
   template <class Value>
   void set_fixed(Vector<Scalar>& vector, const Value& value) const {
     for_each(context(), "kola::Dirichlet::set_fixed", vector.locally_owned_size(),
-             SetFixed<Value>{claims_.data(), vector.data(), value});
+             SetFixed<Value>{multiplicity_.data(), vector.data(), value});
     context().fence();
   }
 
   template <class Value>
   struct SetFixed {
-    const Scalar* claims;
+    const Scalar* multiplicity;
     Scalar* v;
     Value value;
 
     KOLA_DEVICE void operator()(Offset i) const {
-      if (claims[i] != Scalar(0)) v[i] = value(i);
+      if (multiplicity[i] != Scalar(0)) v[i] = value(i);
     }
   };
 
@@ -153,8 +153,8 @@ class FixedUnknowns {
   Partition unknowns_;
   std::size_t given_;
   Array<Index> items_;
-  Vector<Scalar> claims_;  ///< How many ranks fix each unknown.
-  Vector<Scalar> values_;  ///< g
+  Vector<Scalar> multiplicity_;  ///< How many ranks fix each unknown.
+  Vector<Scalar> values_;        ///< g
   std::optional<BoundarySplit<Scalar>> split_;
   std::weak_ptr<Action<Scalar>> applied_to_;
   std::optional<std::uint64_t> revision_;

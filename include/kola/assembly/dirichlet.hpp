@@ -33,8 +33,8 @@ class DirichletConditions {
   void set_values(InputValues<Scalar> values);
 
   /// Clears the fixed rows and columns but for the diagonal, and remembers their entries. The pattern stays. Call it
-  /// after each assembly; without one in between, it does nothing. A wrapped array that the matrix keeps a tidy copy of
-  /// is left alone. @throws InputError if a fixed row has no entry on the diagonal.
+  /// after each assembly; without one in between, it does nothing. A wrapped array that the matrix keeps a sorted copy
+  /// of is left alone. @throws InputError if a fixed row has no entry on the diagonal.
   void apply(SparseMatrix<Scalar>& A);
 
   /// Turns a load into the right-hand side for the matrix of the last apply(A). @throws UsageError before that.
