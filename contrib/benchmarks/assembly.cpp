@@ -23,7 +23,7 @@ void time_assembly(int side) {
   const Communicator alone;
   const View<Index> corners = upload("corners", cube_corners(side));
   const Partition unknowns(GlobalIndex{3} * (side + 1) * (side + 1) * (side + 1));
-  std::vector<double> numbers(corners.size() * 72);
+  std::vector<double> numbers(corners.size() / 8 * 24 * 24);  // a 24 × 24 matrix for each cube
   for (std::size_t i = 0; i < numbers.size(); ++i) numbers[i] = 1 + static_cast<double>(i % 1021) / 1021;
   const View<double> matrices = upload("element matrices", numbers);
 

@@ -7,8 +7,6 @@
 #include <string>
 #include <vector>
 
-#include "measure.hpp"
-
 namespace kola::benchmark {
 
 /// The relative residual at which a solve has converged.
@@ -47,11 +45,24 @@ struct System {
   Vector<double> rhs;
 };
 
-/// Computes y = A x.
-struct Multiplier {
-  std::string name;
-  std::function<std::function<void()>(const System&, const Vector<double>& x, Vector<double>& y)> prepare;
-};
+// Clocks, and figures over a team of ranks. All are collective, and give every rank the same number.
+
+double largest_on(const Communicator& team, double value);
+double sum_on(const Communicator& team, double value);
+
+/// From a barrier until the slowest rank and its device are done.
+double seconds_of(const Communicator& team, const std::function<void()>& work);
+
+/// Of one call: the median of five batches of `repeats`, after one call to warm up.
+double median_seconds(const Communicator& team, int repeats, const std::function<void()>& work);
+
+/// median_seconds(), with batches of about 20 ms.
+double typical_seconds(const Communicator& team, const std::function<void()>& work);
+
+/// Each returns the typical_seconds() of y = A x. The last two are for one rank, and the last needs cuSPARSE.
+double time_kola_product(const System& system, const Vector<double>& x, Vector<double>& y);
+double time_kokkos_kernels_product(const System& system, const Vector<double>& x, Vector<double>& y);
+double time_cusparse_product(const System& system, const Vector<double>& x, Vector<double>& y);
 
 struct Outcome {
   double setup_seconds = 0;
@@ -77,20 +88,15 @@ struct Settings {
   std::vector<std::string> problems;
 };
 
-Multiplier kola_multiplier();
 Contestant kola_contestant(const std::string& name, const System& system, const Options& options);
 
 /// Sets up now. Each run then announces new values and refreshes, in place of a setup.
 Contestant kola_refresh_contestant(const System& system, const Options& options);
 
-/// If these options give one.
+/// Prints the multigrid hierarchy, if these options give one.
 void print_hierarchy(const System& system, const Options& options);
 
-/// For one rank.
-Multiplier kokkos_kernels_multiplier();
-
 /// Only in builds with cuSPARSE, for one rank.
-Multiplier cusparse_multiplier();
 std::vector<Contestant> cusparse_contestants(const System& system);
 
 /// One for each setting of BoomerAMG. Only in builds with hypre, for a System on all ranks.

@@ -8,18 +8,20 @@
 namespace kola::benchmark {
 namespace {
 
+/// A double and a 32-bit column for each entry.
 double csr_bytes(const System& system) { return 12 * system.all_entries; }
 
-void time_product(const Multiplier& multiplier, const System& system) {
+void print_product(const char* name, decltype(time_kola_product)* time_product, const System& system) {
+  constexpr double bytes_per_row = 20;  // an offset, x and y
   std::vector<double> entries(system.rows);
   for (Index i = 0; i < system.rows; ++i) entries[i] = std::sin(static_cast<double>(system.part.first_row + i));
   const Vector<double> x(system.partition, entries);
   Vector<double> y(system.partition);
-  const double seconds = typical_seconds(system.team, multiplier.prepare(system, x, y));
+  const double seconds = time_product(system, x, y);
   const double error = system.relative_residual(x, y);
   if (system.team.rank() == 0)
-    std::printf("  SpMV  %-18s %9.1f us %7.0f GB/s of CSR  error %.0e\n", multiplier.name.c_str(), 1e6 * seconds,
-                (csr_bytes(system) + 20.0 * static_cast<double>(system.part.rows)) / seconds / 1e9, error);
+    std::printf("  SpMV  %-18s %9.1f us %7.0f GB/s of CSR  error %.0e\n", name, 1e6 * seconds,
+                (csr_bytes(system) + bytes_per_row * static_cast<double>(system.part.rows)) / seconds / 1e9, error);
 }
 
 struct Result {
@@ -75,9 +77,9 @@ void time_solve(const Contestant& contestant, const System& system) {
 
 void time_peer_products(const System& system) {
   if (system.team.size() > 1) return;
-  time_product(kokkos_kernels_multiplier(), system);
+  print_product("Kokkos Kernels", time_kokkos_kernels_product, system);
 #if KOLA_WITH_CUSPARSE
-  time_product(cusparse_multiplier(), system);
+  print_product("cuSPARSE CSR", time_cusparse_product, system);
 #endif
 }
 
@@ -103,7 +105,7 @@ void compare(const Communicator& world, const std::string& problem, const Settin
   if (world.rank() == 0)
     std::printf("%s: %lld rows, %.0f entries\n", problem.c_str(), static_cast<long long>(system.part.rows),
                 system.all_entries);
-  time_product(kola_multiplier(), system);
+  print_product("Kola", time_kola_product, system);
   if (settings.peers) time_peer_products(system);
   if (!settings.solves) return;
   const std::string solid = "elasticity:";

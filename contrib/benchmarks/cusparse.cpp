@@ -92,14 +92,14 @@ struct Krylov {
   void add(double a, const double* from, double* to) const { check_blas(cublasDaxpy(blas, n, &a, from, 1, to, 1)); }
 
   /// p = from + b p
-  void turn(const double* from, double b) const {
+  void update_p(const double* from, double b) const {
     check_blas(cublasDgeam(blas, CUBLAS_OP_N, CUBLAS_OP_N, n, 1, &one, from, n, &b, p, n, p, n));
   }
 
   int solve(const Apply& precondition, double* x) const {
     const double* b = system.rhs.data();
     add(1, b, r);
-    const double target = 1e-16 * dot(r, r);
+    const double target = tolerance * tolerance * dot(r, r);
     double rho = 1, alpha = 1, omega = 1;
     int iterations = 0;
     for (; iterations < most_iterations && dot(r, r) > target; ++iterations) {
@@ -107,7 +107,7 @@ struct Krylov {
       if (system.symmetric) {
         precondition(r, z);
         rho = dot(r, z);
-        turn(z, rho / last_rho);
+        update_p(z, rho / last_rho);
         multiply(p, v);
         alpha = rho / dot(p, v);
         add(alpha, p, x);
@@ -116,7 +116,7 @@ struct Krylov {
       }
       rho = dot(b, r);
       add(-omega, v, p);
-      turn(r, rho / last_rho * alpha / omega);
+      update_p(r, rho / last_rho * alpha / omega);
       precondition(p, z);
       multiply(z, v);
       alpha = rho / dot(b, v);
@@ -133,7 +133,7 @@ struct Krylov {
 
   const System& system;
   int n = system.rows;
-  std::size_t stride = (static_cast<std::size_t>(n) + 31) / 32 * 32;
+  std::size_t stride = (static_cast<std::size_t>(n) + 31) / 32 * 32;  // aligns each vector to 256 bytes
   cublasHandle_t blas;
   CsrProduct multiply;
   Array<double> memory;
@@ -168,10 +168,10 @@ Apply incomplete_factors(const Libraries& libraries, const Krylov& krylov) {
   copy_bytes(context, factors->values.data(), system.values.data(), graph.entries * sizeof(double));
   if (factorize_with_cusparse(context, libraries.sparse.get(), graph, factors->values.data(), system.symmetric).found())
     throw SetupError("cuSPARSE met a zero pivot.");
-  const auto [there, back] = triangles_of<double>(system.symmetric, false);
-  factors->first.emplace(context, libraries.sparse.get(), graph, factors->values.data(), there, krylov.r,
+  const auto [lower, upper] = triangles_of<double>(system.symmetric, false);
+  factors->first.emplace(context, libraries.sparse.get(), graph, factors->values.data(), lower, krylov.r,
                          factors->middle.data());
-  factors->second.emplace(context, libraries.sparse.get(), graph, factors->values.data(), back, factors->middle.data(),
+  factors->second.emplace(context, libraries.sparse.get(), graph, factors->values.data(), upper, factors->middle.data(),
                           krylov.z);
   return [factors](const double* from, double* /*z*/) {
     factors->first->read_from(from);
@@ -199,14 +199,10 @@ Contestant contestant(const char* name, const System& system,
 
 }  // namespace
 
-Multiplier cusparse_multiplier() {
-  return {"cuSPARSE CSR",
-          [](const System& system, const Vector<double>& x, Vector<double>& y) -> std::function<void()> {
-            const auto libraries = std::make_shared<Libraries>();
-            return [libraries, product = std::make_shared<CsrProduct>(*libraries, system), &x, &y] {
-              (*product)(x.data(), y.data());
-            };
-          }};
+double time_cusparse_product(const System& system, const Vector<double>& x, Vector<double>& y) {
+  const Libraries libraries;
+  const CsrProduct product(libraries, system);
+  return typical_seconds(system.team, [&] { product(x.data(), y.data()); });
 }
 
 std::vector<Contestant> cusparse_contestants(const System& system) {

@@ -21,10 +21,9 @@ Outcome solve_after(double setup_seconds, Solver<double>& solver, const System& 
 
 }  // namespace
 
-Multiplier kola_multiplier() {
-  return {"Kola", [](const System& system, const Vector<double>& x, Vector<double>& y) -> std::function<void()> {
-            return [matrix = LinearOperator<double>(system.wrap()), &x, &y] { matrix.vmult(y, x); };
-          }};
+double time_kola_product(const System& system, const Vector<double>& x, Vector<double>& y) {
+  const LinearOperator<double> matrix(system.wrap());
+  return typical_seconds(system.team, [&] { matrix.vmult(y, x); });
 }
 
 Contestant kola_contestant(const std::string& name, const System& system, const Options& options) {

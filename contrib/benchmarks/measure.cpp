@@ -1,10 +1,10 @@
-#include "measure.hpp"
 
 #include <algorithm>
 #include <array>
 
 #include "base/messages.hpp"
 #include "base/stopwatch.hpp"
+#include "benchmark.hpp"
 #include "device/results.hpp"
 
 namespace kola::benchmark {

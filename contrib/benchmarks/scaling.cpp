@@ -9,7 +9,7 @@
 namespace kola::benchmark {
 namespace {
 
-/// The matrix, and the six vectors of Jacobi-CG.
+/// The matrix, with 12 bytes an entry and 4 a row, and the six vectors of Jacobi-CG.
 double working_bytes(const System& share) {
   return 12.0 * static_cast<double>(share.values.size()) + 52.0 * share.rows;
 }

@@ -6,6 +6,7 @@
 
 #include "base/scalar_math.hpp"
 #include "device/array.hpp"
+#include "device/launch.hpp"
 
 namespace kola::detail {
 
@@ -53,7 +54,9 @@ class ProgressMonitor {
 
   Progress* progress() const { return progress_.data(); }
 
-  void start(double target, double ceiling);
+  void start(double target, double ceiling) {
+    fill(context_, progress_.data(), 1, Progress{/*halt=*/0, /*steps=*/0, target, ceiling, results_});
+  }
 
   /// Records an event behind the launches of a step.
   void mark(int step) { events_[step % 2].record(context_); }

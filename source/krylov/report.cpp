@@ -1,3 +1,4 @@
+#include <array>
 #include <iomanip>
 #include <kola/base/error.hpp>
 #include <kola/krylov/report.hpp>
@@ -5,47 +6,27 @@
 
 namespace kola {
 
+namespace {
+
+/// `names` are in the order of the enumerators.
+template <class Enumeration, std::size_t count>
+const char* name_in(const std::array<const char*, count>& names, Enumeration value) {
+  const auto index = static_cast<std::size_t>(value);
+  return index < count ? names[index] : "unknown";
+}
+
+}  // namespace
+
 const char* to_string(Status status) {
-  switch (status) {
-    case Status::converged:
-      return "converged";
-    case Status::iteration_limit:
-      return "iteration_limit";
-    case Status::stagnated:
-      return "stagnated";
-    case Status::breakdown:
-      return "breakdown";
-    case Status::indefinite:
-      return "indefinite";
-    case Status::not_finite:
-      return "not_finite";
-  }
-  return "unknown";
+  return name_in(std::array{"converged", "iteration_limit", "stagnated", "breakdown", "indefinite", "not_finite"},
+                 status);
 }
 
 const char* to_string(Cause cause) {
-  switch (cause) {
-    case Cause::none:
-      return "none";
-    case Cause::singular:
-      return "singular";
-    case Cause::rounding:
-      return "rounding";
-    case Cause::diverged:
-      return "diverged";
-    case Cause::slow:
-      return "slow";
-    case Cause::time_limit:
-      return "time_limit";
-    case Cause::unknown:
-      break;
-  }
-  return "unknown";
+  return name_in(std::array{"none", "singular", "rounding", "diverged", "slow", "time_limit", "unknown"}, cause);
 }
 
-const char* to_string(Upkeep upkeep) {
-  return upkeep == Upkeep::keep ? "keep" : upkeep == Upkeep::refresh ? "refresh" : "rebuild";
-}
+const char* to_string(Upkeep upkeep) { return name_in(std::array{"keep", "refresh", "rebuild"}, upkeep); }
 
 Report Report::one_based() const {
   Report copy = *this;

@@ -7,7 +7,7 @@
 
 namespace kola::c {
 
-/// What a call has learnt about how to word its errors.
+/// How the errors of a call count rows, which is known once it has looked up its matrix.
 struct Call {
   bool one_based = false;
 };

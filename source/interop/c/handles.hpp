@@ -1,4 +1,4 @@
-// What the handles that more than one file opens hold.
+// The objects behind the context and matrix handles, which several files use.
 #pragma once
 
 #include <kola/algebra/sparse_matrix.hpp>
@@ -16,7 +16,7 @@ struct kola_matrix {
   std::shared_ptr<kola::c::AnyScalar<kola::SparseMatrix>> any;  ///< Shared with its solvers.
   bool one_based;
 
-  /// Calls `work` with the SparseMatrix. Errors from here on count as its input did.
+  /// Calls `work` with the SparseMatrix. Errors from here on count rows as its input did.
   template <class Work>
   void visit(kola::c::Call& call, const Work& work) const {
     call.one_based = one_based;

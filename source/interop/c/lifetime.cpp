@@ -10,7 +10,7 @@
 namespace kola::c {
 namespace {
 
-struct Enrolled {
+struct Registration {
   void* object;
   std::string_view kind;
 };
@@ -21,7 +21,7 @@ struct Library {
   bool has_run = false;
   bool owns_kokkos = false;
   std::uintptr_t last_handle = 0;
-  std::map<const void*, Enrolled> handles;
+  std::map<const void*, Registration> handles;
 };
 
 /// Never destroyed, so that the destructors of a program's own statics may still call Kola.
@@ -38,7 +38,7 @@ bool kokkos_has_ended() {
 #endif
 }
 
-void require_user() {
+void require_initialized() {
   if (library().users > 0) return;
   if (library().has_run) throw UsageError("Kola has been finalised. Call kola_finalize after all other calls.");
   throw UsageError("Kola is not initialised. Call kola_initialize first.");
@@ -55,7 +55,7 @@ std::optional<int> checked_device(int device) {
 /// As in "matrix (2), solver (1)".
 std::string list_handles() {
   std::map<std::string_view, int> counts;
-  for (const auto& [handle, enrolled] : library().handles) ++counts[enrolled.kind];
+  for (const auto& [handle, registration] : library().handles) ++counts[registration.kind];
   std::string list;
   for (const auto& [kind, count] : counts) list += detail::join(list.empty() ? "" : ", ", kind, " (", count, ")");
   return list;
@@ -75,7 +75,7 @@ void initialize(int device) {
 
 void finalize() {
   const std::lock_guard lock(library().mutex);
-  require_user();
+  require_initialized();
   if (library().users == 1 && !library().handles.empty())
     throw UsageError("these handles still live: ", list_handles(), ". Destroy them first.");
   if (--library().users > 0 || !library().owns_kokkos || !Kokkos::is_initialized()) return;
@@ -87,20 +87,20 @@ void finalize() {
 
 void require_running() {
   const std::lock_guard lock(library().mutex);
-  require_user();
+  require_initialized();
   if (!Kokkos::is_initialized())
     throw UsageError("the program has finalised Kokkos. Destroy Kola's handles and call kola_finalize before that.");
 }
 
-void* enrol(void* object, std::string_view kind) {
+void* register_handle(void* object, std::string_view kind) {
   const std::lock_guard lock(library().mutex);
   library().last_handle += alignof(std::max_align_t);
   auto* handle = reinterpret_cast<void*>(library().last_handle);  // NOLINT(performance-no-int-to-ptr): never followed
-  library().handles.emplace(handle, Enrolled{object, kind});
+  library().handles.emplace(handle, Registration{object, kind});
   return handle;
 }
 
-void strike_off(const void* handle) {
+void unregister_handle(const void* handle) {
   const std::lock_guard lock(library().mutex);
   library().handles.erase(handle);
 }
@@ -111,9 +111,9 @@ void* object_of(const void* handle, std::string_view kind) {
   const std::lock_guard lock(library().mutex);
   const auto found = library().handles.find(handle);
   if (found == library().handles.end()) throw UsageError("the ", kind, " was destroyed, or never created.");
-  const Enrolled& enrolled = found->second;
-  if (enrolled.kind != kind) throw UsageError("a ", enrolled.kind, " was given in place of the ", kind, ".");
-  return enrolled.object;
+  const Registration& registration = found->second;
+  if (registration.kind != kind) throw UsageError("a ", registration.kind, " was given in place of the ", kind, ".");
+  return registration.object;
 }
 
 }  // namespace kola::c

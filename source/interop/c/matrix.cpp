@@ -107,13 +107,19 @@ void set_second_field(SparseMatrix<Scalar>& A, const kola_array& rows, int base)
 template <class Scalar>
 void multiply(const SparseMatrix<Scalar>& A, bool transposed, const kola_array& y, const kola_array& x) {
   Operands<Scalar> operands({transposed ? A.domain() : A.range(), y, "y"},
-                            {transposed ? A.range() : A.domain(), x, "x"}, false);
+                            {transposed ? A.range() : A.domain(), x, "x"}, /*reads_result=*/false);
   if (transposed) {
     A.Tvmult(operands.result(), operands.source());
   } else {
     A.vmult(operands.result(), operands.source());
   }
   operands.write_back();
+}
+
+/// Calls work(matrix) with what the handle stands for, as the C function of that name.
+template <class Work>
+kola_status visit_matrix(const char* function, kola_matrix* handle, const Work& work) {
+  return guarded(function, [&](Call& call) { look_up(handle).visit(call, work); });
 }
 
 }  // namespace
@@ -124,52 +130,49 @@ using namespace kola::c;
 kola_status kola_matrix_create_csr(kola_matrix** matrix, kola_context* context, int64_t local_m, int64_t local_n,
                                    kola_array offsets, kola_array columns, kola_array values, int flags) {
   const MatrixInput input{Format::csr, local_m, local_n, offsets, columns, values, flags};
-  return guarded(
-      __func__, [&](Call& call) { create(matrix, [&] { return import_matrix(call, live(context).context, input); }); });
+  return guarded(__func__, [&](Call& call) {
+    create(matrix, [&] { return import_matrix(call, look_up(context).context, input); });
+  });
 }
 
 kola_status kola_matrix_create_coo(kola_matrix** matrix, kola_context* context, int64_t local_m, int64_t local_n,
                                    kola_array rows, kola_array columns, kola_array values, int flags) {
   const MatrixInput input{Format::coo, local_m, local_n, rows, columns, values, flags};
-  return guarded(
-      __func__, [&](Call& call) { create(matrix, [&] { return import_matrix(call, live(context).context, input); }); });
+  return guarded(__func__, [&](Call& call) {
+    create(matrix, [&] { return import_matrix(call, look_up(context).context, input); });
+  });
 }
 
 kola_status kola_matrix_update_values(kola_matrix* matrix, kola_array values) {
-  return guarded(__func__, [&](Call& call) { live(matrix).visit(call, [&](auto& A) { update_values(A, values); }); });
+  return visit_matrix(__func__, matrix, [&](auto& A) { update_values(A, values); });
 }
 
 kola_status kola_matrix_set_coordinates(kola_matrix* matrix, int dimension, kola_array coordinates) {
-  return guarded(__func__, [&](Call& call) {
-    live(matrix).visit(call, [&](auto& A) {
-      A.set_coordinates(checked_values<double>(A.context(), coordinates, "the coordinates"), dimension);
-    });
+  return visit_matrix(__func__, matrix, [&](auto& A) {
+    A.set_coordinates(checked_values<double>(A.context(), coordinates, "the coordinates"), dimension);
   });
 }
 
 kola_status kola_matrix_set_near_nullspace(kola_matrix* matrix, int count, kola_array vectors) {
-  return guarded(
-      __func__, [&](Call& call) { live(matrix).visit(call, [&](auto& A) { set_near_nullspace(A, count, vectors); }); });
+  return visit_matrix(__func__, matrix, [&](auto& A) { set_near_nullspace(A, count, vectors); });
 }
 
 kola_status kola_matrix_set_nullspace(kola_matrix* matrix, int count, kola_array vectors, kola_array left_vectors) {
-  return guarded(__func__, [&](Call& call) {
-    live(matrix).visit(call, [&](auto& A) { set_nullspace(A, count, vectors, left_vectors); });
-  });
+  return visit_matrix(__func__, matrix, [&](auto& A) { set_nullspace(A, count, vectors, left_vectors); });
 }
 
 kola_status kola_matrix_set_second_field(kola_matrix* matrix, kola_array rows) {
   return guarded(__func__, [&](Call& call) {
-    live(matrix).visit(call, [&](auto& A) { set_second_field(A, rows, call.one_based ? 1 : 0); });
+    look_up(matrix).visit(call, [&](auto& A) { set_second_field(A, rows, call.one_based ? 1 : 0); });
   });
 }
 
 kola_status kola_matrix_multiply(kola_matrix* matrix, kola_array y, kola_array x) {
-  return guarded(__func__, [&](Call& call) { live(matrix).visit(call, [&](auto& A) { multiply(A, false, y, x); }); });
+  return visit_matrix(__func__, matrix, [&](auto& A) { multiply(A, /*transposed=*/false, y, x); });
 }
 
 kola_status kola_matrix_multiply_transposed(kola_matrix* matrix, kola_array y, kola_array x) {
-  return guarded(__func__, [&](Call& call) { live(matrix).visit(call, [&](auto& A) { multiply(A, true, y, x); }); });
+  return visit_matrix(__func__, matrix, [&](auto& A) { multiply(A, /*transposed=*/true, y, x); });
 }
 
 kola_status kola_matrix_destroy(kola_matrix** matrix) {

@@ -27,8 +27,8 @@ class Operands {
         check_array(argument->array, argument->name, type_of<Scalar>(), argument->partition.locally_owned_size());
       if (std::max(start(result), start(source)) < std::min(end(result), end(source)))
         throw UsageError(result.name, " and ", source.name, " overlap. Give each an array of its own.");
-      result_.emplace(reach(result, result_copy_, reads_result));
-      source_.emplace(reach(source, source_copy_, true));
+      result_.emplace(as_vector(result, result_copy_, reads_result));
+      source_.emplace(as_vector(source, source_copy_, true));
     });
   }
 
@@ -50,7 +50,7 @@ class Operands {
 
   static std::uintptr_t end(const VectorArgument& vector) { return start(vector) + vector.array.size * sizeof(Scalar); }
 
-  static Vector<Scalar> reach(const VectorArgument& vector, detail::Array<Scalar>& copy, bool is_read) {
+  static Vector<Scalar> as_vector(const VectorArgument& vector, detail::Array<Scalar>& copy, bool is_read) {
     const Context& context = vector.partition.context();
     const auto size = static_cast<std::size_t>(vector.array.size);
     if (!is_read && size > 0 && !detail::is_on_device(vector.array.data)) {

@@ -14,10 +14,10 @@ struct kola_solver {
   static constexpr std::string_view kind = "solver";
   kola_matrix matrix;
   kola::Options options;
-  std::optional<kola::c::AnyScalar<kola::Solver>> any;  ///< Empty until it is set up.
-  std::optional<kola::Report> report;
-  std::string report_text;
-  std::string option_text;
+  std::optional<kola::c::AnyScalar<kola::Solver>> any = {};  ///< Empty until it is set up.
+  std::optional<kola::Report> report = {};
+  std::string report_text = {};
+  std::string option_text = {};
 };
 
 namespace kola::c {
@@ -33,7 +33,7 @@ kola_solver new_solver(const kola_matrix& matrix) {
       *matrix.any);
   Options options;
   options.control.history = true;
-  return {matrix, options, {}, {}, {}, {}};
+  return {matrix, options};
 }
 
 bool is_control_key(std::string_view key) {
@@ -70,7 +70,7 @@ SolutionHistory<Scalar>& history_for(const SparseMatrix<Scalar>& A, kola_history
 template <class Scalar, class... History>
 void run_solve(kola_solver& handle, const SparseMatrix<Scalar>& A, const kola_array& x, const kola_array& b,
                History&... history) {
-  Operands<Scalar> operands({A.domain(), x, "x"}, {A.range(), b, "b"}, true);
+  Operands<Scalar> operands({A.domain(), x, "x"}, {A.range(), b, "b"}, /*reads_result=*/true);
   Solver<Scalar>& solver = ready_solver(handle, A);
   Report report = solver.solve(operands.result(), operands.source(), history...);
   operands.write_back();
@@ -137,9 +137,9 @@ void write_report(const kola_report& report, kola_report* callers, std::size_t s
 
 /// Calls work(solver, matrix) with what the handle stands for.
 template <class Work>
-kola_status with_matrix(const char* function, kola_solver* handle, const Work& work) {
+kola_status visit_solver(const char* function, kola_solver* handle, const Work& work) {
   return guarded(function, [&](Call& call) {
-    kola_solver& solver = live(handle);
+    kola_solver& solver = look_up(handle);
     solver.matrix.visit(call, [&](const auto& A) { work(solver, A); });
   });
 }
@@ -150,30 +150,30 @@ kola_status with_matrix(const char* function, kola_solver* handle, const Work& w
 using namespace kola::c;
 
 kola_status kola_solver_create(kola_solver** solver, kola_matrix* matrix) {
-  return guarded(__func__, [&](Call&) { create(solver, [&] { return new_solver(live(matrix)); }); });
+  return guarded(__func__, [&](Call&) { create(solver, [&] { return new_solver(look_up(matrix)); }); });
 }
 
 kola_status kola_solver_set(kola_solver* solver, const char* key, const char* value) {
-  return guarded(__func__, [&](Call&) { set_option(live(solver), not_null(key, "key"), not_null(value, "value")); });
+  return guarded(__func__, [&](Call&) { set_option(look_up(solver), not_null(key, "key"), not_null(value, "value")); });
 }
 
 kola_status kola_solver_get(kola_solver* solver, const char* key, const char** value) {
   return guarded(__func__, [&](Call&) {
-    kola_solver& handle = live(solver);
+    kola_solver& handle = look_up(solver);
     handle.option_text = handle.options.get(not_null(key, "key"));
     *not_null(value, "value") = handle.option_text.c_str();
   });
 }
 
 kola_status kola_solver_setup(kola_solver* solver) {
-  return with_matrix(__func__, solver, [](kola_solver& handle, const auto& A) {
+  return visit_solver(__func__, solver, [](kola_solver& handle, const auto& A) {
     handle.any.reset();
     ready_solver(handle, A);
   });
 }
 
 kola_status kola_solver_refresh(kola_solver* solver) {
-  return with_matrix(__func__, solver, [](kola_solver& handle, const auto& A) {
+  return visit_solver(__func__, solver, [](kola_solver& handle, const auto& A) {
     const bool is_set_up = handle.any.has_value();
     auto& typed = ready_solver(handle, A);
     if (is_set_up) typed.refresh();
@@ -181,23 +181,23 @@ kola_status kola_solver_refresh(kola_solver* solver) {
 }
 
 kola_status kola_solver_solve(kola_solver* solver, kola_array x, kola_array b) {
-  return with_matrix(__func__, solver, [&](kola_solver& handle, const auto& A) { run_solve(handle, A, x, b); });
+  return visit_solver(__func__, solver, [&](kola_solver& handle, const auto& A) { run_solve(handle, A, x, b); });
 }
 
 kola_status kola_solver_solve_with_history(kola_solver* solver, kola_array x, kola_array b, kola_history* history) {
-  return with_matrix(__func__, solver, [&](kola_solver& handle, const auto& A) {
-    run_solve(handle, A, x, b, history_for(A, live(history)));
+  return visit_solver(__func__, solver, [&](kola_solver& handle, const auto& A) {
+    run_solve(handle, A, x, b, history_for(A, look_up(history)));
   });
 }
 
 kola_status kola_solver_free_motion(kola_solver* solver, kola_array motion) {
-  return with_matrix(__func__, solver,
-                     [&](kola_solver& handle, const auto& A) { write_free_motion(handle, A, motion); });
+  return visit_solver(__func__, solver,
+                      [&](kola_solver& handle, const auto& A) { write_free_motion(handle, A, motion); });
 }
 
 kola_status kola_solver_report(kola_solver* solver, kola_report* report, size_t size) {
   return guarded(__func__,
-                 [&](Call&) { write_report(describe_report(live(solver)), not_null(report, "report"), size); });
+                 [&](Call&) { write_report(describe_report(look_up(solver)), not_null(report, "report"), size); });
 }
 
 kola_status kola_solver_destroy(kola_solver** solver) {
@@ -212,7 +212,7 @@ kola_status kola_history_create(kola_history** history, kola_type scalar, int de
 }
 
 kola_status kola_history_clear(kola_history* history) {
-  return guarded(__func__, [&](Call&) { std::visit([](auto& typed) { typed.clear(); }, live(history).any); });
+  return guarded(__func__, [&](Call&) { std::visit([](auto& typed) { typed.clear(); }, look_up(history).any); });
 }
 
 kola_status kola_history_destroy(kola_history** history) {
