@@ -168,11 +168,11 @@ Apply incomplete_factors(const Libraries& libraries, const Krylov& krylov) {
   copy_bytes(context, factors->values.data(), system.values.data(), graph.entries * sizeof(double));
   if (factorize_with_cusparse(context, libraries.sparse.get(), graph, factors->values.data(), system.symmetric).found())
     throw SetupError("cuSPARSE met a zero pivot.");
-  const auto [lower, upper] = triangles_of<double>(system.symmetric, false);
-  factors->first.emplace(context, libraries.sparse.get(), graph, factors->values.data(), lower, krylov.r,
+  const auto [forward, backward] = triangles_of<double>(system.symmetric, false);
+  factors->first.emplace(context, libraries.sparse.get(), graph, factors->values.data(), forward, krylov.r,
                          factors->middle.data());
-  factors->second.emplace(context, libraries.sparse.get(), graph, factors->values.data(), upper, factors->middle.data(),
-                          krylov.z);
+  factors->second.emplace(context, libraries.sparse.get(), graph, factors->values.data(), backward,
+                          factors->middle.data(), krylov.z);
   return [factors](const double* from, double* /*z*/) {
     factors->first->read_from(from);
     factors->first->run();

@@ -33,7 +33,7 @@ class Iteration {
   void release_workspace();
 
   Control control;
-  bool diagnoses = true;  ///< Whether a solve that stalls looks for a free motion.
+  bool detects_singularity = true;  ///< Whether a solve that stalls looks for a free motion.
   AutomaticChoices automatic;
   std::shared_ptr<const Vector<Scalar>> free_motion;  ///< Of the last solve, or null.
 

@@ -8,7 +8,7 @@
 namespace kola::detail {
 namespace {
 
-/// How far assembly in `double` may move an entry, in units of its last digit.
+/// How far assembly in `double` may move an entry, in units of its last digit. Empirical.
 constexpr double assembly_rounding = 16;
 
 /// With D the sizes of the rows. Scaling rows and columns alike leaves the first ratio as it is, and scaling the rows
@@ -69,28 +69,28 @@ NullDistance null_distance(Action<Scalar>& matrix, Vector<Scalar>& v, Vector<Sca
   if (!(sums.vector.value() > 0)) return {};
   distance.image = larger(sums.symmetric_image.value() / sums.symmetric_vector.value(),
                           sums.row_image.value() / sums.vector.value());
-  const double digits = larger(1.0, assembly_rounding * epsilon<double> / epsilon<Scalar>);
-  distance.image /= std::sqrt(digits * epsilon<Scalar>);
-  distance.energy = magnitude(sums.energy) / (digits * sums.energy_floor);
+  const double rounding_units = larger(1.0, assembly_rounding * epsilon<double> / epsilon<Scalar>);
+  distance.image /= std::sqrt(rounding_units * epsilon<Scalar>);
+  distance.energy = magnitude(sums.energy) / (rounding_units * sums.energy_floor);
   return distance;
 }
 
-// The entries of v are good to three digits of the largest. Those far below that may be all error, but no more than
-// that, so a heavy load on a part that does not move hides nothing.
+// Σ (δᵢ |rᵢ| + |vᵢ| floorᵢ), with the empirical δᵢ = min(10 |vᵢ|, 10⁻³) for the error of vᵢ. Tiny entries get tiny
+// errors, so a heavy load on a part that does not move cannot hide an inconsistency.
 template <class Scalar>
-double doubtful_work(const Vector<Scalar>& v, const Vector<Scalar>& r, const double* floors) {
+double inner_product_error_bound(const Vector<Scalar>& v, const Vector<Scalar>& r, const double* floors) {
   const Scalar* motion = v.data();
   const Scalar* force = r.data();
-  const auto add = KOLA_LAMBDA(Offset i, Sums<double> & doubt) {
+  const auto add = KOLA_LAMBDA(Offset i, Sums<double> & bound) {
     const double size = magnitude(motion[i]);
-    doubt[0] += smaller(10 * size, 1e-3) * magnitude(force[i]) + size * floors[i];
+    bound[0] += smaller(10 * size, 1e-3) * magnitude(force[i]) + size * floors[i];
   };
   return reduce_over_ranks<Sums<double>>(v.context(), "kola::Solver::bound_work", v.locally_owned_size(), add)[0];
 }
 
 #define KOLA_MAKE(Scalar)                                                                          \
   template NullDistance null_distance(Action<Scalar>&, Vector<Scalar>&, Vector<Scalar>&, double*); \
-  template double doubtful_work(const Vector<Scalar>&, const Vector<Scalar>&, const double*);
+  template double inner_product_error_bound(const Vector<Scalar>&, const Vector<Scalar>&, const double*);
 KOLA_FOR_EACH_SCALAR(KOLA_MAKE)
 #undef KOLA_MAKE
 
