@@ -76,7 +76,7 @@ struct Assembly {
       : unknowns(partition),
         mesh(made_collectively(ranks(),
                                [&] { return Connectivity(partition, offsets, nodes, nodes_per_element, block_size); })),
-        pattern(made_collectively(ranks(), [&] { return mesh.scalar_pattern(); })),
+        pattern(made_collectively(ranks(), [&] { return mesh.scalar_pattern(context()); })),
         matrix(make_matrix()) {}
 
   const Context& context() const { return unknowns.context(); }
@@ -84,15 +84,15 @@ struct Assembly {
   InputValues<Scalar> own_sum() const { return {rank_sum.data(), rank_sum.size()}; }
 
   std::shared_ptr<Matrix<Scalar>> storage() const {
-    if (matrix.storage()->part().pattern.local != matrix_pattern)
+    if (matrix.storage()->pattern() != matrix_pattern)
       throw UsageError("the assembler's matrix has been replaced, or has a new pattern. Make a new Assembler.");
     return matrix.storage();
   }
 
-  Scalar* sum() const { return ranks().size() > 1 ? rank_sum.data() : storage()->local().values().data(); }
+  Scalar* sum() const { return ranks().size() > 1 ? rank_sum.data() : storage()->rows().values.data(); }
 
   void start_from_zero() {
-    if (!is_summing) fill(context(), sum(), pattern->graph().entries, Scalar(0));
+    if (!is_summing) fill(context(), sum(), pattern.graph().entries, Scalar(0));
     is_summing = true;
   }
 
@@ -121,22 +121,24 @@ struct Assembly {
 
   Partition unknowns;
   Connectivity mesh;
-  SharedPattern pattern;     ///< Over the local numbers.
+  GraphArrays pattern;       ///< Over the local numbers.
   Array<Scalar> rank_sum;    ///< Its values, on several ranks.
   Array<Scalar> ghost_sums;  ///< Of a vector.
   std::optional<Exchange<Scalar>> to_owners;
   SparseMatrix<Scalar> matrix;
-  SharedPattern matrix_pattern = matrix.storage()->part().pattern.local;
+  SharedPattern matrix_pattern = matrix.storage()->pattern();
   bool is_summing = false;
   bool is_known_finite = false;
   bool has_accessor = false;  ///< Then the caller may write at any time.
 
  private:
   SparseMatrix<Scalar> make_matrix() {
-    const std::size_t entries = pattern->graph().entries;
+    const std::size_t entries = pattern.graph().entries;
     if (ranks().size() == 1) {
-      const auto zero = std::make_shared<Matrix<Scalar>>(unknowns, unknowns, RankPattern{pattern, nullptr});
-      fill(context(), zero->local().values().data(), static_cast<Offset>(entries), Scalar(0));
+      const auto zero = std::make_shared<Matrix<Scalar>>(
+          make_pattern({unknowns, unknowns, Triangle::general}, {pattern.offsets.share(), pattern.columns.share()},
+                       {pattern.graph().entries}));
+      fill(context(), zero->rows().values.data(), static_cast<Offset>(entries), Scalar(0));
       return SparseMatrix<Scalar>(zero);
     }
     collectively(ranks(), [&] {
@@ -144,8 +146,8 @@ struct Assembly {
       ghost_sums = Array<Scalar>(context(), unknowns.n_ghosts());
       if (unknowns.ghosts()) to_owners.emplace(unknowns.ghosts()->route);
     });
-    return SparseMatrix<Scalar>::from_local_numbering(unknowns, pattern->arrays().offsets, pattern->arrays().indices,
-                                                      own_sum());
+    return SparseMatrix<Scalar>::from_local_numbering(unknowns, {pattern.offsets.data(), pattern.offsets.size()},
+                                                      {pattern.columns.data(), entries}, own_sum());
   }
 };
 
@@ -203,7 +205,7 @@ MatrixAccessor<Scalar> Assembler<Scalar>::accessor() {
   assembly_->start_from_zero();
   assembly_->has_accessor = true;
   assembly_->context().fence();
-  const detail::Graph graph = assembly_->pattern->graph();
+  const detail::Graph graph = assembly_->pattern.graph();
   return {graph.rows, graph.offsets, graph.columns, assembly_->sum()};
 }
 
@@ -213,7 +215,7 @@ void Assembler<Scalar>::finish() {
   assembly_->is_summing = false;
   if (assembly_->ranks().size() > 1) return assembly_->storage()->update(assembly_->own_sum());
   if (std::exchange(assembly_->is_known_finite, false) && !assembly_->has_accessor)
-    return assembly_->storage()->blocks_changed();
+    return assembly_->storage()->note_finite_values();
   assembly_->storage()->values_changed();
 }
 

@@ -3,9 +3,9 @@
 #include <numeric>
 
 #include "assembly/constraint_lines.hpp"
-#include "assembly/rank_entries.hpp"
-#include "operator/all_columns.hpp"
+#include "sparse/block_matrix.hpp"
 #include "sparse/input/coordinates.hpp"
+#include "sparse/input/distribute.hpp"
 
 namespace kola::detail {
 
@@ -26,14 +26,13 @@ struct Substitution {
 template <class Scalar>
 class CondensedTerms {
  public:
-  /// `ghost_lines` are those of the coupling block's columns. Not collective, as no member is.
-  CondensedTerms(const RankMatrix<Scalar>& matrix, const typename ConstraintLines<Scalar>::Lines& owned_lines,
-                 const typename ConstraintLines<Scalar>::Lines& ghost_lines)
-      : pattern_(matrix.pattern.local) {
-    const Partition& columns = ghosted_columns(matrix);
+  /// `ghost_lines` are those of the matrix's ghosts. Not collective, as no member is.
+  CondensedTerms(const BlockMatrix<Scalar>& matrix, const typename ConstraintLines<Scalar>::Lines& owned_lines,
+                 const typename ConstraintLines<Scalar>::Lines& ghost_lines) {
+    const Partition& columns = matrix.domain;
     std::vector<GlobalIndex> numbers(columns.locally_owned_size());
     std::iota(numbers.begin(), numbers.end(), columns.first_owned());
-    if (matrix.coupling) numbers.insert(numbers.end(), columns.ghost_indices().begin(), columns.ghost_indices().end());
+    numbers.insert(numbers.end(), matrix.ghosts.begin(), matrix.ghosts.end());
     std::vector<Offset> offsets = {0};
     std::vector<GlobalIndex> masters;
     std::vector<Scalar> weights;
@@ -58,38 +57,35 @@ class CondensedTerms {
     count(matrix, static_cast<Offset>(owned_lines.size()));
   }
 
-  bool has_pattern_of(const RankMatrix<Scalar>& matrix) const { return matrix.pattern.local == pattern_; }
-
   /// `constrained` lists the rank's constrained rows.
-  GlobalCoordinates coordinates(const RankMatrix<Scalar>& matrix, const Array<Index>& constrained) const {
+  GlobalCoordinates coordinates(const BlockMatrix<Scalar>& matrix, const Array<Index>& constrained) const {
     GlobalCoordinates result{{matrix.context(), size_}, {matrix.context(), size_}};
     for_each_term(matrix, constrained, PlaceTerm{result.rows.data(), result.columns.data()});
     return result;
   }
 
-  Array<Scalar> values(const RankMatrix<Scalar>& matrix, const Array<Index>& constrained) const {
+  Array<Scalar> values(const BlockMatrix<Scalar>& matrix, const Array<Index>& constrained) const {
     Array<Scalar> result(matrix.context(), size_);
     for_each_term(matrix, constrained, StoreTerm{result.data()});
     return result;
   }
 
   // CUDA lets only public members define kernels.
-  void count(const RankMatrix<Scalar>& matrix, Offset diagonals) {
-    const RankEntries<Scalar> entries{matrix.whole_rows()};
+  void count(const BlockMatrix<Scalar>& matrix, Offset diagonals) {
+    const BlockRows<Scalar> a = matrix.rows();
     const Substitution<Scalar> c = substitution();
-    firsts_ = Array<Offset>(matrix.context(), static_cast<std::size_t>(entries.size()) + 1);
+    firsts_ = Array<Offset>(matrix.context(), static_cast<std::size_t>(a.entries) + 1);
     Offset* counts = firsts_.data();
     const auto add = KOLA_LAMBDA(Offset k, Sums<double> & total) {
-      const Index i = entries.row(k);
-      const Index j = entries.column(k);
+      const Index i = a.row_of(k);
+      const Index j = a.columns[k];
       const double terms = c.is_free(i) && c.is_free(j) ? 1 : 1 + 1.0 * c.length(i) * c.length(j);
       counts[k] = static_cast<Offset>(smaller<double>(terms, INT32_MAX));
       total[0] += terms;
     };
-    const double total =
-        reduce_to_host<Sums<double>>(matrix.context(), "kola::Constraints::count", entries.size(), add)[0];
+    const double total = reduce_to_host<Sums<double>>(matrix.context(), "kola::Constraints::count", a.entries, add)[0];
     size_ = checked_entry_count(static_cast<std::size_t>(smaller(total, 0x1p62)) + diagonals);
-    exclusive_scan(matrix.context(), counts, entries.size());
+    exclusive_scan(matrix.context(), counts, a.entries);
   }
 
   struct PlaceTerm {
@@ -111,29 +107,29 @@ class CondensedTerms {
 
   /// Calls take(term, row, column, value).
   template <class Take>
-  void for_each_term(const RankMatrix<Scalar>& matrix, const Array<Index>& constrained, Take take) const {
-    const RankEntries<Scalar> entries{matrix.whole_rows()};
+  void for_each_term(const BlockMatrix<Scalar>& matrix, const Array<Index>& constrained, Take take) const {
+    const BlockRows<Scalar> a = matrix.rows();
     const Substitution<Scalar> c = substitution();
     const Index* rows = constrained.data();
     const auto diagonals = static_cast<Offset>(constrained.size());
     for_each(
         matrix.context(), "kola::Constraints::diagonal", diagonals, KOLA_LAMBDA(Offset term) {
-          const Offset k = entries.blocks.local.find(rows[term], rows[term]);
-          const Scalar own = k >= 0 ? entries.value(k) : Scalar(0);
+          const Offset k = a.find(rows[term], rows[term]);
+          const Scalar own = k >= 0 ? a.values[k] : Scalar(0);
           take(term, c.numbers[rows[term]], c.numbers[rows[term]], own != Scalar(0) ? own : Scalar(1));
         });
     const Offset* firsts = firsts_.data();
     for_each(
-        matrix.context(), "kola::Constraints::condense", entries.size(), KOLA_LAMBDA(Offset k) {
-          const Index i = entries.row(k);
-          const Index j = entries.column(k);
+        matrix.context(), "kola::Constraints::condense", a.entries, KOLA_LAMBDA(Offset k) {
+          const Index i = a.row_of(k);
+          const Index j = a.columns[k];
           const bool stays = c.is_free(i) && c.is_free(j);
           Offset term = diagonals + firsts[k];
-          take(term, c.numbers[i], c.numbers[j], stays ? entries.value(k) : Scalar(0));
+          take(term, c.numbers[i], c.numbers[j], stays ? a.values[k] : Scalar(0));
           if (stays) return;
           for (Offset p = c.offsets[i]; p < c.offsets[i + 1]; ++p)
             for (Offset q = c.offsets[j]; q < c.offsets[j + 1]; ++q)
-              take(++term, c.masters[p], c.masters[q], conjugate(c.weights[p]) * c.weights[q] * entries.value(k));
+              take(++term, c.masters[p], c.masters[q], conjugate(c.weights[p]) * c.weights[q] * a.values[k]);
         });
   }
 
@@ -142,7 +138,6 @@ class CondensedTerms {
     return {offsets_.data(), masters_.data(), weights_.data(), numbers_.data()};
   }
 
-  SharedPattern pattern_;
   Array<GlobalIndex> numbers_;
   Array<Offset> offsets_;
   Array<GlobalIndex> masters_;

@@ -122,11 +122,11 @@ void Connectivity::pair_nodes(const Context& context, const Graph& elements, Ind
         rows[blocks + node] = columns[blocks + node] = node;
         places[blocks + node] = BlockSources::none;
       });
-  pairs_ = pairs.tidy(nodes, nodes, blocks);
+  pairs_ = pairs.compress(nodes, nodes, blocks);
   if (width_ > 0) return;
 
-  widths_ = Array<Index>(context, pairs_->input().sources.size());
-  const Offset* sorted = pairs_->input().sources.data();
+  widths_ = Array<Index>(context, pairs_.input.sources.size());
+  const Offset* sorted = pairs_.input.sources.data();
   Index* widths = widths_.data();
   for_each(
       context, "kola::Assembler::find_widths", blocks + nodes, KOLA_LAMBDA(Offset k) {
@@ -135,15 +135,14 @@ void Connectivity::pair_nodes(const Context& context, const Graph& elements, Ind
       });
 }
 
-SharedPattern Connectivity::scalar_pattern() const {
-  const Context& context = pairs_->context();
-  const Graph nodes = pairs_->graph();
+GraphArrays Connectivity::scalar_pattern(const Context& context) const {
+  const Graph nodes = pairs_.rows.graph();
   const int size = block_size_;
   const Offset entries = checked_entry_count(static_cast<std::size_t>(nodes.entries) * size * size);
   const Index count = nodes.rows * size;
-  RowBuffers rows(context, count, entries);
+  GraphArrays rows = viewable_rows(context, count, entries);
   Offset* offsets = rows.offsets.data();
-  Index* columns = rows.indices.data();
+  Index* columns = rows.columns.data();
   fill(context, offsets + count, 1, entries);
   for_each_team(
       context, "kola::Assembler::expand_blocks", count, lanes_for(1.0 * entries / larger(count, 1)),
@@ -154,7 +153,7 @@ SharedPattern Connectivity::scalar_pattern() const {
         for (Offset k = team.lane; k < nodes.length(node) * size; k += team.size)
           columns[first + k] = nodes.columns[nodes.begin(node) + k / size] * size + k % size;
       });
-  return std::make_shared<const Pattern>(context, std::move(rows).finish(count), InputMap{entries, true, {}, {}});
+  return rows;
 }
 
 }  // namespace kola::detail

@@ -5,7 +5,7 @@
 #include <kola/parallel/partition.hpp>
 #include <optional>
 
-#include "sparse/node_blocks.hpp"
+#include "sparse/input/coordinates.hpp"
 
 namespace kola::detail {
 
@@ -34,15 +34,15 @@ class Connectivity {
   std::size_t vector_numbers() const { return places_of_nodes_.columns.size() * block_size_; }
 
   BlockSources sources() const {
-    const InputMap& input = pairs_->input();
-    return {pairs_->graph(), input.offsets.data(), input.sources.data(), widths_.data(), width_};
+    const InputMap& input = pairs_.input;
+    return {pairs_.rows.graph(), input.offsets.data(), input.sources.data(), widths_.data(), width_};
   }
 
   /// For each node, its places in the elements' list of nodes.
   Graph places_of_nodes() const { return places_of_nodes_.graph(); }
 
   /// The node graph, with each pair as a full block of scalar entries.
-  SharedPattern scalar_pattern() const;
+  GraphArrays scalar_pattern(const Context& context) const;
 
   // A step of construction. CUDA lets only public members define kernels.
   void pair_nodes(const Context& context, const Graph& elements, Index nodes);
@@ -51,7 +51,7 @@ class Connectivity {
   int block_size_;
   Index width_;  ///< Zero for mixed elements.
   std::size_t blocks_ = 0;
-  SharedPattern pairs_;
+  CompressedEntries pairs_;
   Array<Index> widths_;
   GraphArrays places_of_nodes_;
 };

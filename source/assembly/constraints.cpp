@@ -39,15 +39,15 @@ class Condensation {
     require_same_unknowns(*matrix, unknowns_, "constraints");
     if (matrix == condensed_.storage()) throw UsageError("this matrix is condensed already. Pass the assembled one.");
     matrix->require_finite();
-    const RankMatrix<Scalar>& part = matrix->part();
-    if (terms_ && terms_->has_pattern_of(part) && condensed_.storage()->part().pattern.local == pattern_) {
-      const Array<Scalar> values = term_values(part);
+    if (std::pair(matrix->pattern(), condensed_.storage()->pattern()) == patterns_) {
+      const Array<Scalar> values = term_values(matrix->rows());
       condensed_.update_values({values.data(), values.size()});
     } else {
-      condense_anew(part);
+      patterns_ = {};
+      condense_anew(matrix->rows());
+      patterns_ = {matrix->pattern(), condensed_.storage()->pattern()};
     }
-    if (matrix->near_nullspace()) condensed_.storage()->share_near_nullspace(*matrix);
-    if (matrix->second_field()) condensed_.storage()->share_second_field(*matrix);
+    condensed_.storage()->hints().take_from(matrix->hints());
     original_.emplace(SparseMatrix<Scalar>(matrix));
     return condensed_;
   }
@@ -94,14 +94,13 @@ class Condensation {
   const Context& context() const { return unknowns_.context(); }
   const Communicator& ranks() const { return unknowns_.communicator(); }
 
-  Array<Scalar> term_values(const RankMatrix<Scalar>& matrix) const {
+  Array<Scalar> term_values(const BlockMatrix<Scalar>& matrix) const {
     return made_collectively(ranks(), [&] { return terms_->values(matrix, constrained_); });
   }
 
   /// Lists the terms for this matrix's pattern, and gives `condensed_` their sum.
-  void condense_anew(const RankMatrix<Scalar>& matrix) {
-    pattern_.reset();
-    const auto ghost_lines = lines_.fetch(ghosted_columns(matrix).ghost_indices());
+  void condense_anew(const BlockMatrix<Scalar>& matrix) {
+    const auto ghost_lines = lines_.fetch(matrix.ghosts);
     collectively(ranks(), [&] { terms_.emplace(matrix, lines_.owned(), ghost_lines); });
     const Array<Scalar> values = term_values(matrix);
     const auto places = made_collectively(ranks(), [&] { return terms_->coordinates(matrix, constrained_); });
@@ -109,7 +108,6 @@ class Condensation {
         SparseMatrix<Scalar>::from_coo(unknowns_, unknowns_, {places.rows.data(), values.size()},
                                        {places.columns.data(), values.size()}, {values.data(), values.size()});
     condensed_.storage()->become(std::move(*summed.storage()));
-    pattern_ = condensed_.storage()->part().pattern.local;
   }
 
   /// W, or Wᴴ.
@@ -135,7 +133,7 @@ class Condensation {
   std::optional<BoundMatrix<Scalar>> original_;
   std::optional<CondensedTerms<Scalar>> terms_;
   SparseMatrix<Scalar> condensed_;
-  SharedPattern pattern_;  ///< That of `condensed_`, as `terms_` fill it.
+  std::pair<SharedPattern, SharedPattern> patterns_;  ///< Those that `terms_` read and fill.
 };
 
 }  // namespace detail

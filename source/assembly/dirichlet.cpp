@@ -84,7 +84,7 @@ class FixedUnknowns {
   void apply(Matrix<Scalar>& matrix) {
     require_same_unknowns(matrix, unknowns_, "conditions");
     if (applied_to_.lock().get() == &matrix && revision_ == matrix.revision()) return;
-    if (!split_ || !split_->has_pattern_of(matrix.part())) split_.emplace(matrix.part(), multiplicity_.data());
+    if (!split_ || !split_->has_pattern_of(matrix)) split_.emplace(matrix, multiplicity_.data());
     split_->split(matrix);
     applied_to_ = matrix.weak_from_this();
     revision_ = matrix.revision();
@@ -93,7 +93,7 @@ class FixedUnknowns {
   void apply(Vector<Scalar>& b) const {
     require_partition(b, unknowns_, "the right-hand side");
     const InOrder order(context(), b.context());
-    Action<Scalar>& removed = split().removed().action();
+    Operator<Scalar>& removed = split().removed().action();
     removed.prepare();
     removed.apply_and_add(b, b, -1, values_);
     const Scalar* diagonal = split().diagonal();
@@ -156,7 +156,7 @@ class FixedUnknowns {
   Vector<Scalar> multiplicity_;  ///< How many ranks fix each unknown.
   Vector<Scalar> values_;        ///< g
   std::optional<BoundarySplit<Scalar>> split_;
-  std::weak_ptr<Action<Scalar>> applied_to_;
+  std::weak_ptr<Operator<Scalar>> applied_to_;
   std::optional<std::uint64_t> revision_;
 };
 

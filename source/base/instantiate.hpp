@@ -33,6 +33,15 @@
   template class Class<float>;                                                                          \
   template class Class<double>
 
+#define KOLA_FACTORY_FOR(Descriptor, Scalar)                \
+  template ::kola::LinearOperator<Scalar> Descriptor::make( \
+      const ::kola::SparseMatrix<Scalar>&, const ::kola::Options&, const ::kola::detail::MakeInner<Scalar>&)
+
+/// Instantiates the `make` of a preconditioner's descriptor for each scalar of this build.
+#define KOLA_INSTANTIATE_FACTORY(Descriptor)          \
+  KOLA_IF_FLOAT(KOLA_FACTORY_FOR(Descriptor, float);) \
+  KOLA_IF_COMPLEX(KOLA_FACTORY_FOR(Descriptor, ::kola::Complex);) KOLA_FACTORY_FOR(Descriptor, double)
+
 /// Instantiates `Class<Scalar, Stored>` for each scalar and each type that it can be stored as.
 #define KOLA_INSTANTIATE_MIXED(Class)                                             \
   KOLA_IF_FLOAT(template class Class<float, float>;)                              \

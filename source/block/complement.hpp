@@ -20,18 +20,15 @@ class ComplementModels {
 
   void update(const Fields<Scalar>& fields);
 
-  const SparseMatrix<Scalar>& laplacian() const { return laplacian_; }
-  const SparseMatrix<Scalar>& mass() const { return mass_; }
+  SparseMatrix<Scalar> laplacian() const { return SparseMatrix<Scalar>(laplacian_); }
+  SparseMatrix<Scalar> mass() const { return SparseMatrix<Scalar>(mass_); }
 
   /// That of their diagonals.
   int sign() const { return sign_; }
 
  private:
-  /// D's entries, followed by `factor` times the product's.
-  Array<Scalar> terms(double factor) const;
-
-  BlockMatrix<Scalar> b_, c_, d_, product_;
-  SparseMatrix<Scalar> laplacian_, mass_;
+  BlockMatrix<Scalar> product_;  ///< C Δ⁻¹B, and then its magnitudes. Between uses, only its counts.
+  std::shared_ptr<Matrix<Scalar>> laplacian_, mass_;
   int sign_ = -1;
 };
 

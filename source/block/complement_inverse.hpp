@@ -1,22 +1,26 @@
 #pragma once
 
-#include <kola/precondition/options.hpp>
 #include <optional>
 
 #include "block/complement.hpp"
+#include "operator/approximate_inverse.hpp"
 #include "vector/work_vector.hpp"
 
 namespace kola::detail {
 
-/// What the caller knows of the Schur complement. Both are positive.
+/// The inner preconditioners, each made from the matrix that it inverts, and what the caller knows of the Schur
+/// complement.
 template <class Scalar>
-struct SchurHints {
-  std::optional<BoundMatrix<Scalar>> mass;
-  std::optional<LinearOperator<Scalar>> inverse;
+struct SchurParts {
+  using Make = std::function<LinearOperator<Scalar>(const SparseMatrix<Scalar>&)>;
+
+  Make of_first_field, of_mass, of_laplacian;
+  std::optional<BoundMatrix<Scalar>> mass = {};  ///< Positive, as is the next.
+  std::optional<LinearOperator<Scalar>> inverse = {};
 };
 
 /// The inverse of the Schur complement after Cahouet and Chabard (Int. J. Numer. Methods Fluids 8, 1988), found from
-/// the matrix alone unless there are hints:
+/// the matrix alone unless the caller knows more:
 ///
 ///   S⁻¹ ≈ (1 − τ) mass⁻¹ + τ laplacian⁻¹,
 ///
@@ -27,31 +31,35 @@ class ComplementInverse {
  public:
   /// `of_a` is near A⁻¹. It and the fields must outlive this. With A's sign in place of its own, diag(A, S) is
   /// definite.
-  ComplementInverse(const Fields<Scalar>& fields, const LinearOperator<Scalar>& of_a, const SchurHints<Scalar>& hints,
-                    Precision precision, bool takes_sign_of_a);
+  ComplementInverse(const Fields<Scalar>& fields, ApproximateInverse<Scalar>& of_a, const SchurParts<Scalar>& parts,
+                    bool takes_sign_of_a);
 
   /// Follows the update of the fields and the refresh of `of_a`.
   void refresh();
 
-  void prepare() { of_mass_.action().prepare(); }
-  bool can_replay() const { return of_mass_.action().can_replay(); }
-  bool is_narrowed() const { return of_mass_.action().is_narrowed(); }
+  void prepare() {
+    of_mass_->prepare();
+    if (of_laplacian_) of_laplacian_->prepare();
+  }
 
-  /// p = S⁻¹g, for g of any magnitude.
+  bool can_replay() const { return of_mass_->can_replay() && (!of_laplacian_ || of_laplacian_->can_replay()); }
+  bool is_narrowed() const { return of_mass_->is_narrowed() || (of_laplacian_ && of_laplacian_->is_narrowed()); }
+
+  /// p = S⁻¹g.
   void apply(Vector<Scalar>& p, const Vector<Scalar>& g);
 
  private:
-  LinearOperator<Scalar> invert_mass(const SchurHints<Scalar>& hints, Precision precision) const;
+  LinearOperator<Scalar> invert_mass(const SchurParts<Scalar>& parts) const;
   void find_weights();
 
   const Fields<Scalar>& fields_;
-  const LinearOperator<Scalar>& of_a_;
+  ApproximateInverse<Scalar>& of_a_;
   bool takes_sign_of_a_;
   bool has_own_mass_;
   ComplementModels<Scalar> models_;
   WorkVector<Scalar> laplacian_part_;
-  LinearOperator<Scalar> of_mass_;
-  std::optional<LinearOperator<Scalar>> of_laplacian_;  ///< None if the caller gave the whole inverse.
+  SharedInverse<Scalar> of_mass_;
+  SharedInverse<Scalar> of_laplacian_;  ///< Null if the caller gave the whole inverse.
   double mass_weight_ = 0;
   double laplacian_weight_ = 0;
 };

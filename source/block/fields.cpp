@@ -8,14 +8,14 @@ namespace {
 
 template <class Scalar>
 std::shared_ptr<const Array<std::uint8_t>> mark_second_field(Matrix<Scalar>& matrix) {
-  if (matrix.second_field()) return matrix.second_field();
+  if (matrix.hints().second_field) return matrix.hints().second_field;
   const Scalar* diagonal = matrix.inspection().diagonal().data();
   const double usual_sign = matrix.inspection().diagonal_facts().is_mostly_positive() ? 1 : -1;
   const Index rows = matrix.range().locally_owned_size();
   const auto result =
       made_collectively(matrix.ranks(), [&] { return std::make_shared<Array<std::uint8_t>>(matrix.context(), rows); });
   std::uint8_t* marks = result->data();
-  const WholeRows<Scalar> entries = matrix.part().whole_rows();
+  const BlockRows<Scalar> entries = matrix.rows().rows();
   for_each(
       matrix.context(), "kola::Schur::find_fields", rows, KOLA_LAMBDA(Index row) {
         marks[row] =
@@ -43,12 +43,12 @@ struct RowSumsAndNorms {
 
 /// Compares each row's sum with the largest row, as a row of entries that should be zero may hold mere rounding.
 template <class Scalar>
-bool rows_sum_to_zero(const RankMatrix<Scalar>& block) {
-  const WholeRows<Scalar> rows = block.whole_rows();
+bool rows_sum_to_zero(const BlockMatrix<Scalar>& block) {
+  const BlockRows<Scalar> rows = block.rows();
   const auto add = KOLA_LAMBDA(Index row, RowSumsAndNorms & sizes) {
     Wide<Scalar> sum = 0;
     double norm = 0;
-    rows.for_each_value(row, [&](const Scalar& value) {
+    rows.for_each_entry(row, [&](const Scalar& value, Index /*column*/) {
       sum += widen(value);
       norm += magnitude(value);
     });
@@ -56,7 +56,7 @@ bool rows_sum_to_zero(const RankMatrix<Scalar>& block) {
     sizes.norm.add(norm);
   };
   const RowSumsAndNorms sizes =
-      reduce_over_ranks<RowSumsAndNorms>(block.context(), "kola::Schur::sum_rows", rows.local.rows, add);
+      reduce_over_ranks<RowSumsAndNorms>(block.context(), "kola::Schur::sum_rows", rows.rows, add);
   return sizes.sum.value <= 100 * epsilon<Scalar> * sizes.norm.value;
 }
 
@@ -69,22 +69,21 @@ template <class Scalar>
 Fields<Scalar>::Fields(Matrix<Scalar>& matrix, const std::shared_ptr<const Array<std::uint8_t>>& marks)
     : first(not_empty(Subset::marked(matrix.range(), marks->data(), 0), "first")),
       second(not_empty(Subset::marked(matrix.range(), marks->data(), 1), "second")),
-      a(matrix.part(), first, first),
-      b(matrix.part(), first, second),
-      c(matrix.part(), second, first),
-      d(matrix.part(), second, second) {
-  a.inherit_hints(matrix, first);
+      a(matrix, first, first),
+      b(matrix, first, second),
+      c(matrix, second, first),
+      d(matrix, second, second) {
+  a.inherit_hints(matrix);
 }
 
 template <class Scalar>
 void Fields<Scalar>::update(const Matrix<Scalar>& matrix) {
-  for (Excerpt<Scalar>* block : {&a, &b, &c, &d}) block->update(matrix.part());
+  for (Submatrix<Scalar>* block : {&a, &b, &c, &d}) block->update(matrix);
 }
 
 template <class Scalar>
 bool Fields<Scalar>::ignores_constants() const {
-  return rows_sum_to_zero(b.matrix().storage()->part()) && rows_sum_to_zero(d.matrix().storage()->part()) &&
-         rows_sum_to_zero(c.matrix().transpose().storage()->part());
+  return rows_sum_to_zero(b->rows()) && rows_sum_to_zero(d->rows()) && rows_sum_to_zero(c->copy_transposed()->rows());
 }
 
 KOLA_INSTANTIATE(Fields);

@@ -18,7 +18,7 @@ class Fields {
   bool ignores_constants() const;
 
   Subset first, second;
-  Excerpt<Scalar> a, b, c, d;
+  Submatrix<Scalar> a, b, c, d;
 
  private:
   Fields(Matrix<Scalar>& matrix, const std::shared_ptr<const Array<std::uint8_t>>& marks);

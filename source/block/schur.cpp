@@ -1,11 +1,14 @@
-// The block preconditioners of Silvester and Wathen (SINUM 31, 1994) for [A B; C D].
+// The block preconditioners of Silvester and Wathen (SINUM 31, 1994) for [A B; C D]: diag(A, ±S) or [A B; 0 S], with
+// S = D − C A⁻¹B.
 #include <kola/block/schur.hpp>
 #include <kola/multigrid/amg.hpp>
 
 #include "base/instantiate.hpp"
 #include "block/complement_inverse.hpp"
+#include "block/descriptor.hpp"
 #include "block/options.hpp"
 #include "parallel/reductions.hpp"
+#include "precondition/matrix_preconditioner.hpp"
 #include "vector/fused_dots.hpp"
 #include "vector/work_vector.hpp"
 
@@ -14,59 +17,60 @@ namespace detail {
 namespace {
 
 template <class Scalar>
-class Schur final : public Action<Scalar> {
+class Schur final : public MatrixPreconditioner<Scalar> {
  public:
-  Schur(const SparseMatrix<Scalar>& matrix, const SchurHints<Scalar>& hints, const SchurOptions& options,
-        const AMGOptions& amg)
-      : Action<Scalar>(square_partition(matrix, "the Schur preconditioner"), matrix.range()),
-        matrix_(matrix),
+  Schur(const SparseMatrix<Scalar>& matrix, const SchurParts<Scalar>& parts, const SchurOptions& options)
+      : MatrixPreconditioner<Scalar>(matrix, "schur", "the Schur preconditioner"),
         is_diagonal_(options.form == BlockForm::diagonal ||
                      (options.form == BlockForm::automatic && matrix.is_symmetric())),
-        fields_(matrix_.get()),
-        of_a_(within_field("first", [&] { return PreconditionAMG<Scalar>(fields_.a.matrix(), amg); })),
-        of_complement_(fields_, of_a_, hints, amg.precision, /*takes_sign_of_a=*/is_diagonal_),
+        fields_(this->matrix()),
+        of_a_(within_field("first", [&] { return as_preconditioner(parts.of_first_field(fields_.a.shared())); })),
+        of_complement_(fields_, *of_a_, parts, /*takes_sign_of_a=*/is_diagonal_),
         f_(WorkVector<Scalar>::on_all_ranks(fields_.first.partition)),
         u_(WorkVector<Scalar>::on_all_ranks(f_.partition())),
         g_(WorkVector<Scalar>::on_all_ranks(fields_.second.partition)),
         p_(WorkVector<Scalar>::on_all_ranks(g_.partition())),
-        mean_(made_collectively(this->ranks(), [&] { return Array<Wide<Scalar>>(this->context(), 1); })),
-        ignores_constants_(fields_.ignores_constants()) {}
+        mean_(made_collectively(this->ranks(), [&] { return Array<Wide<Scalar>>(this->context(), 1); })) {
+    this->refresh();
+  }
 
-  std::string name() const override { return "schur"; }
-  bool can_replay() const override { return of_a_.action().can_replay() && of_complement_.can_replay(); }
-  bool is_narrowed() const override { return of_a_.action().is_narrowed() || of_complement_.is_narrowed(); }
-  Action<Scalar>* core() override { return &of_a_.action(); }
+  bool can_replay() const override { return of_a_->can_replay() && of_complement_.can_replay(); }
+  bool is_narrowed() const override { return of_a_->is_narrowed() || of_complement_.is_narrowed(); }
+  ApproximateInverse<Scalar>* core() override { return of_a_.get(); }
 
   Work work() override {
-    const auto entries = static_cast<double>(matrix_.get().entries());
-    const Work of_a = of_a_.action().work();
-    return {of_a.apply + entries / 2, of_a.refresh + 15 * entries, of_a.rebuild + 60 * entries};
+    // Estimates, not fits, of what the blocks and the second field add, in passes over the matrix.
+    constexpr double passes_to_refresh = 15;
+    constexpr double passes_to_rebuild = 60;
+    const auto entries = static_cast<double>(this->matrix().entries());
+    const Work of_a = of_a_->work();
+    return {of_a.apply + entries / 2, of_a.refresh + passes_to_refresh * entries,
+            of_a.rebuild + passes_to_rebuild * entries};
   }
 
-  void refresh() override {
-    is_complete_ = false;
-    fields_.update(matrix_.get());
-    within_field("first", [&] { of_a_.action().refresh(); });
-    of_complement_.refresh();
+  void update(Matrix<Scalar>& matrix) override {
+    if (!std::exchange(is_new_, false)) {
+      fields_.update(matrix);
+      within_field("first", [&] { of_a_->refresh(); });
+      of_complement_.refresh();
+    }
     ignores_constants_ = fields_.ignores_constants();
-    is_complete_ = true;
   }
 
-  void prepare() override {
-    if (!is_complete_)
-      throw UsageError("the last refresh of this Schur preconditioner failed. Refresh it again before use.");
+  void prepare_parts() override {
+    of_a_->prepare();
     of_complement_.prepare();
-    if (!is_diagonal_) fields_.b.matrix().action().prepare();
+    if (!is_diagonal_) fields_.b->prepare();
   }
 
-  // The fields may differ in scale by any factor, so the inner operators must expect any magnitude.
+  // The fields may differ in scale by any factor, so their parts of a normalised vector need not be normalised.
   void apply(Vector<Scalar>& dst, const Vector<Scalar>& src, const Dots<Scalar>& dots) override {
     split(src.data());
     remove_constant(g_);
     of_complement_.apply(p_, g_);  // p = S⁻¹g
     remove_constant(p_);
-    if (!is_diagonal_) fields_.b.matrix().action().apply_and_add(f_, f_, -1, p_);  // f -= Bp
-    of_a_.action().apply_to_any(u_, f_);                                           // u = A⁻¹f
+    if (!is_diagonal_) fields_.b->apply_and_add(f_, f_, -1, p_);  // f -= Bp
+    of_a_->apply(u_, f_, {});                                     // u = A⁻¹f
     merge(dst.data(), dots);
   }
 
@@ -114,21 +118,36 @@ class Schur final : public Action<Scalar> {
   }
 
  private:
-  BoundMatrix<Scalar> matrix_;
   bool is_diagonal_;
   Fields<Scalar> fields_;
-  LinearOperator<Scalar> of_a_;
+  SharedInverse<Scalar> of_a_;
   ComplementInverse<Scalar> of_complement_;
   WorkVector<Scalar> f_, u_, g_, p_;  ///< The load and the answer, of the first field and of the second.
   Array<Wide<Scalar>> mean_;
-  bool ignores_constants_;
-  bool is_complete_ = true;
+  bool ignores_constants_ = false;
+  bool is_new_ = true;  ///< Whether its parts have only just been set up.
 };
 
+/// Multigrid for the first field and the Laplacian, and an incomplete factorisation for the mass matrix.
 template <class Scalar>
-std::shared_ptr<Action<Scalar>> make_schur(const SparseMatrix<Scalar>& A, const SchurHints<Scalar>& hints,
-                                           const SchurOptions& options, const AMGOptions& amg) {
-  return std::make_shared<Schur<Scalar>>(A, hints, checked(options), amg);
+SchurParts<Scalar> default_parts(const AMGOptions& amg) {
+  AMGOptions for_laplacian;
+  for_laplacian.precision = amg.precision;
+  const auto multigrid = [](const AMGOptions& options) {
+    return [options](const SparseMatrix<Scalar>& A) { return PreconditionAMG<Scalar>(A, options); };
+  };
+  const auto factorize = [precision = amg.precision](const SparseMatrix<Scalar>& mass) -> LinearOperator<Scalar> {
+    const FactorizationOptions options{Ordering::automatic, precision};
+    if (mass.is_symmetric()) return PreconditionIC<Scalar>(mass, options);
+    return PreconditionILU<Scalar>(mass, options);
+  };
+  return {multigrid(amg), factorize, multigrid(for_laplacian)};
+}
+
+template <class Scalar>
+std::shared_ptr<Operator<Scalar>> make_schur(const SparseMatrix<Scalar>& A, const SchurParts<Scalar>& parts,
+                                             const SchurOptions& options) {
+  return std::make_shared<Schur<Scalar>>(A, parts, checked(options));
 }
 
 }  // namespace
@@ -137,23 +156,42 @@ std::shared_ptr<Action<Scalar>> make_schur(const SparseMatrix<Scalar>& A, const 
 template <class Scalar>
 PreconditionSchur<Scalar>::PreconditionSchur(const SparseMatrix<Scalar>& A, const SchurOptions& options,
                                              const AMGOptions& amg)
-    : PreconditionSchur(detail::make_schur(A, {}, options, amg)) {}
+    : PreconditionSchur(detail::make_schur(A, detail::default_parts<Scalar>(amg), options)) {}
 
 template <class Scalar>
 PreconditionSchur<Scalar> PreconditionSchur<Scalar>::with_mass_matrix(const SparseMatrix<Scalar>& A,
                                                                       const SparseMatrix<Scalar>& mass,
                                                                       const SchurOptions& options,
                                                                       const AMGOptions& amg) {
-  return PreconditionSchur(detail::make_schur(A, {detail::BoundMatrix<Scalar>(mass), {}}, options, amg));
+  auto parts = detail::default_parts<Scalar>(amg);
+  parts.mass.emplace(mass);
+  return PreconditionSchur(detail::make_schur(A, parts, options));
 }
 
 template <class Scalar>
 PreconditionSchur<Scalar> PreconditionSchur<Scalar>::with_inverse(const SparseMatrix<Scalar>& A,
                                                                   const LinearOperator<Scalar>& inverse,
                                                                   const SchurOptions& options, const AMGOptions& amg) {
-  return PreconditionSchur(detail::make_schur(A, {{}, inverse}, options, amg));
+  auto parts = detail::default_parts<Scalar>(amg);
+  parts.inverse = inverse;
+  return PreconditionSchur(detail::make_schur(A, parts, options));
+}
+
+template <class Scalar>
+LinearOperator<Scalar> detail::SchurDescriptor::make(const SparseMatrix<Scalar>& A, const Options& options,
+                                                     const MakeInner<Scalar>& inner) {
+  SchurParts<Scalar> parts = default_parts<Scalar>(options.amg);
+  const auto replace = [&](auto& part, PreconditionerKind kind) {
+    if (kind != PreconditionerKind::automatic)
+      part = [&inner, kind](const SparseMatrix<Scalar>& block) { return inner(kind, block); };
+  };
+  replace(parts.of_first_field, options.inner.schur_first);
+  replace(parts.of_mass, options.inner.schur_mass);
+  replace(parts.of_laplacian, options.inner.schur_laplacian);
+  return LinearOperator<Scalar>(make_schur(A, parts, options.schur));
 }
 
 KOLA_INSTANTIATE(PreconditionSchur);
+KOLA_INSTANTIATE_FACTORY(detail::SchurDescriptor);
 
 }  // namespace kola

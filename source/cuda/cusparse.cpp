@@ -37,13 +37,13 @@ VectorDescriptor describe_vector(Index size, const void* values, cudaDataType ty
 namespace {
 
 template <class Scalar>
-class CusparseProduct final : public Product<Scalar> {
+class CusparseProduct final : public VendorProduct<Scalar> {
  public:
-  explicit CusparseProduct(const Pattern& pattern)
+  explicit CusparseProduct(const BlockPattern& pattern)
       : context_(pattern.context()),
-        rows_(pattern.rows()),
-        columns_(pattern.columns()),
-        graph_(context_, pattern.graph()),
+        rows_(pattern.graph.rows),
+        columns_(pattern.all_columns()),
+        graph_(context_, pattern.graph),
         handle_(make_handle(context_)) {}
 
   void load(const Scalar* values) override {
@@ -67,18 +67,13 @@ class CusparseProduct final : public Product<Scalar> {
     matrix_ = std::move(matrix);
   }
 
-  void multiply(Scalar* y, const Scalar* x, const Dots<Scalar>& dots) override {
-    multiply_and_add(y, nullptr, 1, x);
-    VectorKernels<Scalar>(context_, rows_).take_dots(y, dots);
-  }
-
-  void multiply_and_add(Scalar* y, const Scalar* addend, int sign, const Scalar* x) override {
+  void multiply(Scalar* y, const Scalar* addend, RealOf<Scalar> sign, const Scalar* x) override {
     const DeviceScope device;
     Scalar* result = aligned_y_.place_for(context_, y, rows_);
     if (addend != nullptr && addend != result) copy_bytes(context_, result, addend, rows_ * sizeof(Scalar));
     check(cusparseDnVecSetValues(x_.get(), aligned_x_.read(context_, x, columns_)), "describing a vector");
     check(cusparseDnVecSetValues(y_.get(), result), "describing a vector");
-    const Scalar alpha = static_cast<RealOf<Scalar>>(sign);
+    const Scalar alpha = sign;
     const Scalar beta = addend != nullptr ? 1 : 0;
     check(cusparseSpMV(handle_.get(), plain, &alpha, matrix_.get(), x_.get(), &beta, y_.get(), type, algorithm,
                        scratch_.data()),
@@ -105,11 +100,11 @@ class CusparseProduct final : public Product<Scalar> {
 }  // namespace
 
 template <class Scalar>
-std::unique_ptr<Product<Scalar>> make_cusparse_product(const Pattern& pattern) {
+std::unique_ptr<VendorProduct<Scalar>> make_cusparse_product(const BlockPattern& pattern) {
   return std::make_unique<CusparseProduct<Scalar>>(pattern);
 }
 
-#define KOLA_MAKE(Scalar) template std::unique_ptr<Product<Scalar>> make_cusparse_product(const Pattern&);
+#define KOLA_MAKE(Scalar) template std::unique_ptr<VendorProduct<Scalar>> make_cusparse_product(const BlockPattern&);
 KOLA_FOR_EACH_SCALAR(KOLA_MAKE)
 #undef KOLA_MAKE
 

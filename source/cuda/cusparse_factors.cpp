@@ -14,21 +14,21 @@ class CusparseFactors final : public Factors<Scalar> {
  public:
   using Real = RealOf<Scalar>;
 
-  CusparseFactors(const Pattern& pattern, bool hermitian)
+  CusparseFactors(const BlockPattern& pattern, bool hermitian)
       : context_(pattern.context()),
-        graph_(context_, pattern.graph()),
+        graph_(context_, pattern.graph),
         hermitian_(hermitian),
         handle_(make_handle(context_)),
-        factors_(context_, pattern.graph().entries),
-        ends_(context_, pattern.rows()),
-        middle_(context_, pattern.rows()) {}
+        factors_(context_, pattern.graph.entries),
+        ends_(context_, pattern.graph.rows),
+        middle_(context_, pattern.graph.rows) {}
 
-  First factorize(const LocalMatrix<Scalar>& matrix, const Scalar* diagonal, const DiagonalFacts& facts,
+  First factorize(const BlockMatrix<Scalar>& matrix, const Scalar* diagonal, const DiagonalFacts& facts,
                   double shift) override {
     const DeviceScope device;
     for (auto& solve : solves_) solve.reset();
     sign_ = hermitian_ && facts.first_negative.found() ? -1 : 1;
-    copy_shifted(matrix.values().data(), shift);
+    copy_shifted(matrix.values.data(), shift);
     First failure = factorize_with_cusparse(context_, handle_.get(), graph_.get(), factors_.data(), hermitian_);
     failure.join(find_failed_pivot(diagonal));
     if (failure.found()) return failure;
@@ -101,11 +101,11 @@ class CusparseFactors final : public Factors<Scalar> {
 }  // namespace
 
 template <class Scalar>
-std::unique_ptr<Factors<Scalar>> make_cusparse_factors(const Pattern& pattern, bool hermitian) {
+std::unique_ptr<Factors<Scalar>> make_cusparse_factors(const BlockPattern& pattern, bool hermitian) {
   return std::make_unique<CusparseFactors<Scalar>>(pattern, hermitian);
 }
 
-#define KOLA_MAKE(Scalar) template std::unique_ptr<Factors<Scalar>> make_cusparse_factors(const Pattern&, bool);
+#define KOLA_MAKE(Scalar) template std::unique_ptr<Factors<Scalar>> make_cusparse_factors(const BlockPattern&, bool);
 KOLA_FOR_EACH_SCALAR(KOLA_MAKE)
 #undef KOLA_MAKE
 

@@ -27,6 +27,7 @@ class Array {
 
   Array(const Context& context, std::size_t size) : memory_(borrow(context, size * sizeof(T))), size_(size) {}
 
+  Array(std::shared_ptr<void> memory, std::size_t size) : memory_(std::move(memory)), size_(size) {}
   Array(Array&& other) noexcept : memory_(std::move(other.memory_)), size_(std::exchange(other.size_, 0)) {}
 
   Array& operator=(Array&& other) noexcept {
@@ -41,6 +42,10 @@ class Array {
   T* data() const { return static_cast<T*>(memory_.get()); }
   std::size_t size() const { return size_; }
   bool empty() const { return size_ == 0; }
+
+  /// A second owner of the same memory.
+  Array share() const { return {memory_, size_}; }
+  const std::shared_ptr<void>& memory() const { return memory_; }
 
  private:
   std::shared_ptr<void> memory_;

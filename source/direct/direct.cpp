@@ -2,8 +2,9 @@
 #include <kola/precondition/preconditioners.hpp>
 
 #include "base/instantiate.hpp"
+#include "direct/descriptor.hpp"
 #include "direct/sparse_lu.hpp"
-#include "operator/matrix.hpp"
+#include "precondition/matrix_preconditioner.hpp"
 #include "precondition/options.hpp"
 #include "sparse/to_host.hpp"
 
@@ -12,39 +13,33 @@ namespace detail {
 namespace {
 
 template <class Scalar>
-class Direct final : public Action<Scalar> {
+class Direct final : public MatrixPreconditioner<Scalar> {
  public:
   using Value = HostScalar<Scalar>;
 
   Direct(const SparseMatrix<Scalar>& matrix, const DirectOptions& options)
-      : Action<Scalar>(square_partition(matrix, "a direct solve"), matrix.range()), matrix_(matrix) {
+      : MatrixPreconditioner<Scalar>(matrix, "lu", "a direct solve") {
     if (matrix.m() > options.max_rows)
       throw SetupError("the direct solve takes ", options.max_rows, " rows at most, but the matrix has ", matrix.m(),
                        ". Try solver auto, or raise direct.max_rows.");
-    refresh();
+    this->refresh();
   }
 
-  std::string name() const override { return "lu"; }
   bool can_replay() const override { return false; }
 
   Work work() override {
-    const auto entries = static_cast<double>(matrix_.get().entries());
-    return {10 * entries, 500 * entries};
+    // Estimates, not fits: the true fill and flops depend on the ordering, and grow faster than the entries.
+    constexpr double fill = 10;
+    constexpr double passes_to_factorize = 500;
+    const auto entries = static_cast<double>(this->matrix().entries());
+    return {fill * entries, passes_to_factorize * entries};
   }
 
-  void refresh() override {
-    Matrix<Scalar>& matrix = matrix_.get();
-    matrix.require_finite();
-    is_complete_ = false;
-    const auto own = made_collectively(this->ranks(), [&] { return own_entries(matrix.part()); });
+  void update(Matrix<Scalar>& matrix) override {
+    const auto own = made_collectively(this->ranks(), [&] { return own_entries(matrix.rows()); });
     const std::vector<Triplet<Value>> entries = joined(deliver(this->ranks(), Mail<Triplet<Value>>{{0, own}}));
     collectively(this->ranks(), [&] { lu_.emplace(this->ranks().rank() == 0 ? this->range().size() : 0, entries); });
     is_perturbed_ = join_across(this->ranks(), Flags{lu_->is_perturbed()}).bits != 0;
-    is_complete_ = true;
-  }
-
-  void prepare() override {
-    if (!is_complete_) throw UsageError("the last refresh of this LU failed. Refresh it again before use.");
   }
 
   void apply(Vector<Scalar>& dst, const Vector<Scalar>& src, const Dots<Scalar>& dots) override {
@@ -75,28 +70,18 @@ class Direct final : public Action<Scalar> {
     return whole;
   }
 
-  static std::vector<Triplet<Value>> own_entries(const RankMatrix<Scalar>& matrix) {
+  static std::vector<Triplet<Value>> own_entries(const BlockMatrix<Scalar>& matrix) {
     const auto first = static_cast<Index>(matrix.range.first_owned());
     std::vector<Triplet<Value>> entries;
-    const auto add = [&](const LocalMatrix<Scalar>& block, const auto& row_of, const auto& column_of) {
-      const HostRows<Value> rows = to_host(block);
-      for (Index i = 0; i < rows.rows(); ++i)
-        for (Offset k = rows.offsets[i]; k < rows.offsets[i + 1]; ++k)
-          entries.push_back({row_of(i), column_of(rows.columns[k]), rows.values[k]});
-    };
-    const auto owned = [first](Index i) { return first + i; };
-    add(matrix.local, owned, owned);
-    if (const CouplingPattern* coupling = matrix.pattern.coupling.get())
-      add(
-          *matrix.coupling, [&](Index i) { return first + coupling->rows[i]; },
-          [&](Index j) { return static_cast<Index>(coupling->domain.ghost_indices()[j]); });
+    const HostRows<Value> rows = to_host(matrix);
+    for (Index i = 0; i < rows.rows(); ++i)
+      for (Offset k = rows.offsets[i]; k < rows.offsets[i + 1]; ++k)
+        entries.push_back({first + i, static_cast<Index>(matrix.global_column(rows.columns[k])), rows.values[k]});
     return entries;
   }
 
-  BoundMatrix<Scalar> matrix_;
   std::optional<SparseLU<Value>> lu_;  ///< Of nothing, but on rank 0.
   bool is_perturbed_ = false;
-  bool is_complete_ = false;
 };
 
 }  // namespace
@@ -106,6 +91,13 @@ template <class Scalar>
 PreconditionLU<Scalar>::PreconditionLU(const SparseMatrix<Scalar>& A, const DirectOptions& options)
     : Preconditioner<Scalar>(std::make_shared<detail::Direct<Scalar>>(A, detail::checked(options))) {}
 
+template <class Scalar>
+LinearOperator<Scalar> detail::LUDescriptor::make(const SparseMatrix<Scalar>& A, const Options& options,
+                                                  const MakeInner<Scalar>& /*inner*/) {
+  return PreconditionLU<Scalar>(A, options.direct);
+}
+
 KOLA_INSTANTIATE(PreconditionLU);
+KOLA_INSTANTIATE_FACTORY(detail::LUDescriptor);
 
 }  // namespace kola

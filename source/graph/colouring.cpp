@@ -1,3 +1,5 @@
+// Colours a graph so that no neighbours share a colour: with two if it is bipartite, and otherwise greedily in the
+// order of hashed priorities (Jones and Plassmann, SISC 14, 1993).
 #include "graph/ordering.hpp"
 
 namespace kola::detail {

@@ -22,7 +22,7 @@ class Matching {
         column_of_(sizes.rows(), none),
         distances_(sizes.rows(), HUGE_VAL),
         parents_(sizes.rows()),
-        is_settled_(sizes.rows()) {
+        is_scanned_(sizes.rows()) {
     for (Index row = 0; row < sizes.rows(); ++row) {
       double largest = 0;
       for (Offset k = begin(row); k < end(row); ++k) largest = std::max(largest, sizes.values[k]);
@@ -61,8 +61,8 @@ class Matching {
     while (!queue.empty()) {
       const auto [distance, column] = queue.top();
       queue.pop();
-      if (is_settled_[column]) continue;
-      is_settled_[column] = true;
+      if (is_scanned_[column]) continue;
+      is_scanned_[column] = true;
       if (row_of_[column] != none) {
         reach_from(row_of_[column], distance, queue, reached);
         continue;
@@ -75,14 +75,14 @@ class Matching {
       }
       return true;
     }
-    return false;  // These columns stay settled: no later path through them can end well either.
+    return false;  // These columns stay scanned: no later path through them can end well either.
   }
 
   void reach_from(Index row, double distance, Queue& queue, std::vector<Index>& reached) {
     for (Offset k = begin(row); k < end(row); ++k) {
       const Index column = graph_.columns[k];
       const double further = distance + std::max(0.0, costs_[k] - row_prices_[row] - column_prices_[column]);
-      if (is_settled_[column] || further >= distances_[column]) continue;
+      if (is_scanned_[column] || further >= distances_[column]) continue;
       if (distances_[column] == HUGE_VAL) reached.push_back(column);
       distances_[column] = further;
       parents_[column] = row;
@@ -92,12 +92,12 @@ class Matching {
 
   void reprice_and_reset(const std::vector<Index>& reached, double length) {
     for (const Index column : reached) {
-      if (is_settled_[column] && row_of_[column] != none) {
+      if (is_scanned_[column] && row_of_[column] != none) {
         column_prices_[column] -= length - distances_[column];
         row_prices_[row_of_[column]] += length - distances_[column];
       }
       distances_[column] = HUGE_VAL;
-      is_settled_[column] = false;
+      is_scanned_[column] = false;
     }
   }
 
@@ -106,7 +106,7 @@ class Matching {
   std::vector<Index> row_of_, column_of_;
   std::vector<double> distances_;
   std::vector<Index> parents_;
-  std::vector<bool> is_settled_;
+  std::vector<bool> is_scanned_;
 };
 
 }  // namespace

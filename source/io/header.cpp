@@ -13,8 +13,6 @@ namespace {
 using Object = Header::Object;
 using Format = Header::Format;
 using Field = Header::Field;
-using Symmetry = Header::Symmetry;
-
 template <class Value>
 Value keyword(Fields& banner, const LineReader& lines, const char* meaning,
               std::initializer_list<std::pair<const char*, Value>> choices) {
@@ -62,17 +60,17 @@ void read_banner(LineReader& lines, Header& header) {
   if (header.format == Format::array && header.field == Field::pattern) lines.fail("an array cannot be a pattern.");
   if (header.object == Object::vector && banner.exhausted()) return;
 
-  header.symmetry = keyword<Symmetry>(banner, lines, "symmetry",
-                                      {{"general", Symmetry::general},
-                                       {"symmetric", Symmetry::symmetric},
-                                       {"skew-symmetric", Symmetry::skew},
-                                       {"hermitian", Symmetry::hermitian}});
+  header.symmetry = keyword<Header::Symmetry>(banner, lines, "symmetry",
+                                              {{"general", Header::Symmetry::general},
+                                               {"symmetric", Header::Symmetry::symmetric},
+                                               {"skew-symmetric", Header::Symmetry::skew},
+                                               {"hermitian", Header::Symmetry::hermitian}});
   if (!banner.exhausted()) lines.fail("the banner goes on after its symmetry, with ", in_quotes(banner.word()), ".");
 }
 
 GlobalIndex array_entries(const Header& header) {
-  if (header.symmetry == Symmetry::general) return header.m * header.n;
-  return header.m * (header.symmetry == Symmetry::skew ? header.m - 1 : header.m + 1) / 2;
+  if (header.symmetry == Header::Symmetry::general) return header.m * header.n;
+  return header.m * (header.symmetry == Header::Symmetry::skew ? header.m - 1 : header.m + 1) / 2;
 }
 
 void read_sizes(LineReader& lines, Header& header) {
@@ -102,7 +100,7 @@ Header read_header(LineReader& lines) {
   read_banner(lines, header);
   read_sizes(lines, header);
   check_entry_count(header.entries, lines);
-  if (header.symmetry != Symmetry::general) {
+  if (header.symmetry != Header::Symmetry::general) {
     if (header.m != header.n)
       lines.fail("the matrix is ", header.m, " x ", header.n, ", but only a square one can be stored as a triangle.");
     // All but the diagonal will be mirrored.

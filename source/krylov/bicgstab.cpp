@@ -79,11 +79,11 @@ class Bicgstab final : public Method<Scalar> {
       Vector<Scalar>& r = cycle.residual;
       Scalars* scalars = scalars_.data();
       update_p(r.data());                                                    // p = r + β(p − ωv)
-      cycle.preconditioner.apply(y_, p_, {});                                // y = M⁻¹p
+      cycle.preconditioner.apply_to_normalized(y_, p_, {});                  // y = M⁻¹p
       cycle.matrix.apply(v_, y_, {&scalars->shadow_dot_v, shadow_.data()});  // v = Ay
       sum_over_ranks(p_.context(), &scalars->shadow_dot_v, 1);
       update_s(r.data());                                                      // s = r − αv
-      cycle.preconditioner.apply(z_, r, {});                                   // z = M⁻¹s
+      cycle.preconditioner.apply_to_normalized(z_, r, {});                     // z = M⁻¹s
       cycle.matrix.apply(t_, z_, {scalars->omega_dots, r.data(), t_.data()});  // t = Az
       sum_over_ranks(p_.context(), scalars->omega_dots, 3);
       update_e_and_r(cycle.correction.data(), r.data(), cycle.progress);  // e += αy + ωz, r = s − ωt, ‖r‖

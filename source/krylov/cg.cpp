@@ -56,7 +56,7 @@ class CG final : public Method<Scalar> {
     cycle.replay.run(z_.context(), [&] {
       Vector<Scalar>& r = cycle.residual;
       Scalars* scalars = scalars_.data();
-      cycle.preconditioner.apply(z_, r, {scalars->z_dots, r.data(), q_.data()});  // z = M⁻¹r
+      cycle.preconditioner.apply_to_normalized(z_, r, {scalars->z_dots, r.data(), q_.data()});  // z = M⁻¹r
       sum_over_ranks(z_.context(), scalars->z_dots, 2);
       update_e_and_p(cycle.correction.data());                     // e += αp, p = z + βp
       cycle.matrix.apply(q_, p_, {&scalars->p_dot_q, p_.data()});  // q = Ap

@@ -3,6 +3,7 @@
 #include "base/instantiate.hpp"
 #include "krylov/residual_norms.hpp"
 #include "operator/accurate_residual.hpp"
+#include "sparse/spmv/product.hpp"
 
 namespace kola::detail {
 namespace {
@@ -10,21 +11,21 @@ namespace {
 /// A step of Jacobi, xᵢ = (bᵢ − Σ aᵢⱼxⱼ) / aᵢᵢ over j ≠ i, in the Dirichlet rows and those of the kind `also`.
 template <class Scalar>
 void relax(Matrix<Scalar>& matrix, RowKind also, Scalar* x, const Scalar* b, Scalar* next) {
-  const WholeRows<Scalar> rows = matrix.part().whole_rows();
-  const GhostedVector<Scalar> last = matrix.part().with_ghosts(x);
+  const BlockRows<Scalar> rows = matrix.rows().rows();
+  const GhostedVector<Scalar> last = matrix.product().with_ghosts(x);
   const RowKinds::Lookup kinds = matrix.inspection().row_kinds().lookup();
   const Scalar* diagonal = matrix.inspection().diagonal().data();
   for_each(
-      matrix.context(), "kola::Solver::relax_fixed_rows", rows.local.rows, KOLA_LAMBDA(Index row) {
+      matrix.context(), "kola::Solver::relax_fixed_rows", rows.rows, KOLA_LAMBDA(Index row) {
         if (kinds[row] != also && kinds[row] != RowKind::dirichlet) return;
         Wide<Scalar> sum = widen(b[row]);
-        rows.for_each_entry(row, last.owned, [&](const Scalar& value, Index column) {
+        rows.for_each_entry(row, [&](const Scalar& value, Index column) {
           if (column != row) sum -= widen(value) * widen(last[column]);
         });
         next[row] = Scalar(sum / widen(diagonal[row]));
       });
   for_each(
-      matrix.context(), "kola::Solver::set_fixed_rows", rows.local.rows, KOLA_LAMBDA(Index row) {
+      matrix.context(), "kola::Solver::set_fixed_rows", rows.rows, KOLA_LAMBDA(Index row) {
         if (kinds[row] == also || kinds[row] == RowKind::dirichlet) x[row] = next[row];
       });
 }
@@ -32,7 +33,7 @@ void relax(Matrix<Scalar>& matrix, RowKind also, Scalar* x, const Scalar* b, Sca
 }  // namespace
 
 template <class Scalar>
-ConvergenceTest<Scalar>::ConvergenceTest(Action<Scalar>& matrix, const Vector<Scalar>& b, const Vector<Scalar>& x,
+ConvergenceTest<Scalar>::ConvergenceTest(System<Scalar>& matrix, const Vector<Scalar>& b, const Vector<Scalar>& x,
                                          const Control& control, double* floors)
     : matrix_(matrix),
       rows_(row_kinds_of(matrix)),

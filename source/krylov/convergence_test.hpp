@@ -45,7 +45,7 @@ template <class Scalar>
 class ConvergenceTest {
  public:
   /// `floors` is scratch memory for a number a row. @throws InputError if `b` or the guess `x` is not finite.
-  ConvergenceTest(Action<Scalar>& matrix, const Vector<Scalar>& b, const Vector<Scalar>& x, const Control& control,
+  ConvergenceTest(System<Scalar>& matrix, const Vector<Scalar>& b, const Vector<Scalar>& x, const Control& control,
                   double* floors);
 
   bool rhs_is_zero() const { return rhs_norm_ == 0; }
@@ -134,7 +134,7 @@ class ConvergenceTest {
   double load_after_lifting(Vector<Scalar>& lifting, Vector<Scalar>& r, bool with_penalties);
   void compare_with_floors(Measurement& residual, Vector<Scalar>& r);
 
-  Action<Scalar>& matrix_;
+  System<Scalar>& matrix_;
   const RowKinds& rows_;
   const Vector<Scalar>& b_;
   double* floors_;
@@ -153,7 +153,7 @@ class ConvergenceTest {
 
 /// All free, for a matrix-free operator.
 template <class Scalar>
-const RowKinds& row_kinds_of(Action<Scalar>& matrix) {
+const RowKinds& row_kinds_of(System<Scalar>& matrix) {
   static const RowKinds unknown;
   return matrix.assembled() != nullptr ? matrix.assembled()->inspection().row_kinds() : unknown;
 }

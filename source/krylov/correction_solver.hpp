@@ -17,7 +17,7 @@ template <class Scalar>
 class CorrectionSolver {
  public:
   CorrectionSolver(const Control& control, InnerIteration<Scalar>& inner, Workspace<Scalar>& workspace,
-                   Action<Scalar>& matrix, const ConvergenceTest<Scalar>& test, Diagnosis<Scalar>& diagnosis,
+                   System<Scalar>& matrix, const ConvergenceTest<Scalar>& test, Diagnosis<Scalar>& diagnosis,
                    Report& report, const Deadline& deadline)
       : control_(control),
         inner_(inner),
@@ -115,7 +115,7 @@ class CorrectionSolver {
   const Control& control_;
   InnerIteration<Scalar>& inner_;
   Workspace<Scalar>& workspace_;
-  Action<Scalar>& matrix_;
+  System<Scalar>& matrix_;
   const ConvergenceTest<Scalar>& test_;
   Diagnosis<Scalar>& diagnosis_;
   Report& report_;

@@ -12,7 +12,7 @@ namespace kola::detail {
 template <class Scalar>
 class Diagnosis {
  public:
-  Diagnosis(const Iteration<Scalar>& method, Action<Scalar>& matrix, Action<Scalar>& preconditioner,
+  Diagnosis(const Iteration<Scalar>& method, System<Scalar>& matrix, ApproximateInverse<Scalar>& preconditioner,
             ConvergenceTest<Scalar>& test, Iterates<Scalar>& iterates, const Report& report, const Deadline& deadline)
       : method_(method),
         matrix_(matrix),
@@ -111,8 +111,8 @@ class Diagnosis {
   }
 
   const Iteration<Scalar>& method_;
-  Action<Scalar>& matrix_;
-  Action<Scalar>& preconditioner_;
+  System<Scalar>& matrix_;
+  ApproximateInverse<Scalar>& preconditioner_;
   VectorKernels<Scalar> kernels_;
   ConvergenceTest<Scalar>& test_;
   Iterates<Scalar>& iterates_;

@@ -20,7 +20,7 @@ template <class Scalar>
 class FreeMotionSearch {
  public:
   /// `floors` is scratch memory for a number a row.
-  FreeMotionSearch(const Iteration<Scalar>& method, Action<Scalar>& matrix, Action<Scalar>& preconditioner,
+  FreeMotionSearch(const Iteration<Scalar>& method, System<Scalar>& matrix, ApproximateInverse<Scalar>& preconditioner,
                    double* floors, const Deadline& deadline)
       : vector(WorkVector<Scalar>::on_all_ranks(matrix.range())),
         image(WorkVector<Scalar>::on_all_ranks(matrix.range())),
@@ -56,7 +56,7 @@ class FreeMotionSearch {
     auto scratch = WorkVector<Scalar>::on_all_ranks(matrix_.range());
     kernels_.copy(start.data(), r.data());
     preconditioner_.prepare();
-    try_candidate(scratch, [&] { preconditioner_.apply_to_any(vector, start); });
+    try_candidate(scratch, [&] { preconditioner_.apply(vector, start, {}); });
     // A preconditioner may project a null space out, as that for a saddle point does the constant pressure. A minimal
     // residual is then itself the null vector. Without symmetry, that holds only if most of the residual is kept.
     const bool starts_from_residual =
@@ -70,7 +70,7 @@ class FreeMotionSearch {
     kernels_.copy(vector.data(), start.data());
     test_vector();
     const auto identity = LinearOperator<Scalar>::identity(matrix_.range());
-    project_onto_null_space(identity.action(), scratch, is_hermitian, negligible_share,
+    project_onto_null_space(*as_preconditioner(identity), scratch, is_hermitian, negligible_share,
                             smaller(most_iterations, most_unpreconditioned));
   }
 
@@ -79,7 +79,7 @@ class FreeMotionSearch {
   void inverse_iteration_step() {
     auto scratch = WorkVector<Scalar>::on_all_ranks(matrix_.range());
     preconditioner_.prepare();
-    try_candidate(scratch, [&] { preconditioner_.apply_to_any(vector, scratch); });
+    try_candidate(scratch, [&] { preconditioner_.apply(vector, scratch, {}); });
   }
 
   /// |vᴴr| over the bound on its error, for the residual last measured. Above 1, a Hermitian system is inconsistent.
@@ -142,8 +142,8 @@ class FreeMotionSearch {
   }
 
   /// Iterates on A v = 0 until the vector is null, has shrunk below that share of its start, or a solve fails.
-  void project_onto_null_space(Action<Scalar>& preconditioner, Vector<Scalar>& correction, bool is_hermitian,
-                               double least_share, int most_iterations) {
+  void project_onto_null_space(ApproximateInverse<Scalar>& preconditioner, Vector<Scalar>& correction,
+                               bool is_hermitian, double least_share, int most_iterations) {
     constexpr int most_rounds = 5;
     double share_left = 1;
     for (int round = 0; round < most_rounds && !is_found() && is_finite(distance_.image); ++round) {
@@ -161,7 +161,7 @@ class FreeMotionSearch {
   }
 
   /// From zero. Returns whether the residual came down to the target.
-  bool solve(Action<Scalar>& preconditioner, Vector<Scalar>& x, const Vector<Scalar>& b, double target,
+  bool solve(ApproximateInverse<Scalar>& preconditioner, Vector<Scalar>& x, const Vector<Scalar>& b, double target,
              int most_iterations) {
     if (!auxiliary_solver_) auxiliary_solver_ = method_.clone();
     auxiliary_solver_->detects_singularity = false;
@@ -180,8 +180,8 @@ class FreeMotionSearch {
   }
 
   const Iteration<Scalar>& method_;
-  Action<Scalar>& matrix_;
-  Action<Scalar>& preconditioner_;
+  System<Scalar>& matrix_;
+  ApproximateInverse<Scalar>& preconditioner_;
   VectorKernels<Scalar> kernels_;
   double* floors_;
   const Deadline& deadline_;

@@ -42,8 +42,8 @@ class GMRES final : public Method<Scalar> {
     Vector<Scalar>& w = cycle.residual;
     extend_basis(w.data(), j);  // vⱼ = w / ‖w‖
     cycle.replay.run(v_.context(), [&] {
-      cycle.preconditioner.apply(z_, v_, {});  // z = M⁻¹vⱼ
-      cycle.matrix.apply(w, z_, {});           // w = Az
+      cycle.preconditioner.apply_to_normalized(z_, v_, {});  // z = M⁻¹vⱼ
+      cycle.matrix.apply(w, z_, {});                         // w = Az
     });
     if (flexible_) kernels_.copy(preconditioned_[j], z_.data());
     orthogonalize(w.data(), j, cycle.progress);  // w ⊥ v₀ … vⱼ
@@ -59,7 +59,7 @@ class GMRES final : public Method<Scalar> {
     for_each(
         v_.context(), "kola::GMRES::combine", v_.locally_owned_size(),
         KOLA_LAMBDA(Offset i) { sum[i] = combination[i]; });
-    if (!flexible_) cycle.preconditioner.apply_to_any(cycle.correction, v_);
+    if (!flexible_) cycle.preconditioner.apply(cycle.correction, v_, {});
   }
 
   /// vⱼ also goes to a fixed place, so that one graph serves every step.

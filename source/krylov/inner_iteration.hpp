@@ -46,8 +46,8 @@ struct Workspace {
 template <class Scalar>
 class InnerIteration {
  public:
-  InnerIteration(Workspace<Scalar>& workspace, LaunchState& launch_state, Action<Scalar>& matrix,
-                 Action<Scalar>& preconditioner, Reduction<Scalar>* reduction, bool graphs)
+  InnerIteration(Workspace<Scalar>& workspace, LaunchState& launch_state, Operator<Scalar>& matrix,
+                 Operator<Scalar>& preconditioner, Reduction<Scalar>* reduction, bool graphs)
       : workspace_(workspace),
         monitor_(launch_state.monitor),
         reduction_(reduction),

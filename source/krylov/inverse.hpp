@@ -4,19 +4,18 @@
 
 #include "base/scalar_math.hpp"
 #include "device/context_state.hpp"
-#include "operator/operator.hpp"
+#include "operator/approximate_inverse.hpp"
 
 namespace kola::detail {
 
 /// An operator whose product is a solve from zero.
 template <class Scalar>
-class Inverse : public Action<Scalar> {
+class Inverse : public ApproximateInverse<Scalar> {
  public:
-  using Action<Scalar>::Action;
+  explicit Inverse(const Partition& partition) : ApproximateInverse<Scalar>(partition, "solver") {}
 
   virtual Report solve(Vector<Scalar>& x, const Vector<Scalar>& b) = 0;
 
-  std::string name() const override { return "solver"; }
   bool can_replay() const override { return false; }
 
   void apply(Vector<Scalar>& dst, const Vector<Scalar>& src, const Dots<Scalar>& dots) override {

@@ -32,8 +32,8 @@ double project_onto_range(Vector<Scalar>& rest, const Vector<Scalar>& b, const S
 }
 
 template <class Scalar>
-void check_operands(Action<Scalar>& matrix, const Vector<Scalar>& x, const Vector<Scalar>& b,
-                    Action<Scalar>& preconditioner) {
+void check_operands(System<Scalar>& matrix, const Vector<Scalar>& x, const Vector<Scalar>& b,
+                    ApproximateInverse<Scalar>& preconditioner) {
   const Partition& partition = matrix.range();
   if (preconditioner.range() != partition || preconditioner.domain() != partition)
     throw UsageError("the preconditioner is ", preconditioner.range().size(), " by ", preconditioner.domain().size(),
@@ -60,8 +60,8 @@ void Iteration<Scalar>::release_workspace() {
 }
 
 template <class Scalar>
-Report Iteration<Scalar>::solve(Action<Scalar>& matrix, Vector<Scalar>& x, const Vector<Scalar>& b,
-                                Action<Scalar>& preconditioner) {
+Report Iteration<Scalar>::solve(System<Scalar>& matrix, Vector<Scalar>& x, const Vector<Scalar>& b,
+                                ApproximateInverse<Scalar>& preconditioner) {
   const Deadline deadline(checked(control).time_limit);
   check_operands(matrix, x, b, preconditioner);
   const Partition& partition = matrix.range();
@@ -104,9 +104,9 @@ Report Iteration<Scalar>::solve(Action<Scalar>& matrix, Vector<Scalar>& x, const
 }
 
 template <class Scalar>
-void Iteration<Scalar>::run(Action<Scalar>& matrix, Vector<Scalar>& x, const Vector<Scalar>& b,
-                            Action<Scalar>& preconditioner, Reduction<Scalar>* reduction, const Deadline& deadline,
-                            Report& report) {
+void Iteration<Scalar>::run(System<Scalar>& matrix, Vector<Scalar>& x, const Vector<Scalar>& b,
+                            ApproximateInverse<Scalar>& preconditioner, Reduction<Scalar>* reduction,
+                            const Deadline& deadline, Report& report) {
   ConvergenceTest<Scalar> test(matrix, b, x, control, workspace_->floors.data());
   if (test.rhs_is_zero()) {
     VectorKernels<Scalar>(matrix.range()).fill(x.data(), 0);

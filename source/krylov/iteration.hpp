@@ -27,7 +27,8 @@ class Iteration {
   /// The same method and control, with work vectors of its own.
   std::shared_ptr<Iteration> clone() const { return std::make_shared<Iteration>(name_, control, make_method_); }
 
-  Report solve(Action<Scalar>& matrix, Vector<Scalar>& x, const Vector<Scalar>& b, Action<Scalar>& preconditioner);
+  Report solve(System<Scalar>& matrix, Vector<Scalar>& x, const Vector<Scalar>& b,
+               ApproximateInverse<Scalar>& preconditioner);
 
   /// Returns the work vectors to the arena until the next solve.
   void release_workspace();
@@ -38,8 +39,9 @@ class Iteration {
   std::shared_ptr<const Vector<Scalar>> free_motion;  ///< Of the last solve, or null.
 
  private:
-  void run(Action<Scalar>& matrix, Vector<Scalar>& x, const Vector<Scalar>& b, Action<Scalar>& preconditioner,
-           Reduction<Scalar>* reduction, const Deadline& deadline, Report& report);
+  void run(System<Scalar>& matrix, Vector<Scalar>& x, const Vector<Scalar>& b,
+           ApproximateInverse<Scalar>& preconditioner, Reduction<Scalar>* reduction, const Deadline& deadline,
+           Report& report);
 
   std::string name_;
   MakeMethod<Scalar> make_method_;

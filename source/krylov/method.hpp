@@ -4,7 +4,7 @@
 #include <memory>
 
 #include "krylov/progress.hpp"
-#include "operator/operator.hpp"
+#include "operator/approximate_inverse.hpp"
 #include "vector/work_vector.hpp"
 
 namespace kola::detail {
@@ -12,8 +12,8 @@ namespace kola::detail {
 /// What a method works with during one cycle.
 template <class Scalar>
 struct Cycle {
-  Action<Scalar>& matrix;
-  Action<Scalar>& preconditioner;
+  Operator<Scalar>& matrix;
+  Operator<Scalar>& preconditioner;
   Vector<Scalar>& residual;    ///< r, scaled to a norm near 1. The method may overwrite it.
   Vector<Scalar>& correction;  ///< e, zero at the start.
   Progress* progress;

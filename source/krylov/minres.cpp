@@ -83,7 +83,7 @@ class Minres final : public Method<Scalar> {
     fill(z_.context(), scalars_.data(), 1, Scalars());
     kernels.copy(v_.data(), cycle.residual.data());
     for (Scalar* vector : {v_.data() + size_, w_.data(), w_.data() + size_}) kernels.fill(vector, 0);
-    cycle.preconditioner.apply(z_, cycle.residual, {&scalars_.data()->rho, cycle.residual.data()});
+    cycle.preconditioner.apply_to_normalized(z_, cycle.residual, {&scalars_.data()->rho, cycle.residual.data()});
     sum_over_ranks(z_.context(), &scalars_.data()->rho, 1);
   }
 
@@ -93,8 +93,8 @@ class Minres final : public Method<Scalar> {
       Scalars* scalars = scalars_.data();
       cycle.matrix.apply(q_, z_, {&scalars->z_dot_q, z_.data()});  // q = Az
       sum_over_ranks(z_.context(), &scalars->z_dot_q, 1);
-      orthogonalize();                                                     // q -= δ v + γ v_old
-      cycle.preconditioner.apply(y_, q_, {&scalars->q_dot_y, q_.data()});  // y = M⁻¹q
+      orthogonalize();                                                                   // q -= δ v + γ v_old
+      cycle.preconditioner.apply_to_normalized(y_, q_, {&scalars->q_dot_y, q_.data()});  // y = M⁻¹q
       sum_over_ranks(z_.context(), &scalars->q_dot_y, 1);
       update_vectors(cycle.correction.data(), cycle.residual.data(), cycle.progress);
     });

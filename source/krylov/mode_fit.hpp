@@ -27,20 +27,21 @@ struct LocalFit {
 
 /// The row's own unknown, and those of this rank that it is coupled to.
 template <class Scalar>
-std::vector<Index> row_and_neighbours(const LocalMatrix<Scalar>& matrix, Index row) {
+std::vector<Index> row_and_neighbours(const BlockMatrix<Scalar>& matrix, Index row) {
   constexpr Offset most_neighbours = 128;  // bounds the downloads for a dense row
-  const std::vector<Offset> ends = download(matrix.context(), matrix.graph().offsets + row, 2);
+  const std::vector<Offset> ends = download(matrix.context(), matrix.graph.offsets + row, 2);
   const Offset count = smaller(ends[1] - ends[0], most_neighbours);
-  const std::vector<Index> columns = download(matrix.context(), matrix.graph().columns + ends[0], count);
-  const std::vector<Scalar> values = download(matrix.context(), matrix.values().data() + ends[0], count);
+  const std::vector<Index> columns = download(matrix.context(), matrix.graph.columns + ends[0], count);
+  const std::vector<Scalar> values = download(matrix.context(), matrix.values.data() + ends[0], count);
   std::vector<Index> coupled = {row};
   for (Offset k = 0; k < count; ++k)
-    if (columns[k] != row && values[k] != Scalar(0)) coupled.push_back(columns[k]);
+    if (columns[k] != row && columns[k] < matrix.owned_columns() && values[k] != Scalar(0))
+      coupled.push_back(columns[k]);
   return coupled;
 }
 
 template <class Scalar>
-auto fit_modes_around(const LocalMatrix<Scalar>& matrix, const Scalar* v, Index row, const Modes<Wide<Scalar>>& modes) {
+auto fit_modes_around(const BlockMatrix<Scalar>& matrix, const Scalar* v, Index row, const Modes<Wide<Scalar>>& modes) {
   using Number = Wide<Scalar>;
   const int count = modes.count;
   std::vector<std::pair<Number, std::vector<Number>>> samples;

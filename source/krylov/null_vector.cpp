@@ -52,7 +52,7 @@ NullSums<Wide<Scalar>> sum_up(const Partition& partition, const Scalar* v, const
 }  // namespace
 
 template <class Scalar>
-NullDistance null_distance(Action<Scalar>& matrix, Vector<Scalar>& v, Vector<Scalar>& image, double* floors) {
+NullDistance null_distance(System<Scalar>& matrix, Vector<Scalar>& v, Vector<Scalar>& image, double* floors) {
   const Partition& partition = matrix.range();
   const VectorKernels<Scalar> kernels(partition);
   const double largest = kernels.largest(v.data());
@@ -89,7 +89,7 @@ double inner_product_error_bound(const Vector<Scalar>& v, const Vector<Scalar>& 
 }
 
 #define KOLA_MAKE(Scalar)                                                                          \
-  template NullDistance null_distance(Action<Scalar>&, Vector<Scalar>&, Vector<Scalar>&, double*); \
+  template NullDistance null_distance(System<Scalar>&, Vector<Scalar>&, Vector<Scalar>&, double*); \
   template double inner_product_error_bound(const Vector<Scalar>&, const Vector<Scalar>&, const double*);
 KOLA_FOR_EACH_SCALAR(KOLA_MAKE)
 #undef KOLA_MAKE

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "operator/operator.hpp"
+#include "operator/approximate_inverse.hpp"
 
 namespace kola::detail {
 
@@ -19,7 +19,7 @@ struct NullDistance {
 
 /// Scales `v` to entries near 1, and sets `image` to −A v. `floors` is scratch memory for a number a row. Collective.
 template <class Scalar>
-NullDistance null_distance(Action<Scalar>& matrix, Vector<Scalar>& v, Vector<Scalar>& image, double* floors);
+NullDistance null_distance(System<Scalar>& matrix, Vector<Scalar>& v, Vector<Scalar>& image, double* floors);
 
 /// How much of vᴴr may be error, for a null vector from null_distance() and a residual with these floors. Collective.
 template <class Scalar>

@@ -13,8 +13,8 @@ template <class Scalar>
 class RestartLoop {
  public:
   RestartLoop(const Iteration<Scalar>& method, InnerIteration<Scalar>& inner, Workspace<Scalar>& workspace,
-              Action<Scalar>& matrix, Action<Scalar>& preconditioner, ConvergenceTest<Scalar>& test, Vector<Scalar>& x,
-              Report& report, const Deadline& deadline)
+              System<Scalar>& matrix, ApproximateInverse<Scalar>& preconditioner, ConvergenceTest<Scalar>& test,
+              Vector<Scalar>& x, Report& report, const Deadline& deadline)
       : control_(method.control),
         inner_(inner),
         workspace_(workspace),

@@ -85,7 +85,7 @@ class SingleReductionCG final : public Method<Scalar> {
   void prepare_next_step(const Cycle<Scalar>& cycle, bool is_start) {
     Scalars* scalars = scalars_.data();
     Progress* progress = cycle.progress;
-    cycle.preconditioner.apply(z_, cycle.residual, {scalars->sums, cycle.residual.data(), q_.data()});
+    cycle.preconditioner.apply_to_normalized(z_, cycle.residual, {scalars->sums, cycle.residual.data(), q_.data()});
     cycle.matrix.apply(w_, z_, {scalars->sums + 2, z_.data()});
     sum_over_ranks(z_.context(), scalars->sums, 4);
     for_each(

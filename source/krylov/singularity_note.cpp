@@ -76,7 +76,7 @@ std::optional<Wordings> describe_as_modes(Matrix<Scalar>& matrix, const Scalar* 
                                           const Modes<Wide<Scalar>>& modes) {
   LocalFit<Wide<Scalar>> fit;
   if (matrix.range().owner(row) == matrix.ranks().rank())
-    fit = fit_modes_around(matrix.local(), v, static_cast<Index>(row - matrix.range().first_owned()), modes);
+    fit = fit_modes_around(matrix.rows(), v, static_cast<Index>(row - matrix.range().first_owned()), modes);
   fit = join_across(matrix.ranks(), fit);
   if (fit.mismatches[0] > 0) return std::nullopt;
   constexpr double least_rotation = 0.25;  // of the peak; an empirical choice
@@ -123,14 +123,14 @@ std::shared_ptr<Vector<Scalar>> new_vector(const Partition& partition) {
 }  // namespace
 
 template <class Scalar>
-SingularityNote<Scalar> SingularityNote<Scalar>::of_null_vector(Action<Scalar>& matrix,
+SingularityNote<Scalar> SingularityNote<Scalar>::of_null_vector(System<Scalar>& matrix,
                                                                 const Vector<Scalar>& null_vector, bool is_hermitian) {
   const auto motion = new_vector<Scalar>(matrix.range());
   VectorKernels<Scalar>(matrix.range()).copy(motion->data(), null_vector.data());
   const GlobalIndex row = scale_to_peak(*motion);
   std::optional<Wordings> name;
   if (Matrix<Scalar>* entries = matrix.assembled()) {
-    const Modes<Wide<Scalar>>* modes = entries->near_nullspace().get();
+    const Modes<Wide<Scalar>>* modes = entries->hints().near_nullspace.get();
     if (modes != nullptr && modes->count > 1) name = describe_as_modes(*entries, motion->data(), row, *modes);
     if (!name) name = describe_as_constant(*entries, *motion, row, is_hermitian);
   }

@@ -4,7 +4,7 @@
 #include <memory>
 
 #include "base/wordings.hpp"
-#include "operator/operator.hpp"
+#include "operator/approximate_inverse.hpp"
 
 namespace kola::detail {
 
@@ -17,7 +17,7 @@ class SingularityNote {
   std::shared_ptr<const Vector<Scalar>> vector;  ///< 1 in that row. Null for an empty row whose column is not empty.
 
   /// If the matrix is Hermitian, b is not orthogonal to the null vector.
-  static SingularityNote of_null_vector(Action<Scalar>& matrix, const Vector<Scalar>& null_vector, bool is_hermitian);
+  static SingularityNote of_null_vector(System<Scalar>& matrix, const Vector<Scalar>& null_vector, bool is_hermitian);
 
   /// Of the empty row in which `b` is largest.
   static SingularityNote of_empty_row(Matrix<Scalar>& matrix, const Vector<Scalar>& b);

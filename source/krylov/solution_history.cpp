@@ -46,7 +46,7 @@ class SolutionRing {
     outdated_ = smaller(larger(outdated_, 1) + 1, size_);
   }
 
-  void guess(Action<Scalar>& matrix, Vector<Scalar>& x, const Vector<Scalar>& b) {
+  void guess(System<Scalar>& matrix, Vector<Scalar>& x, const Vector<Scalar>& b) {
     require_same_partition(matrix.range());
     if (matrix.context() != context())
       throw UsageError("the matrix and the history's solutions belong to different contexts. Make both with the same.");
@@ -85,20 +85,24 @@ class SolutionRing {
   }
 
   /// Penalty rows would otherwise be all that the fit sees.
-  static void scale_stiff_rows(Action<Scalar>& matrix, Vector<Scalar>& residual) {
+  static void scale_stiff_rows(System<Scalar>& matrix, Vector<Scalar>& residual) {
     if (StiffRowScaling<Scalar>::is_needed(matrix)) StiffRowScaling<Scalar>(matrix).apply(residual, residual, {});
   }
 
   /// Multiplies the outdated vectors, and leaves a row of `products_` for each.
-  void update_images(Action<Scalar>& matrix) {
+  void update_images(System<Scalar>& matrix) {
     const std::optional<std::uint64_t> revision = matrix.revision();
     if (!revision || revision != revision_ || matrix_.lock().get() != &matrix) outdated_ = size_;
     matrix_ = matrix.weak_from_this();
     revision_ = revision;
     matrix.prepare();
+    for (int age = outdated_ - 1; age >= 0;) {  // at most two blocks, as the ring may wrap
+      const int count = smaller(age + 1, depth_ - slot(age));
+      matrix.apply_to_block(images_.block(slot(age), count), vectors_.block(slot(age), count));
+      age -= count;
+    }
     for (int age = 0; age < outdated_; ++age) {
       Vector<Scalar> image = vector_at(partition_, images_[slot(age)]);
-      matrix.apply_to_any(image, vector_at(partition_, vectors_[slot(age)]));
       scale_stiff_rows(matrix, image);
     }
     for (int age = 0; age < outdated_; ++age)
@@ -128,7 +132,7 @@ class SolutionRing {
   int size_ = 0;
   int latest_ = -1;
   int outdated_ = 0;  ///< How many of the newest vectors have no image yet.
-  std::weak_ptr<Action<Scalar>> matrix_;
+  std::weak_ptr<Operator<Scalar>> matrix_;
   std::optional<std::uint64_t> revision_;
 };
 
@@ -152,7 +156,7 @@ SolutionHistory<Scalar>::~SolutionHistory() = default;
 template <class Scalar>
 void SolutionHistory<Scalar>::guess(const LinearOperator<Scalar>& A, Vector<Scalar>& x, const Vector<Scalar>& b) {
   detail::square_partition(A, "a guess");
-  if (ring_) ring_->guess(A.action(), x, b);
+  if (ring_) ring_->guess(*detail::as_system(A), x, b);
 }
 
 template <class Scalar>

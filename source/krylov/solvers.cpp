@@ -15,7 +15,7 @@ class KrylovInverse final : public Inverse<Scalar> {
  public:
   KrylovInverse(std::shared_ptr<Iteration<Scalar>> iteration, const LinearOperator<Scalar>& matrix,
                 const LinearOperator<Scalar>& preconditioner)
-      : Inverse<Scalar>(square_partition(matrix, "a solver"), matrix.range()),
+      : Inverse<Scalar>(square_partition(matrix, "a solver")),
         solver_(std::move(iteration)),
         matrix_(matrix),
         preconditioner_(preconditioner) {}
@@ -36,7 +36,7 @@ template <class Scalar>
 Report KrylovSolver<Scalar>::solve(const LinearOperator<Scalar>& A, Vector<Scalar>& x, const Vector<Scalar>& b,
                                    const LinearOperator<Scalar>& preconditioner) {
   square_partition(A, "a solver");
-  return iteration().solve(A.action(), x, b, preconditioner.action());
+  return iteration().solve(*as_system(A), x, b, *as_preconditioner(preconditioner));
 }
 
 template <class Scalar>

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "operator/approximate_inverse.hpp"
 #include "operator/matrix.hpp"
 #include "vector/fused_dots.hpp"
 
@@ -8,10 +9,10 @@ namespace kola::detail {
 /// The diagonal preconditioner that scales each row down to the size of the smallest free row. It replaces the identity
 /// where a penalty would otherwise leave a condition number of up to 1e30. Its two thresholds are empirical.
 template <class Scalar>
-class StiffRowScaling final : public Action<Scalar> {
+class StiffRowScaling final : public ApproximateInverse<Scalar> {
  public:
   /// Collective.
-  static bool is_needed(Action<Scalar>& matrix) {
+  static bool is_needed(System<Scalar>& matrix) {
     if (matrix.assembled() == nullptr) return false;
     constexpr double penalty_over_free_rows = 1e6;
     constexpr double widest_spread = 1e9;
@@ -24,10 +25,8 @@ class StiffRowScaling final : public Action<Scalar> {
            free.most > widest_spread * inspection.row_sizes().of_free_rows.least;
   }
 
-  explicit StiffRowScaling(Action<Scalar>& matrix)
-      : Action<Scalar>(matrix.range(), matrix.range()), sizes_(matrix.assembled()->inspection().row_sizes()) {}
-
-  std::string name() const override { return "none"; }
+  explicit StiffRowScaling(System<Scalar>& matrix)
+      : ApproximateInverse<Scalar>(matrix.range(), "none"), sizes_(matrix.assembled()->inspection().row_sizes()) {}
 
   void apply(Vector<Scalar>& dst, const Vector<Scalar>& src, const Dots<Scalar>& dots) override {
     const double* sizes = sizes_.sizes.data();

@@ -3,9 +3,11 @@
 
 #include "base/instantiate.hpp"
 #include "multigrid/amg.hpp"
+#include "multigrid/descriptor.hpp"
 #include "multigrid/hierarchy.hpp"
 #include "multigrid/options.hpp"
 #include "operator/row_sums.hpp"
+#include "precondition/matrix_preconditioner.hpp"
 #include "precondition/narrowing.hpp"
 #include "sparse/conversion.hpp"
 #include "sparse/structure.hpp"
@@ -23,7 +25,7 @@ constexpr double widest_narrow_diagonal = 1e44;
 template <class Scalar, class Value>
 void run_cycle(const Partition& rows, MultigridCycle<Value> cycle, double factor, const double* normalization,
                Scalar* z, const Scalar* r, const Dots<Scalar>& dots) {
-  const StoreProduct<Value> enter = cycle.entrance();
+  const StoreProduct<Value> enter = cycle.right_hand_side();
   for_each(
       rows.context(), "kola::AMG::enter", rows.locally_owned_size(), KOLA_LAMBDA(Offset row) {
         enter(row, normalization != nullptr ? Value(widen(r[row]) * *normalization) : Value(r[row]));
@@ -36,48 +38,52 @@ void run_cycle(const Partition& rows, MultigridCycle<Value> cycle, double factor
 }
 
 template <class Scalar>
-class Multigrid final : public Action<Scalar> {
+class Multigrid final : public MatrixPreconditioner<Scalar> {
  public:
   Multigrid(const SparseMatrix<Scalar>& matrix, const AMGOptions& options)
-      : Action<Scalar>(square_partition(matrix, "multigrid"), matrix.range()),
-        matrix_(matrix),
+      : MatrixPreconditioner<Scalar>(matrix, "amg", "multigrid"),
         options_(checked(options)),
         normalization_(made_collectively(this->ranks(), [&] { return Array<double>(this->context(), 1); })) {
-    refresh(Reuse::nothing);
+    this->refresh();
   }
 
-  std::string name() const override { return "amg"; }
-  void refresh() override { refresh(options_.reuse); }
+  /// A refresh that keeps this much, whatever the options say.
+  void refresh_keeping(Reuse reuse) {
+    check(this->matrix());  // so that a refusal leaves the next refresh as it was
+    reuse_ = reuse;
+    this->refresh();
+  }
 
-  void refresh(Reuse reuse) {
-    Matrix<Scalar>& matrix = matrix_.get();
+  void check(Matrix<Scalar>& matrix) const override {
     const DiagonalFacts& diagonal = matrix.inspection().diagonal_facts();
     if (diagonal.first_zero.found())
       throw SetupError("multigrid cannot smooth row ", Position{diagonal.first_zero.index},
                        " (the matrix has a zero, or no entry, on its diagonal there). Try preconditioner auto.");
-    if (!std::exchange(is_complete_, false) || modes_ != matrix.near_nullspace()) reuse = Reuse::nothing;
-    modes_ = matrix.near_nullspace();
+  }
+
+  void start_over() override { reuse_ = Reuse::nothing; }
+
+  void update(Matrix<Scalar>& matrix) override {
+    const DiagonalFacts& diagonal = matrix.inspection().diagonal_facts();
+    Reuse reuse = std::exchange(reuse_, options_.reuse);
+    if (modes_ != matrix.hints().near_nullspace) reuse = Reuse::nothing;
+    modes_ = matrix.hints().near_nullspace;
     factor_ = normalizer(std::sqrt(diagonal.sizes.least) * std::sqrt(diagonal.sizes.most));
     if (reuse == Reuse::nothing) block_size_ = find_block_size(matrix);
 
     const bool may_narrow = narrows(options_.precision, matrix, widest_narrow_diagonal);
     if (reuse == Reuse::nothing) full_.reset();
-    if (may_narrow && !full_) update(narrow_, matrix, reuse);
+    if (may_narrow && !full_) set_up(narrow_, matrix, reuse);
     if (!may_narrow || (narrow_ && loses_to_rounding(matrix))) narrow_.reset();
-    if (!narrow_) update(full_, matrix, reuse);
-    is_complete_ = true;
+    if (!narrow_) set_up(full_, matrix, reuse);
   }
 
-  void prepare() override {
-    if (!is_complete_) throw UsageError("the last refresh of this multigrid failed. Refresh it again before use.");
-  }
-
-  void apply(Vector<Scalar>& dst, const Vector<Scalar>& src, const Dots<Scalar>& dots) override {
+  void apply_to_normalized(Vector<Scalar>& dst, const Vector<Scalar>& src, const Dots<Scalar>& dots) override {
     solve(dst.data(), src.data(), dots, nullptr);
   }
 
-  void apply_to_any(Vector<Scalar>& dst, const Vector<Scalar>& src) override {
-    solve(dst.data(), src.data(), {},
+  void apply(Vector<Scalar>& dst, const Vector<Scalar>& src, const Dots<Scalar>& dots) override {
+    solve(dst.data(), src.data(), dots,
           find_normalization(this->context(), src.data(), src.locally_owned_size(), true, normalization_.data()));
   }
 
@@ -90,14 +96,14 @@ class Multigrid final : public Action<Scalar> {
     return work;
   }
 
-  Action<Scalar>& transposed() override {
-    if (is_complex<Scalar> || matrix_.get().inspection().asymmetric_entry().found())
+  Operator<Scalar>& transposed() override {
+    if (is_complex<Scalar> || this->matrix().inspection().asymmetric_entry().found())
       throw UsageError("multigrid has a Tvmult only for a real symmetric matrix. Set one up for the transpose.");
     return *this;
   }
 
   const HierarchySummary& summary() {
-    prepare();
+    this->require_numbers();
     return narrow_ ? narrow_->summary() : full_->summary();
   }
 
@@ -110,7 +116,7 @@ class Multigrid final : public Action<Scalar> {
   int find_block_size(const Matrix<Scalar>& matrix) const {
     if (options_.coarsening == Coarsening::classical || options_.coarsening == Coarsening::mixed) return 1;
     if (!options_.block_size) {
-      const int of_pattern = common_block_size(this->range(), matrix.part().pattern);
+      const int of_pattern = common_block_size(matrix.rows());
       return modes_ && of_pattern % modes_->node_size != 0 ? modes_->node_size : of_pattern;
     }
     collectively(this->ranks(), [&] {
@@ -122,9 +128,9 @@ class Multigrid final : public Action<Scalar> {
   }
 
   template <class Value>
-  void update(std::optional<Hierarchy<Value>>& hierarchy, const Matrix<Scalar>& matrix, Reuse reuse) {
+  void set_up(std::optional<Hierarchy<Value>>& hierarchy, const Matrix<Scalar>& matrix, Reuse reuse) {
     const auto copy = [&](BlockMatrix<Value>& finest) {
-      Finest<Scalar, Value>::copy(finest, matrix.part(), block_size_, factor_);
+      Conversion<Scalar, Value>::to_blocks(finest, matrix.rows(), block_size_, factor_);
     };
     if (hierarchy && reuse != Reuse::nothing && hierarchy->refresh(copy, reuse == Reuse::interpolation)) return;
     hierarchy.emplace(this->context(), copy, modes_.get(), options_);
@@ -134,10 +140,9 @@ class Multigrid final : public Action<Scalar> {
   /// all sum to zero vouch for the former.
   bool loses_to_rounding(Matrix<Scalar>& matrix) const {
     if (options_.precision != Precision::automatic || narrow_->null_vectors() == 0) return false;
-    return narrow_->null_vectors() > block_size_ || survey_row_sums(matrix.part()).vanishing < this->range().size();
+    return narrow_->null_vectors() > block_size_ || survey_row_sums(matrix.rows()).vanishing < this->range().size();
   }
 
-  BoundMatrix<Scalar> matrix_;
   AMGOptions options_;
   Array<double> normalization_;
   std::shared_ptr<const Modes<Wide<Scalar>>> modes_;
@@ -145,19 +150,19 @@ class Multigrid final : public Action<Scalar> {
   double factor_ = 1;  ///< A power of two, by which the hierarchy's matrices are the user's.
   std::optional<Hierarchy<Narrow<Scalar>>> narrow_;
   std::optional<Hierarchy<Scalar>> full_;
-  bool is_complete_ = false;
+  Reuse reuse_ = Reuse::nothing;  ///< For the next update.
 };
 
 }  // namespace
 
 template <class Scalar>
-const HierarchySummary* summary_of(Action<Scalar>& action) {
-  auto* multigrid = dynamic_cast<Multigrid<Scalar>*>(&action);
+const HierarchySummary* summary_of(ApproximateInverse<Scalar>& preconditioner) {
+  auto* multigrid = dynamic_cast<Multigrid<Scalar>*>(&preconditioner);
   if (multigrid != nullptr) return &multigrid->summary();
-  return action.core() != nullptr ? summary_of(*action.core()) : nullptr;
+  return preconditioner.core() != nullptr ? summary_of(*preconditioner.core()) : nullptr;
 }
 
-#define KOLA_MAKE(Scalar) template const HierarchySummary* summary_of(Action<Scalar>&);
+#define KOLA_MAKE(Scalar) template const HierarchySummary* summary_of(ApproximateInverse<Scalar>&);
 KOLA_FOR_EACH_SCALAR(KOLA_MAKE)
 #undef KOLA_MAKE
 
@@ -169,14 +174,21 @@ PreconditionAMG<Scalar>::PreconditionAMG(const SparseMatrix<Scalar>& A, const AM
 
 template <class Scalar>
 void PreconditionAMG<Scalar>::refresh(Reuse reuse) {
-  static_cast<detail::Multigrid<Scalar>&>(this->action()).refresh(reuse);
+  static_cast<detail::Multigrid<Scalar>&>(this->action()).refresh_keeping(reuse);
 }
 
 template <class Scalar>
 const HierarchySummary& PreconditionAMG<Scalar>::summary() const {
-  return *detail::summary_of(this->action());
+  return *detail::summary_of(*detail::as_preconditioner(*this));
+}
+
+template <class Scalar>
+LinearOperator<Scalar> detail::AMGDescriptor::make(const SparseMatrix<Scalar>& A, const Options& options,
+                                                   const MakeInner<Scalar>& /*inner*/) {
+  return PreconditionAMG<Scalar>(A, options.amg);
 }
 
 KOLA_INSTANTIATE(PreconditionAMG);
+KOLA_INSTANTIATE_FACTORY(detail::AMGDescriptor);
 
 }  // namespace kola

@@ -1,10 +1,12 @@
+// The setup of algebraic multigrid (Ruge and Stüben, Algebraic multigrid, 1987): from each level's A, an interpolation
+// P, the restriction R = Pᴴ, and the next level's Ac = R A P.
 #include "multigrid/hierarchy.hpp"
 
 #include "base/deadline.hpp"
 #include "base/instantiate.hpp"
 #include "base/stopwatch.hpp"
 #include "multigrid/smoothers/eigenvalue.hpp"
-#include "sparse/spgemm/multiply.hpp"
+#include "sparse/transpose.hpp"
 
 namespace kola::detail {
 namespace {
@@ -13,14 +15,14 @@ namespace {
 constexpr double stalled = 0.9;
 
 /// Aggregates stay within a rank. If they keep more than this share, the ranks cut too many strong connections.
-constexpr double cramped = 0.6;
+constexpr double slow_coarsening = 0.6;
 
 /// On a mesh, AP has fewer than twice the entries of A. On a graph where distances are short it has many more, and
 /// the next level would be dense.
 constexpr double most_fill = 2.75;
 
-/// A level that gathers aims for this many times AMGOptions::gather_size rows a rank.
-constexpr int gathering_factor = 4;
+/// An agglomerated level aims for this many times AMGOptions::gather_size rows a rank.
+constexpr int agglomeration_factor = 4;
 
 /// Of Lanczos's method. Chebyshev diverges if its bound is too low, but an interpolation only gets a little worse.
 constexpr int steps_for_chebyshev = 10;
@@ -30,7 +32,7 @@ constexpr int steps_for_interpolation = 5;
 int ranks_for(GlobalIndex rows, int ranks, bool is_finest, const AMGOptions& options) {
   if (rows <= options.coarse_size) return 1;
   if (is_finest || rows >= GlobalIndex{options.gather_size} * ranks) return ranks;
-  return static_cast<int>(rows / options.gather_size / gathering_factor) + 1;
+  return static_cast<int>(rows / options.gather_size / agglomeration_factor) + 1;
 }
 
 }  // namespace
@@ -39,10 +41,10 @@ template <class Value>
 Hierarchy<Value>::Hierarchy(const Context& context, const CopyFinest& copy_finest, const Vectors* modes,
                             const AMGOptions& options)
     : context_(context) {
-  Findings findings;
+  Spectrum spectrum;
   const BlockMatrix<Value>& finest = levels_.emplace_back(context).matrix;
-  start(copy_finest, findings);
-  choices_ = MultigridChoices(options, finest, findings.diagonal, modes != nullptr);
+  start(copy_finest, spectrum);
+  choices_ = MultigridChoices(options, finest, spectrum.diagonal, modes != nullptr);
 
   Vectors constants;
   if (modes == nullptr || !choices_.uses_modes()) {
@@ -55,42 +57,42 @@ Hierarchy<Value>::Hierarchy(const Context& context, const CopyFinest& copy_fines
   for (;; modes = &levels_[levels_.size() - 2].transfer->coarse_modes) {
     SetupDeadline::require_time_left(context.communicator());
     Level<Value>& level = levels_.back();
-    timed(summary_.seconds.coarsening, [&] { plan(level, findings.diagonal, *modes); });
+    timed(summary_.seconds.coarsening, [&] { plan(level, spectrum.diagonal, *modes); });
     constants.values = {};
-    load(level, findings);
+    load(level, spectrum);
     if (!level.transfer) break;
-    descend(level, levels_.emplace_back(context), findings, false);
+    descend(level, levels_.emplace_back(context), spectrum, false);
   }
-  findings = {};
+  spectrum = {};
   finish();
 }
 
 template <class Value>
 bool Hierarchy<Value>::refresh(const CopyFinest& copy_finest, bool keep_interpolation) {
   for (Level<Value>& level : levels_) level.release_numbers(keep_interpolation);
-  Findings findings;
-  start(copy_finest, findings);
-  if (!choices_.still_suit(levels_[0].matrix, findings.diagonal)) return false;
+  Spectrum spectrum;
+  start(copy_finest, spectrum);
+  if (!choices_.still_suit(levels_[0].matrix, spectrum.diagonal)) return false;
   for (std::size_t depth = 0; depth < levels_.size(); ++depth) {
-    load(levels_[depth], findings);
-    if (levels_[depth].transfer) descend(levels_[depth], levels_[depth + 1], findings, keep_interpolation);
+    load(levels_[depth], spectrum);
+    if (levels_[depth].transfer) descend(levels_[depth], levels_[depth + 1], spectrum, keep_interpolation);
   }
   finish();
   return true;
 }
 
 template <class Value>
-void Hierarchy<Value>::start(const CopyFinest& copy_finest, Findings& findings) {
+void Hierarchy<Value>::start(const CopyFinest& copy_finest, Spectrum& spectrum) {
   summary_.seconds = {};
   null_vectors_ = 0;
   timed(summary_.seconds.smoothers, [&] {
     copy_finest(levels_[0].matrix);
-    findings.diagonal = Diagonal<Value>::of(levels_[0].matrix, nullptr);
-    masses_ = findings.diagonal.magnitudes(context_);
+    spectrum.diagonal = Diagonal<Value>::of(levels_[0].matrix, nullptr);
+    masses_ = spectrum.diagonal.magnitudes(context_);
   });
 }
 
-/// Decides whether the level is solved exactly, gathers, or is smoothed and perhaps coarsened.
+/// Decides whether the level is solved exactly, is agglomerated, or is smoothed and perhaps coarsened.
 template <class Value>
 void Hierarchy<Value>::plan(Level<Value>& level, const Diagonal<Value>& diagonal, const Vectors& modes) {
   const BlockMatrix<Value>& matrix = level.matrix;
@@ -99,19 +101,18 @@ void Hierarchy<Value>::plan(Level<Value>& level, const Diagonal<Value>& diagonal
   int ranks = ranks_for(level.rows(), level.ranks, is_finest(level), options());
 
   const auto depth =
-      std::count_if(levels_.begin(), levels_.end(), [](const auto& each) { return !each.only_gathers(); });
+      std::count_if(levels_.begin(), levels_.end(), [](const auto& each) { return !each.only_agglomerates(); });
   if (ranks >= level.ranks && !is_small && depth < options().max_levels) {
     level.transfer = coarsen(level, diagonal, modes);
     const double kept = 1.0 * level.transfer->coarse_nodes.size() / matrix.range.size();
-    if (kept > cramped && choices_.aggregates(is_finest(level))) ranks = (ranks + 1) / 2;
+    if (kept > slow_coarsening && choices_.aggregates(is_finest(level))) ranks = (ranks + 1) / 2;
     if (kept > stalled || kept == 0) level.transfer.reset();
   }
   if (ranks < level.ranks) {
-    level.transfer = make_gathering(matrix, modes, ranks);
+    level.transfer = make_agglomeration(matrix, modes, ranks);
   } else if (!is_small) {
     const bool is_swept = options().smoother == Smoother::gauss_seidel;
-    BlockProduct<Value>& product =
-        level.by_matrix.emplace(matrix, is_finest(level) ? Role::finest : Role::coarse, is_swept);
+    Product<Value>& product = level.by_matrix.emplace(matrix, is_finest(level) ? Role::finest : Role::coarse, is_swept);
     level.smoothing = is_swept ? make_gauss_seidel(matrix, product, *options().sweeps, choices_.is_hermitian())
                                : make_polynomial(matrix, product, options().smoother, *options().sweeps);
   }
@@ -128,71 +129,69 @@ OwnedTransfer<Value> Hierarchy<Value>::coarsen(const Level<Value>& level, const 
 
 /// Gives the level's smoother or exact solver its numbers.
 template <class Value>
-void Hierarchy<Value>::load(Level<Value>& level, Findings& findings) {
-  if (level.only_gathers()) return;
+void Hierarchy<Value>::load(Level<Value>& level, Spectrum& spectrum) {
+  if (level.only_agglomerates()) return;
   timed(summary_.seconds.smoothers, [&] {
     if (!level.smoothing) {
       null_vectors_ += level.coarsest.emplace(level.matrix, masses_.data()).null_vectors();
       return;
     }
-    null_vectors_ += findings.diagonal.has_vanished ? 1 : 0;
+    null_vectors_ += spectrum.diagonal.has_vanished ? 1 : 0;
     level.by_matrix->load();
     const bool is_chebyshev = options().smoother == Smoother::chebyshev;
     if (is_chebyshev || (level.transfer && choices_.aggregates(is_finest(level))))
-      findings.largest = bound_eigenvalues(level.matrix, *level.by_matrix, findings.diagonal,
+      spectrum.largest = bound_eigenvalues(level.matrix, *level.by_matrix, spectrum.diagonal,
                                            is_chebyshev ? steps_for_chebyshev : steps_for_interpolation);
-    level.smoothing->load(findings.diagonal, findings.largest);
+    level.smoothing->load(spectrum.diagonal, spectrum.largest);
   });
 }
 
 template <class Value>
-void Hierarchy<Value>::interpolate(Level<Value>& level, const Findings& findings) {
+void Hierarchy<Value>::interpolate(Level<Value>& level, const Spectrum& spectrum) {
   timed(summary_.seconds.interpolation, [&] {
-    level.transfer->interpolate(level.interpolation, level.matrix, findings.diagonal, findings.largest);
+    level.transfer->interpolate(level.interpolation, level.matrix, spectrum.diagonal, spectrum.largest);
     transpose(level.restriction, level.interpolation);
   });
 }
 
-/// Computes the next level's matrix, and moves the findings and the masses on to it.
+/// The next level's matrix, R A P. False if AP would have more than `fill` entries for each of A's.
 template <class Value>
-void Hierarchy<Value>::descend(Level<Value>& level, Level<Value>& next, Findings& findings, bool keep_interpolation) {
-  if (!keep_interpolation) interpolate(level, findings);
-  const auto multiply_by_interpolation = [&](double fill) {
-    timed(summary_.seconds.galerkin, [&] {
-      multiply<Value>(level.half_product, level.matrix, level.matrix.values.data(), level.interpolation,
-                      {nullptr, 0, true, fill}, RowOrder::any);
-    });
-    return level.half_product.is_counted();
+bool Hierarchy<Value>::multiply_galerkin(Level<Value>& level, Level<Value>& next, Spectrum& spectrum, double fill) {
+  const auto make_room = [&] {
+    spectrum = {};
+    if (level.smoothing && level.by_matrix->has_copy() && options().smoother != Smoother::gauss_seidel)
+      level.matrix.values = {};
   };
-  if (!multiply_by_interpolation(most_fill)) {
-    level.transfer->thin_out(level.matrix);
+  bool is_done = false;
+  timed(summary_.seconds.galerkin, [&] {
+    is_done =
+        level.galerkin.compute(next.matrix, level.restriction, level.matrix, level.interpolation, fill, make_room);
+    if (is_done) masses_ = level.transfer->coarsen_masses(level.restriction, masses_.data());
+  });
+  return is_done;
+}
+
+/// P, R = Pᴴ and R A P. Moves the spectrum and the masses on to the next level.
+template <class Value>
+void Hierarchy<Value>::descend(Level<Value>& level, Level<Value>& next, Spectrum& spectrum, bool keep_interpolation) {
+  if (!keep_interpolation) interpolate(level, spectrum);
+  if (!multiply_galerkin(level, next, spectrum, most_fill)) {  // the next level would be dense, so P must be sparser
+    level.transfer->use_piecewise_constants(level.matrix);
     level.interpolation = BlockMatrix<Value>(context_);
     level.restriction = BlockMatrix<Value>(context_);
-    interpolate(level, findings);
-    multiply_by_interpolation(HUGE_VAL);
+    interpolate(level, spectrum);
+    multiply_galerkin(level, next, spectrum, HUGE_VAL);
   }
-  findings = {};
-  if (level.smoothing && level.by_matrix->has_copy() && options().smoother != Smoother::gauss_seidel)
-    level.matrix.values = {};
-  timed(summary_.seconds.galerkin, [&] {
-    multiply<Value>(next.matrix, level.restriction, level.restriction.values.data(), level.half_product);
-    level.half_product.release_entries();
-    masses_ = level.transfer->coarsen_masses(level.restriction, masses_.data());
-  });
-  timed(summary_.seconds.smoothers, [&] { findings.diagonal = Diagonal<Value>::of(next.matrix, masses_.data()); });
+  timed(summary_.seconds.smoothers, [&] { spectrum.diagonal = Diagonal<Value>::of(next.matrix, masses_.data()); });
 }
 
 template <class Value>
 void Hierarchy<Value>::allocate_vectors() {
-  for (std::size_t depth = 0; depth < levels_.size(); ++depth) {
-    Level<Value>& level = levels_[depth];
-    Index nodes = level.matrix.all_columns();
-    if (depth > 0) nodes = larger(nodes, levels_[depth - 1].interpolation.all_columns());
-    nodes = larger(nodes, level.restriction.all_columns());
+  for (Level<Value>& level : levels_) {
     if (level.transfer) level.load_transfers();
     collectively(context_.communicator(), [&] {
       for (Array<Value>* vector : {&level.b, &level.x, &level.spare})
-        *vector = Array<Value>(context_, nodes * level.matrix.height);
+        *vector = Array<Value>(context_, level.matrix.all_columns() * level.matrix.height);
     });
   }
 }
@@ -208,12 +207,12 @@ void Hierarchy<Value>::finish() {
   summary_.single_precision = std::is_same_v<RealOf<Value>, float>;
   summary_.solves_coarsest = levels_.back().coarsest.has_value();
   summary_.levels.clear();
-  std::size_t gathered_bytes = 0;
+  std::size_t agglomerated_bytes = 0;
   for (const Level<Value>& level : levels_) {
     HierarchySummary::Level line = level.summary();
-    line.bytes += std::exchange(gathered_bytes, 0);
-    if (level.only_gathers()) gathered_bytes = line.bytes;
-    if (!level.only_gathers()) summary_.levels.push_back(line);
+    line.bytes += std::exchange(agglomerated_bytes, 0);
+    if (level.only_agglomerates()) agglomerated_bytes = line.bytes;
+    if (!level.only_agglomerates()) summary_.levels.push_back(line);
   }
   HierarchySummary::Seconds& all = summary_.seconds;
   for (double* seconds : {&all.coarsening, &all.interpolation, &all.galerkin, &all.smoothers})
@@ -225,7 +224,7 @@ Work Hierarchy<Value>::work() const {
   Sums<double, 2> sums;
   for (const Level<Value>& level : levels_) sums.join({{level.cycle_work(*options().sweeps), level.refresh_work()}});
   sums = join_across(context_.communicator(), sums);
-  constexpr double rebuild_over_refresh = 1.6;
+  constexpr double rebuild_over_refresh = 1.6;  // an estimate of what coarsening and counting add
   return {sums[0], sums[1], rebuild_over_refresh * sums[1]};
 }
 

@@ -14,7 +14,7 @@ class Hierarchy {
  public:
   using Vectors = Modes<Wide<Value>>;
 
-  /// Writes the user's matrix to the finest level, as Finest::copy does.
+  /// Writes the user's matrix to the finest level, as Conversion::to_blocks does.
   using CopyFinest = std::function<void(BlockMatrix<Value>&)>;
 
   /// Without `modes`, it takes a constant for each component.
@@ -33,8 +33,8 @@ class Hierarchy {
   const HierarchySummary& summary() const { return summary_; }
 
  private:
-  /// What a level's current values imply.
-  struct Findings {
+  /// Of a level's current values.
+  struct Spectrum {
     Diagonal<Value> diagonal;
     double largest = 0;  ///< A bound on the eigenvalues of D⁻¹A, if one is needed.
   };
@@ -42,12 +42,13 @@ class Hierarchy {
   const AMGOptions& options() const { return choices_.options(); }
   bool is_finest(const Level<Value>& level) const { return &level == &levels_[0]; }
 
-  void start(const CopyFinest& copy_finest, Findings& findings);
+  void start(const CopyFinest& copy_finest, Spectrum& spectrum);
   void plan(Level<Value>& level, const Diagonal<Value>& diagonal, const Vectors& modes);
   OwnedTransfer<Value> coarsen(const Level<Value>& level, const Diagonal<Value>& diagonal, const Vectors& modes);
-  void load(Level<Value>& level, Findings& findings);
-  void interpolate(Level<Value>& level, const Findings& findings);
-  void descend(Level<Value>& level, Level<Value>& next, Findings& findings, bool keep_interpolation);
+  void load(Level<Value>& level, Spectrum& spectrum);
+  void interpolate(Level<Value>& level, const Spectrum& spectrum);
+  bool multiply_galerkin(Level<Value>& level, Level<Value>& next, Spectrum& spectrum, double fill);
+  void descend(Level<Value>& level, Level<Value>& next, Spectrum& spectrum, bool keep_interpolation);
   void allocate_vectors();
   void finish();
 

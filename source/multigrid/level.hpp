@@ -6,22 +6,23 @@
 #include "multigrid/coarsening/transfer.hpp"
 #include "multigrid/coarsest.hpp"
 #include "multigrid/smoothers/smoothing.hpp"
+#include "sparse/spgemm/galerkin.hpp"
 
 namespace kola::detail {
 
-/// One level of a hierarchy. It has a smoother unless it is solved exactly or only gathers, and a transfer unless it is
-/// the last.
+/// One level of a hierarchy. It has a smoother unless it is solved exactly or only agglomerates, and a transfer unless
+/// it is the last.
 template <class Value>
 struct Level {
   explicit Level(const Context& context)
-      : matrix(context), interpolation(context), restriction(context), half_product(context) {}
+      : matrix(context), interpolation(context), restriction(context), galerkin(context) {}
 
   GlobalIndex rows() const { return matrix.range.size() * matrix.height; }
-  bool only_gathers() const { return transfer && !smoothing; }
+  bool only_agglomerates() const { return transfer && !smoothing; }
 
   /// Collective.
   HierarchySummary::Level summary() const {
-    std::size_t bytes = matrix.bytes() + interpolation.bytes() + restriction.bytes() + half_product.bytes() +
+    std::size_t bytes = matrix.bytes() + interpolation.bytes() + restriction.bytes() + galerkin.bytes() +
                         (b.size() + x.size() + spare.size()) * sizeof(Value);
     if (transfer) bytes += transfer->bytes() + by_interpolation->bytes() + by_restriction->bytes();
     if (smoothing) bytes += smoothing->bytes() + by_matrix->bytes();
@@ -39,7 +40,7 @@ struct Level {
   double refresh_work() const {
     constexpr double passes = 10;
     constexpr double entries_for_a_term = 5.5;
-    const double row_length = (1.0 * matrix.graph.entries + half_product.graph.entries) / larger(matrix.graph.rows, 1);
+    const double row_length = (1.0 * matrix.graph.entries + galerkin.entries_of_ap()) / larger(matrix.graph.rows, 1);
     return passes * numbers_in(matrix) + entries_for_a_term * row_length * numbers_in(interpolation);
   }
 
@@ -60,7 +61,7 @@ struct Level {
     for (Array<Value>* numbers : {&matrix.values, &b, &x, &spare}) *numbers = {};
     for (auto* product : {&by_matrix, &by_interpolation, &by_restriction})
       if (*product) (*product)->unload();
-    if (keep_interpolation || only_gathers()) return;
+    if (keep_interpolation || only_agglomerates()) return;
     interpolation.values = {};
     restriction.values = {};
   }
@@ -71,9 +72,9 @@ struct Level {
   OwnedTransfer<Value> transfer;
   BlockMatrix<Value> interpolation;
   BlockMatrix<Value> restriction;
-  BlockMatrix<Value> half_product;  ///< AP. Between uses, only its counts.
+  GalerkinProduct<Value> galerkin;
 
-  std::optional<BlockProduct<Value>> by_matrix, by_interpolation, by_restriction;
+  std::optional<Product<Value>> by_matrix, by_interpolation, by_restriction;
   std::unique_ptr<Smoothing<Value>> smoothing;
   std::optional<CoarsestSolver<Value>> coarsest;
   Array<Value> b, x, spare;

@@ -4,6 +4,7 @@
 #include "base/instantiate.hpp"
 #include "device/team.hpp"
 #include "operator/matrix.hpp"
+#include "sparse/spmv/product.hpp"
 #include "vector/work_vector.hpp"
 
 namespace kola::detail {
@@ -25,7 +26,7 @@ template <class Scalar>
 struct ResidualOfRow {
   using Number = Wide<Scalar>;
 
-  WholeRows<Scalar> rows;
+  BlockRows<Scalar> rows;
   GhostedVector<Scalar> x;
   const Scalar* b;
   Scalar* r;
@@ -34,15 +35,11 @@ struct ResidualOfRow {
   template <class Sum>
   KOLA_DEVICE Sum sum_terms(const Team& team, Index row) const {
     Sum sum;
-    for (Offset k = rows.local.begin(row) + team.lane; k < rows.local.end(row); k += team.size) {
+    for (Offset k = rows.begin(row) + team.lane; k < rows.end(row); k += team.size) {
       KOLA_NO_VECTORS;
-      sum.add(-widen(rows.local_values[k]), widen(x.own[rows.local.columns[k]]));
+      sum.add(-widen(rows.values[k]), widen(x[rows.columns[k]]));
     }
-    if (team.lane == 0) {
-      if (b != nullptr) sum.add(widen(b[row]), 1);
-      rows.for_each_coupled_entry(row, x.owned,
-                                  [&](const Scalar& value, Index column) { sum.add(-widen(value), widen(x[column])); });
-    }
+    if (team.lane == 0 && b != nullptr) sum.add(widen(b[row]), 1);
     return team.join(sum);
   }
 
@@ -58,18 +55,18 @@ struct ResidualOfRow {
 
 template <class Scalar>
 void sum_rows(Matrix<Scalar>& matrix, Scalar* r, double* floor, const Scalar* b, const Scalar* x) {
-  const WholeRows<Scalar> rows = matrix.part().whole_rows();
+  const BlockRows<Scalar> rows = matrix.rows().rows();
   const double longest = matrix.inspection().row_kinds().census.longest_row.value;
   // A lane takes a few entries of a usual row, and no more than some hundreds of the longest.
-  const int lanes = lanes_for(larger(rows.local.entries / 6.0 / larger(rows.local.rows, 1), longest / 256));
-  for_each_team(matrix.context(), "kola::SparseMatrix::accurate_residual", rows.local.rows, lanes,
-                ResidualOfRow<Scalar>{rows, matrix.part().with_ghosts(x), b, r, floor});
+  const int lanes = lanes_for(larger(rows.entries / 6.0 / larger(rows.rows, 1), longest / 256));
+  for_each_team(matrix.context(), "kola::SparseMatrix::accurate_residual", rows.rows, lanes,
+                ResidualOfRow<Scalar>{rows, matrix.product().with_ghosts(x), b, r, floor});
 }
 
 /// With random factors on x nothing cancels, so the product shows the size of a row's terms. Their mean over all rows
 /// is added for those in which the draw happens to be small.
 template <class Scalar>
-void estimate_floor(Action<Scalar>& matrix, Vector<Scalar>& product, double* floor, const Scalar* x) {
+void estimate_floor(System<Scalar>& matrix, Vector<Scalar>& product, double* floor, const Scalar* x) {
   const Partition& partition = matrix.range();
   auto perturbed = WorkVector<Scalar>::on_all_ranks(partition);
   const GlobalIndex first = partition.first_owned();
@@ -77,7 +74,7 @@ void estimate_floor(Action<Scalar>& matrix, Vector<Scalar>& product, double* flo
   for_each(
       matrix.context(), "kola::LinearOperator::perturb", partition.locally_owned_size(),
       KOLA_LAMBDA(Offset i) { y[i] = Scalar(widen(x[i]) * (2 * uniform(first + i) - 1)); });
-  matrix.apply_to_any(product, perturbed);
+  matrix.apply(product, perturbed, {});
   const Scalar* terms = product.data();
   const double mean = VectorKernels<Scalar>(partition).norm(terms) / std::sqrt(static_cast<double>(partition.size()));
   for_each(
@@ -88,18 +85,18 @@ void estimate_floor(Action<Scalar>& matrix, Vector<Scalar>& product, double* flo
 }  // namespace
 
 template <class Scalar>
-void accurate_residual(Action<Scalar>& matrix, Vector<Scalar>& r, double* floor, const Vector<Scalar>* b,
+void accurate_residual(System<Scalar>& matrix, Vector<Scalar>& r, double* floor, const Vector<Scalar>* b,
                        const Vector<Scalar>& x) {
   if (matrix.assembled() != nullptr)
     return sum_rows(*matrix.assembled(), r.data(), floor, b != nullptr ? b->data() : nullptr, x.data());
   estimate_floor(matrix, r, floor, x.data());
   if (b != nullptr) return matrix.apply_and_add(r, *b, -1, x);
-  matrix.apply_to_any(r, x);
+  matrix.apply(r, x, {});
   VectorKernels<Scalar>(matrix.range()).scale(r.data(), -1, r.data());
 }
 
 #define KOLA_MAKE(Scalar)                                                                           \
-  template void accurate_residual(Action<Scalar>&, Vector<Scalar>&, double*, const Vector<Scalar>*, \
+  template void accurate_residual(System<Scalar>&, Vector<Scalar>&, double*, const Vector<Scalar>*, \
                                   const Vector<Scalar>&);
 KOLA_FOR_EACH_SCALAR(KOLA_MAKE)
 #undef KOLA_MAKE

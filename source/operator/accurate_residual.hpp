@@ -1,6 +1,6 @@
 #pragma once
 
-#include "operator/operator.hpp"
+#include "operator/system.hpp"
 
 namespace kola::detail {
 
@@ -10,7 +10,7 @@ namespace kola::detail {
 /// With entries at hand, each rᵢ is right to three digits however much cancels. A matrix-free operator gives its plain
 /// product, and its floor is estimated by a second one.
 template <class Scalar>
-void accurate_residual(Action<Scalar>& matrix, Vector<Scalar>& r, double* floor, const Vector<Scalar>* b,
+void accurate_residual(System<Scalar>& matrix, Vector<Scalar>& r, double* floor, const Vector<Scalar>* b,
                        const Vector<Scalar>& x);
 
 }  // namespace kola::detail

@@ -2,9 +2,9 @@
 // those are near 1. The factors are powers of two, and so round nothing.
 #pragma once
 
-#include "operator/all_columns.hpp"
-#include "operator/submatrix.hpp"
+#include "operator/matrix.hpp"
 #include "parallel/reductions.hpp"
+#include "sparse/all_columns.hpp"
 
 namespace kola::detail {
 
@@ -17,19 +17,18 @@ struct Equilibration {
 
 /// One step for the rows of `matrix`. `columns` includes the ghosts. Returns whether any factor has changed.
 template <class Scalar>
-bool balance_rows(const RankMatrix<Scalar>& matrix, double* rows, const double* columns) {
-  const WholeRows<Scalar> entries = matrix.whole_rows();
+bool balance_rows(const BlockMatrix<Scalar>& matrix, double* rows, const double* columns) {
+  const BlockRows<Scalar> entries = matrix.rows();
   const auto balance = KOLA_LAMBDA(Index row, Flags & changes) {
     double largest = 0;
-    entries.for_each_entry(row, entries.local.rows, [&](const Scalar& value, Index column) {
+    entries.for_each_entry(row, [&](const Scalar& value, Index column) {
       largest = larger(largest, magnitude(value) * rows[row] * columns[column]);
     });
     const double step = normalizer(std::sqrt(2 * largest));
     rows[row] *= step;
     if (step != 1) changes.bits = 1;
   };
-  return reduce_over_ranks<Flags>(matrix.context(), "kola::Equilibration::balance", entries.local.rows, balance).bits !=
-         0;
+  return reduce_over_ranks<Flags>(matrix.context(), "kola::Equilibration::balance", entries.rows, balance).bits != 0;
 }
 
 /// Of a square matrix. Collective.
@@ -43,11 +42,11 @@ Equilibration equilibrate(Matrix<Scalar>& matrix) {
   fill(matrix.context(), result.rows.data(), size, 1.0);
   fill(matrix.context(), result.columns.data(), size, 1.0);
   const auto transposed = matrix.inspection().asymmetric_entry().found() ? matrix.copy_transposed() : nullptr;
-  const RankMatrix<Scalar>& by_columns = transposed ? transposed->part() : matrix.part();
+  const BlockMatrix<Scalar>& by_columns = transposed ? transposed->rows() : matrix.rows();
   for (int step = 0; step < most_steps; ++step) {
-    const Array<double> columns = copy_to_all_columns(matrix.part(), result.columns.data());
-    const Array<double> rows = copy_to_all_columns(by_columns, result.rows.data());
-    const bool rows_changed = balance_rows(matrix.part(), result.rows.data(), columns.data());
+    const Array<double> columns = with_ghost_values<double>(matrix.rows(), result.columns.data());
+    const Array<double> rows = with_ghost_values<double>(by_columns, result.rows.data());
+    const bool rows_changed = balance_rows(matrix.rows(), result.rows.data(), columns.data());
     if (!balance_rows(by_columns, result.columns.data(), rows.data()) && !rows_changed) break;
   }
   return result;

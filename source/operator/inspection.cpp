@@ -8,32 +8,29 @@ namespace kola::detail {
 namespace {
 
 template <class Scalar>
-Array<Scalar> extract_diagonal(const RankMatrix<Scalar>& matrix) {
+Array<Scalar> extract_diagonal(const BlockMatrix<Scalar>& matrix) {
   const Context& context = matrix.context();
-  const Graph graph = matrix.local.graph();
+  const BlockRows<Scalar> rows = matrix.rows();
   const GlobalIndex first = matrix.range.first_owned();
   const GlobalIndex shift = first - matrix.domain.first_owned();
   const Index columns = matrix.domain.locally_owned_size();
-  Array<Scalar> result(context, std::clamp<GlobalIndex>(matrix.domain.size() - first, 0, graph.rows));
-  const Scalar* values = matrix.local.values().data();
+  Array<Scalar> result(context, std::clamp<GlobalIndex>(matrix.domain.size() - first, 0, rows.rows));
   Scalar* diagonal = result.data();
-  for_each(
-      context, "kola::SparseMatrix::diagonal", static_cast<Offset>(result.size()), KOLA_LAMBDA(Offset row) {
-        const GlobalIndex column = row + shift;
-        const Offset entry = column >= 0 && column < columns ? graph.find(row, static_cast<Index>(column)) : -1;
-        diagonal[row] = entry < 0 ? Scalar(0) : values[entry];
-      });
-  if (matrix.range == matrix.domain || !matrix.coupling) return result;
-
-  // Rows and columns are shared differently, so the diagonal also runs through the coupling block.
-  const Array<GlobalIndex> ghost_array = upload(context, matrix.pattern.coupling->domain.ghost_indices());
+  // If rows and columns are shared differently, the diagonal also runs through the ghosts, which ascend.
+  const Array<GlobalIndex> ghost_array =
+      matrix.range == matrix.domain ? Array<GlobalIndex>() : upload(context, matrix.ghosts);
   const GlobalIndex* ghosts = ghost_array.data();
-  const Index* rows = matrix.pattern.coupling->device_rows.data();
-  const Graph coupling = matrix.coupling->graph();
-  const Scalar* coupled = matrix.coupling->values().data();
-  for_each_entry(
-      context, "kola::SparseMatrix::coupled_diagonal", coupling, KOLA_LAMBDA(Index i, Offset k) {
-        if (ghosts[coupling.columns[k]] == first + rows[i]) diagonal[rows[i]] = coupled[k];
+  const auto ghost_count = static_cast<Index>(ghost_array.size());
+  for_each(
+      context, "kola::SparseMatrix::diagonal", static_cast<Offset>(result.size()), KOLA_LAMBDA(Index row) {
+        Offset entry = -1;
+        if (row + shift >= 0 && row + shift < columns) {
+          entry = rows.find(row, static_cast<Index>(row + shift));
+        } else {
+          const Index ghost = first_at_least(ghosts, 0, ghost_count, first + row);
+          if (ghost < ghost_count && ghosts[ghost] == first + row) entry = rows.find(row, columns + ghost);
+        }
+        diagonal[row] = entry < 0 ? Scalar(0) : rows.values[entry];
       });
   return result;
 }
@@ -62,8 +59,8 @@ DiagonalFacts survey(const Partition& range, const Array<Scalar>& entries) {
 }  // namespace
 
 template <class Scalar>
-Inspection<Scalar>::Inspection(const RankMatrix<Scalar>& matrix) : matrix_(matrix) {
-  collectively(matrix.range.communicator(), [&] { diagonal_ = extract_diagonal(matrix); });
+Inspection<Scalar>::Inspection(const BlockMatrix<Scalar>& matrix) : matrix_(matrix) {
+  collectively(matrix.ranks(), [&] { diagonal_ = extract_diagonal(matrix); });
   facts_ = survey(matrix.range, diagonal_);
 }
 

@@ -3,7 +3,7 @@
 #include "operator/operator.hpp"
 #include "operator/row_kinds.hpp"
 #include "operator/row_sizes.hpp"
-#include "sparse/rank_matrix.hpp"
+#include "sparse/block_matrix.hpp"
 
 namespace kola::detail {
 
@@ -34,7 +34,7 @@ struct DiagonalFacts {
 template <class Scalar>
 class Inspection {
  public:
-  explicit Inspection(const RankMatrix<Scalar>& matrix);
+  explicit Inspection(const BlockMatrix<Scalar>& matrix);
 
   /// aᵢᵢ for this rank's rows that have one, on the device. Zero where none is stored.
   const Array<Scalar>& diagonal() const { return diagonal_; }
@@ -52,7 +52,7 @@ class Inspection {
   const Array<double>& sensitivities();
 
  private:
-  const RankMatrix<Scalar>& matrix_;
+  const BlockMatrix<Scalar>& matrix_;
   Array<Scalar> diagonal_;
   DiagonalFacts facts_;
   std::optional<FirstEntry> asymmetric_entry_;

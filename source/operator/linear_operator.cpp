@@ -1,7 +1,7 @@
 #include <kola/algebra/linear_operator.hpp>
 
 #include "base/instantiate.hpp"
-#include "operator/operator.hpp"
+#include "operator/approximate_inverse.hpp"
 #include "vector/work_vector.hpp"
 
 namespace kola {
@@ -9,21 +9,19 @@ namespace detail {
 namespace {
 
 template <class Scalar>
-class FunctionAction final : public Action<Scalar> {
+class MatrixFree final : public System<Scalar> {
  public:
   using Function = typename LinearOperator<Scalar>::Function;
 
-  FunctionAction(const Partition& range, const Partition& domain, Function function, Function transposed_function)
-      : Action<Scalar>(range, domain), function_(std::move(function)) {
+  MatrixFree(const Partition& range, const Partition& domain, Function function, Function transposed_function)
+      : System<Scalar>(range, domain), function_(std::move(function)) {
     if (!function_) throw UsageError("a matrix-free operator needs a function, but was given an empty one.");
     if (transposed_function)
-      transposed_ = std::make_unique<FunctionAction>(domain, range, std::move(transposed_function), Function());
+      transposed_ = std::make_unique<MatrixFree>(domain, range, std::move(transposed_function), Function());
   }
 
-  std::string name() const override { return "user"; }
   bool can_replay() const override { return false; }
-  Action<Scalar>& transposed() override { return transposed_ ? *transposed_ : Action<Scalar>::transposed(); }
-  bool is_system() const override { return true; }
+  Operator<Scalar>& transposed() override { return transposed_ ? *transposed_ : Operator<Scalar>::transposed(); }
 
   void apply(Vector<Scalar>& dst, const Vector<Scalar>& src, const Dots<Scalar>& dots) override {
     // The function gets a stand-in, as it may swap or move its result into place.
@@ -41,17 +39,16 @@ class FunctionAction final : public Action<Scalar> {
 
  private:
   Function function_;
-  std::unique_ptr<FunctionAction> transposed_;
+  std::unique_ptr<MatrixFree> transposed_;
 };
 
 template <class Scalar>
-class Identity final : public Action<Scalar> {
+class Identity final : public ApproximateInverse<Scalar> {
  public:
-  explicit Identity(const Partition& partition) : Action<Scalar>(partition, partition) {}
+  explicit Identity(const Partition& partition) : ApproximateInverse<Scalar>(partition, "none") {}
 
-  std::string name() const override { return "none"; }
   bool is_identity() const override { return true; }
-  Action<Scalar>& transposed() override { return *this; }
+  Operator<Scalar>& transposed() override { return *this; }
 
   void apply(Vector<Scalar>& dst, const Vector<Scalar>& src, const Dots<Scalar>& dots) override {
     VectorKernels<Scalar>(this->range()).copy(dst.data(), src.data(), dots);
@@ -60,7 +57,7 @@ class Identity final : public Action<Scalar> {
 
 /// dst = A src, or addend + sign × A src.
 template <class Scalar>
-void multiply(Action<Scalar>& action, Vector<Scalar>& dst, const Vector<Scalar>& src,
+void multiply(Operator<Scalar>& action, Vector<Scalar>& dst, const Vector<Scalar>& src,
               const Vector<Scalar>* addend = nullptr, int sign = 1) {
   require_partition(src, action.domain(), "the source of a product");
   require_partition(dst, action.range(), "the destination of a product");
@@ -68,7 +65,7 @@ void multiply(Action<Scalar>& action, Vector<Scalar>& dst, const Vector<Scalar>&
   const InOrder order(action.context(), dst.context(), src.context(), addend ? addend->context() : dst.context());
   action.prepare();
   if (addend == nullptr) {
-    action.apply_to_any(dst, src);
+    action.apply(dst, src, {});
   } else {
     action.apply_and_add(dst, *addend, sign, src);
   }
@@ -77,11 +74,11 @@ void multiply(Action<Scalar>& action, Vector<Scalar>& dst, const Vector<Scalar>&
 }  // namespace
 
 template <class Scalar>
-void Action<Scalar>::apply_and_add(Vector<Scalar>& dst, const Vector<Scalar>& addend, int sign,
-                                   const Vector<Scalar>& src) {
+void Operator<Scalar>::apply_and_add(Vector<Scalar>& dst, const Vector<Scalar>& addend, int sign,
+                                     const Vector<Scalar>& src) {
   const VectorKernels<Scalar> kernels(range_);
   const auto add_through = [&](Vector<Scalar>& product) {
-    apply_to_any(product, src);
+    apply(product, src, {});
     kernels.combine(dst.data(), 1, addend.data(), sign, product.data());
   };
   if (dst.data() != addend.data()) return add_through(dst);
@@ -90,12 +87,20 @@ void Action<Scalar>::apply_and_add(Vector<Scalar>& dst, const Vector<Scalar>& ad
 }
 
 template <class Scalar>
-Action<Scalar>& Action<Scalar>::transposed() {
+void Operator<Scalar>::apply_to_block(const VectorBlock<Scalar>& dst, const VectorBlock<Scalar>& src) {
+  for (int j = 0; j < src.count; ++j) {
+    Vector<Scalar> result = vector_at(range_, dst[j]);
+    apply(result, vector_at(domain_, src[j]), {});
+  }
+}
+
+template <class Scalar>
+Operator<Scalar>& Operator<Scalar>::transposed() {
   throw UsageError(
       "this operator has no transpose. A solver never has; a matrix-free operator takes a second function.");
 }
 
-KOLA_INSTANTIATE(Action);
+KOLA_INSTANTIATE(Operator);
 
 }  // namespace detail
 
@@ -112,7 +117,7 @@ LinearOperator<Scalar>::LinearOperator(const Partition& partition, Function vmul
 template <class Scalar>
 LinearOperator<Scalar>::LinearOperator(const Partition& range, const Partition& domain, Function vmult,
                                        Function transposed_vmult)
-    : action_(std::make_shared<FunctionAction<Scalar>>(range, domain, std::move(vmult), std::move(transposed_vmult))) {}
+    : action_(std::make_shared<MatrixFree<Scalar>>(range, domain, std::move(vmult), std::move(transposed_vmult))) {}
 
 template <class Scalar>
 LinearOperator<Scalar> LinearOperator<Scalar>::identity(const Partition& partition) {
@@ -120,7 +125,7 @@ LinearOperator<Scalar> LinearOperator<Scalar>::identity(const Partition& partiti
 }
 
 template <class Scalar>
-Action<Scalar>& LinearOperator<Scalar>::action() const {
+Operator<Scalar>& LinearOperator<Scalar>::action() const {
   if (!action_) throw UsageError("this operator is empty: it was moved from, or initialize was never called.");
   return *action_;
 }
@@ -166,7 +171,8 @@ RealOf<Scalar> LinearOperator<Scalar>::residual(Vector<Scalar>& dst, const Vecto
 template <class Scalar>
 void LinearOperator<Scalar>::set_nullspace(const std::vector<Vector<Scalar>>& vectors,
                                            const std::vector<Vector<Scalar>>& left_vectors) {
-  if (!action().is_system())
+  auto* system = dynamic_cast<System<Scalar>*>(&action());
+  if (system == nullptr)
     throw UsageError("a solver or a preconditioner takes no null space. Declare it on the matrix.");
   const Partition& partition = square_partition(*this, "set_nullspace");
   if (vectors.size() > most_null_vectors)
@@ -178,7 +184,7 @@ void LinearOperator<Scalar>::set_nullspace(const std::vector<Vector<Scalar>>& ve
     return list.empty() ? nullptr : std::make_shared<const Subspace<Scalar>>(partition, list);
   };
   const auto right = span(vectors);
-  action().nullspace() = {right, left_vectors.empty() ? right : span(left_vectors)};
+  system->nullspace() = {right, left_vectors.empty() ? right : span(left_vectors)};
 }
 
 KOLA_INSTANTIATE(LinearOperator);

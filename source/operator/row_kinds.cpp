@@ -12,7 +12,7 @@ constexpr double penalty_dominance = 1e3;
 
 template <class Scalar>
 struct ClassifyRow {
-  WholeRows<Scalar> rows;
+  BlockRows<Scalar> rows;
   const Scalar* diagonal;
   GlobalIndex first;
   bool finds_fixed_rows;
@@ -21,10 +21,10 @@ struct ClassifyRow {
   KOKKOS_INLINE_FUNCTION RowKind kind_of(Index row) const {
     const double allowed = magnitude(diagonal[row]) / penalty_dominance;
     // Most rows show that they are free by their first entries.
-    for (Offset k = rows.local.begin(row); k < rows.local.end(row); ++k)
-      if (magnitude(rows.local_values[k]) > allowed && rows.local_values[k] != diagonal[row]) return RowKind::free;
+    for (Offset k = rows.begin(row); k < rows.end(row); ++k)
+      if (magnitude(rows.values[k]) > allowed && rows.values[k] != diagonal[row]) return RowKind::free;
     double beside = 0;
-    rows.for_each_entry(row, rows.local.rows, [&](const Scalar& value, Index column) {
+    rows.for_each_entry(row, [&](const Scalar& value, Index column) {
       if (column != row) beside += magnitude(value);
     });
     if (beside == 0 && diagonal[row] == Scalar(0)) return RowKind::empty;
@@ -37,21 +37,21 @@ struct ClassifyRow {
     KOLA_UNROLL
     for (int k = 0; k < 4; ++k) census.counts[k] += k == static_cast<int>(kind) ? 1 : 0;
     if (kind == RowKind::free) census.free_diagonal.add(magnitude(diagonal[row]));
-    if (kind == RowKind::dirichlet && rows.local.length(row) == 1) census.unpadded[0] += 1;
+    if (kind == RowKind::dirichlet && rows.length(row) == 1) census.unpadded[0] += 1;
     if (is_eliminated(kind)) census.eliminated[0] += scramble(first + row);
-    census.longest_row.add(rows.local.length(row));
+    census.longest_row.add(rows.length(row));
   }
 };
 
 }  // namespace
 
 template <class Scalar>
-RowKinds classify_rows(const RankMatrix<Scalar>& matrix, const Scalar* diagonal) {
+RowKinds classify_rows(const BlockMatrix<Scalar>& matrix, const Scalar* diagonal) {
   const Context& context = matrix.context();
   const Index count = matrix.range.locally_owned_size();
   RowKinds result{made_collectively(context.communicator(), [&] { return Array<RowKind>(context, count); }), {}};
   const auto take_census = [&](bool finds_fixed_rows) {
-    const ClassifyRow<Scalar> classify{matrix.whole_rows(), diagonal, matrix.range.first_owned(), finds_fixed_rows,
+    const ClassifyRow<Scalar> classify{matrix.rows(), diagonal, matrix.range.first_owned(), finds_fixed_rows,
                                        result.kinds.data()};
     result.census = reduce_over_ranks<RowCensus>(context, "kola::SparseMatrix::classify_rows", count, classify);
   };
@@ -62,7 +62,7 @@ RowKinds classify_rows(const RankMatrix<Scalar>& matrix, const Scalar* diagonal)
   return result;
 }
 
-#define KOLA_MAKE(Scalar) template RowKinds classify_rows(const RankMatrix<Scalar>&, const Scalar*);
+#define KOLA_MAKE(Scalar) template RowKinds classify_rows(const BlockMatrix<Scalar>&, const Scalar*);
 KOLA_FOR_EACH_SCALAR(KOLA_MAKE)
 #undef KOLA_MAKE
 

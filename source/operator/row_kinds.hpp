@@ -1,7 +1,7 @@
 // The rows that a finite-element code leaves in its matrix although they are no equations of the problem.
 #pragma once
 
-#include "sparse/rank_matrix.hpp"
+#include "sparse/block_matrix.hpp"
 
 namespace kola::detail {
 
@@ -56,6 +56,6 @@ struct RowKinds {
 
 /// Of a square matrix. Collective, and waits for the context.
 template <class Scalar>
-RowKinds classify_rows(const RankMatrix<Scalar>& matrix, const Scalar* diagonal);
+RowKinds classify_rows(const BlockMatrix<Scalar>& matrix, const Scalar* diagonal);
 
 }  // namespace kola::detail

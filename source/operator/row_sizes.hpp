@@ -13,12 +13,12 @@ struct RowSizes {
 
 /// Of a square matrix. Collective, and waits for the context.
 template <class Scalar>
-RowSizes measure_rows(const RankMatrix<Scalar>& matrix, const Scalar* diagonal, const RowKinds& kinds);
+RowSizes measure_rows(const BlockMatrix<Scalar>& matrix, const Scalar* diagonal, const RowKinds& kinds);
 
 /// For each row, the residual that goes with a unit error in x. It is the row's size, unless the row borders on much
 /// smaller ones. If those are softer, a stiff part can move on them as a whole, and it is the strongest coupling to
 /// them. If they are in other units, it is the geometric mean of both sizes. Collective.
 template <class Scalar>
-Array<double> measure_sensitivities(const RankMatrix<Scalar>& matrix, const RowSizes& sizes, const RowKinds& kinds);
+Array<double> measure_sensitivities(const BlockMatrix<Scalar>& matrix, const RowSizes& sizes, const RowKinds& kinds);
 
 }  // namespace kola::detail

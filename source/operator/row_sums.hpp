@@ -1,7 +1,7 @@
 #pragma once
 
 #include "parallel/reductions.hpp"
-#include "sparse/rank_matrix.hpp"
+#include "sparse/block_matrix.hpp"
 
 namespace kola::detail {
 
@@ -9,24 +9,25 @@ namespace kola::detail {
 struct RowSumFacts {
   GlobalIndex rows = 0;
   GlobalIndex vanishing = 0;  ///< The entries sum to zero, up to rounding.
-  GlobalIndex anchored = 0;   ///< Their sum is a fair share of the diagonal, as at a boundary or under a mass term.
-  GlobalIndex unruly = 0;     ///< They outweigh the diagonal many times.
+  GlobalIndex with_nonzero_row_sum =
+      0;  ///< Their sum is a fair share of the diagonal, as at a boundary or under a mass term.
+  GlobalIndex far_from_diagonal_dominance = 0;  ///< Their magnitudes sum to many times the diagonal.
 
   KOKKOS_INLINE_FUNCTION void join(const RowSumFacts& other) {
     rows += other.rows;
     vanishing += other.vanishing;
-    anchored += other.anchored;
-    unruly += other.unruly;
+    with_nonzero_row_sum += other.with_nonzero_row_sum;
+    far_from_diagonal_dominance += other.far_from_diagonal_dominance;
   }
 };
 
 /// Looks at all rows of a square matrix, or at a sample of about `most`. Collective.
 template <class Scalar>
-RowSumFacts survey_row_sums(const RankMatrix<Scalar>& matrix, GlobalIndex most = INT64_MAX) {
-  static constexpr double anchoring_share = 0.02;
-  static constexpr double unruly_factor = 5;
-  const WholeRows<Scalar> rows = matrix.whole_rows();
-  const Index count = rows.local.rows;
+RowSumFacts survey_row_sums(const BlockMatrix<Scalar>& matrix, GlobalIndex most = INT64_MAX) {
+  static constexpr double least_share = 0.02;
+  static constexpr double dominance_factor = 5;
+  const BlockRows<Scalar> rows = matrix.rows();
+  const Index count = rows.rows;
   const GlobalIndex stride = matrix.range.size() / most + 1;
   const auto add = KOLA_LAMBDA(Index sample, RowSumFacts & facts) {
     const GlobalIndex row = sample * stride + static_cast<GlobalIndex>(scramble(sample) % stride);
@@ -34,7 +35,7 @@ RowSumFacts survey_row_sums(const RankMatrix<Scalar>& matrix, GlobalIndex most =
     Wide<Scalar> sum = 0;
     double norm = 0;
     double diagonal = 0;
-    rows.for_each_entry(static_cast<Index>(row), count, [&](const Scalar& value, Index column) {
+    rows.for_each_entry(static_cast<Index>(row), [&](const Scalar& value, Index column) {
       sum += widen(value);
       norm += magnitude(value);
       if (column == row) diagonal = magnitude(value);
@@ -42,8 +43,8 @@ RowSumFacts survey_row_sums(const RankMatrix<Scalar>& matrix, GlobalIndex most =
     if (norm == diagonal) return;  // a Dirichlet row says nothing about the equation
     facts.rows += 1;
     facts.vanishing += magnitude(sum) <= 100 * epsilon<Scalar> * norm ? 1 : 0;
-    facts.anchored += magnitude(sum) >= anchoring_share * diagonal ? 1 : 0;
-    facts.unruly += norm > unruly_factor * diagonal ? 1 : 0;
+    facts.with_nonzero_row_sum += magnitude(sum) >= least_share * diagonal ? 1 : 0;
+    facts.far_from_diagonal_dominance += norm > dominance_factor * diagonal ? 1 : 0;
   };
   return reduce_over_ranks<RowSumFacts>(matrix.context(), "kola::SparseMatrix::survey_row_sums",
                                         static_cast<Offset>(count / stride + 1), add);

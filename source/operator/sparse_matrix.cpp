@@ -17,7 +17,7 @@ namespace {
 template <class Scalar>
 std::shared_ptr<Matrix<Scalar>> copy_csr(const Shape& shape, InputIndices offsets, InputIndices columns,
                                          InputValues<Scalar> values) {
-  return std::make_shared<Matrix<Scalar>>(shape, import_csr(shape, offsets, columns), values);
+  return std::make_shared<Matrix<Scalar>>(import_csr(shape, offsets, columns), values);
 }
 
 }  // namespace
@@ -39,14 +39,13 @@ SparseMatrix<Scalar> SparseMatrix<Scalar>::from_coo(const Partition& range, cons
                                                     InputIndices columns, InputValues<Scalar> values,
                                                     Triangle triangle) {
   const Shape shape{range, domain, triangle};
-  return SparseMatrix(std::make_shared<Matrix<Scalar>>(shape, import_coo(shape, rows, columns), values));
+  return SparseMatrix(std::make_shared<Matrix<Scalar>>(import_coo(shape, rows, columns), values));
 }
 
 template <class Scalar>
 SparseMatrix<Scalar> SparseMatrix<Scalar>::from_local_numbering(const Partition& partition, InputIndices offsets,
                                                                 InputIndices columns, InputValues<Scalar> values) {
-  const Shape shape{partition, partition, Triangle::general};
-  return SparseMatrix(std::make_shared<Matrix<Scalar>>(shape, import_local_csr(partition, offsets, columns), values));
+  return SparseMatrix(std::make_shared<Matrix<Scalar>>(import_local_csr(partition, offsets, columns), values));
 }
 
 template <class Scalar>
@@ -54,7 +53,7 @@ SparseMatrix<Scalar> SparseMatrix<Scalar>::alias(const Partition& range, const P
                                                  const View<const Offset>& offsets, const View<const Index>& columns,
                                                  const View<Scalar>& values, Triangle triangle) {
   const Shape shape{range, domain, triangle};
-  return SparseMatrix(std::make_shared<Matrix<Scalar>>(shape, wrap_csr(shape, offsets, columns), values));
+  return SparseMatrix(std::make_shared<Matrix<Scalar>>(wrap_csr(shape, offsets, columns), values));
 }
 
 template <class Scalar>
@@ -103,12 +102,13 @@ SparseMatrix<Scalar>& SparseMatrix<Scalar>::operator/=(Scalar divisor) {
 template <class Scalar>
 void SparseMatrix<Scalar>::set_coordinates(InputValues<double> coordinates, int dimension) {
   const Partition& rows = square_partition(*this, "set_coordinates");
-  storage()->set_near_nullspace(NearNullspace<Scalar>::rigid_body_modes(rows, coordinates, dimension));
+  storage()->hints().set_near_nullspace(NearNullspace<Scalar>::rigid_body_modes(rows, coordinates, dimension));
 }
 
 template <class Scalar>
 void SparseMatrix<Scalar>::set_near_nullspace(const std::vector<Vector<Scalar>>& vectors) {
-  storage()->set_near_nullspace(NearNullspace<Scalar>::copy(square_partition(*this, "set_near_nullspace"), vectors));
+  storage()->hints().set_near_nullspace(
+      NearNullspace<Scalar>::copy(square_partition(*this, "set_near_nullspace"), vectors));
 }
 
 template <class Scalar>
@@ -116,16 +116,18 @@ void SparseMatrix<Scalar>::set_second_field(InputIndices rows) {
   const Partition& range = square_partition(*this, "set_second_field");
   auto count = static_cast<double>(rows.size());
   sum_numbers(range.communicator(), &count, 1);
-  if (count == 0) return storage()->clear_second_field();
-  storage()->set_second_field(made_collectively(range.communicator(), [&] {
-    std::vector<std::uint8_t> marks(range.locally_owned_size());
-    for (const GlobalIndex row : indices_on_host(range.context(), rows)) {
-      if (row < 0 || row >= range.locally_owned_size())
-        throw InputError("the second field names row ", Position{row}, ", but this rank has ", marks.size(), " rows.");
-      marks[row] = 1;
-    }
-    return upload(range.context(), marks);
-  }));
+  if (count == 0) return storage()->hints().second_field.reset();
+  storage()->hints().second_field =
+      std::make_shared<const Array<std::uint8_t>>(made_collectively(range.communicator(), [&] {
+        std::vector<std::uint8_t> marks(range.locally_owned_size());
+        for (const GlobalIndex row : indices_on_host(range.context(), rows)) {
+          if (row < 0 || row >= range.locally_owned_size())
+            throw InputError("the second field names row ", Position{row}, ", but this rank has ", marks.size(),
+                             " rows.");
+          marks[row] = 1;
+        }
+        return upload(range.context(), marks);
+      }));
 }
 
 template <class Scalar>
@@ -135,22 +137,22 @@ void SparseMatrix<Scalar>::set_backend(Backend backend) {
 
 template <class Scalar>
 View<const Offset> SparseMatrix<Scalar>::row_offsets() const {
-  return storage()->local().pattern().arrays().offsets;
+  return view_of<const Offset>(storage()->shown().offsets);
 }
 
 template <class Scalar>
 View<const Index> SparseMatrix<Scalar>::column_indices() const {
-  return storage()->local().pattern().arrays().indices;
+  return view_of<const Index>(storage()->shown().columns);
 }
 
 template <class Scalar>
 View<const Scalar> SparseMatrix<Scalar>::values() const {
-  return storage()->local().values();
+  return view_of<Scalar>(storage()->shown().values);
 }
 
 template <class Scalar>
 View<Scalar> SparseMatrix<Scalar>::values() {
-  return storage()->local().values();
+  return view_of<Scalar>(storage()->shown().values);
 }
 
 template <class Scalar>
@@ -160,7 +162,7 @@ GlobalIndex SparseMatrix<Scalar>::n_nonzero_elements() const {
 
 template <class Scalar>
 int SparseMatrix<Scalar>::block_size() const {
-  return common_block_size(this->range(), storage()->part().pattern);
+  return common_block_size(storage()->rows());
 }
 
 template <class Scalar>
@@ -191,7 +193,7 @@ Vector<Scalar> SparseMatrix<Scalar>::diagonal() const {
 
 template <class Scalar>
 SparseMatrix<Scalar> SparseMatrix<Scalar>::transpose() const {
-  return SparseMatrix(storage()->copy_transposed());
+  return SparseMatrix(storage()->copy_transposed(/*is_for_caller=*/true));
 }
 
 template <class Scalar>
@@ -208,17 +210,17 @@ Scalar SparseMatrix<Scalar>::matrix_norm_square(const Vector<Scalar>& v) const {
 
 template <class Scalar>
 RealOf<Scalar> SparseMatrix<Scalar>::l1_norm() const {
-  return transpose().linfty_norm();
+  return static_cast<real_type>(largest_row_sum(storage()->copy_transposed()->rows()));
 }
 
 template <class Scalar>
 RealOf<Scalar> SparseMatrix<Scalar>::linfty_norm() const {
-  return static_cast<real_type>(largest_row_sum(storage()->part()));
+  return static_cast<real_type>(largest_row_sum(storage()->rows()));
 }
 
 template <class Scalar>
 RealOf<Scalar> SparseMatrix<Scalar>::frobenius_norm() const {
-  return static_cast<real_type>(frobenius_norm_of(storage()->part()));
+  return static_cast<real_type>(frobenius_norm_of(storage()->rows()));
 }
 
 KOLA_INSTANTIATE(SparseMatrix);

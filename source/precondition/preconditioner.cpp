@@ -1,13 +1,13 @@
 #include <kola/precondition/preconditioners.hpp>
 
 #include "base/instantiate.hpp"
-#include "operator/operator.hpp"
+#include "operator/approximate_inverse.hpp"
 
 namespace kola {
 
 template <class Scalar>
 void Preconditioner<Scalar>::refresh() {
-  this->action().refresh();
+  detail::as_preconditioner(*this)->refresh();
 }
 
 KOLA_INSTANTIATE(Preconditioner);

@@ -4,14 +4,13 @@
 
 namespace kola::detail {
 
-/// What a preconditioner keeps to answer Action::transposed. It calls its owner's prepare_transposed and
+/// What a preconditioner keeps to answer Operator::transposed. It calls its owner's prepare_transposed and
 /// apply_transposed.
 template <class Scalar, class Owner>
-class TransposeOf final : public Action<Scalar> {
+class TransposeOf final : public Operator<Scalar> {
  public:
-  explicit TransposeOf(Owner& owner) : Action<Scalar>(owner.domain(), owner.range()), owner_(owner) {}
+  explicit TransposeOf(Owner& owner) : Operator<Scalar>(owner.domain(), owner.range()), owner_(owner) {}
 
-  std::string name() const override { return owner_.name(); }
   void prepare() override { owner_.prepare_transposed(); }
   void apply(Vector<Scalar>& dst, const Vector<Scalar>& src, const Dots<Scalar>& dots) override {
     owner_.apply_transposed(dst, src, dots);

@@ -1,34 +1,32 @@
 #pragma once
 
-#include <kola/block/schur.hpp>
 #include <kola/krylov/solvers.hpp>
-#include <kola/multigrid/amg.hpp>
-#include <kola/precondition/preconditioners.hpp>
 
 #include "krylov/iteration.hpp"
 #include "multigrid/amg.hpp"
 #include "operator/matrix.hpp"
+#include "solver/descriptors.hpp"
 #include "solver/plan.hpp"
 #include "solver/reduced_matrix.hpp"
 #include "solver/transformed.hpp"
 
 namespace kola::detail {
 
-/// A Plan that has been set up. A new method or preconditioner gets its case in one of the two switches.
+/// A Plan that has been set up.
 template <class Scalar>
 struct Attempt {
   /// @throws SetupError
   Attempt(const ReducedMatrix<Scalar>& matrix, const Options& options, Plan chosen)
       : plan(std::move(chosen)),
-        preconditioner(matrix.preconditioner(
-            [&](const SparseMatrix<Scalar>& reduced) { return make_transformed(reduced, plan.apply_to(options)); })),
+        preconditioner(as_preconditioner(matrix.preconditioner(
+            [&](const SparseMatrix<Scalar>& reduced) { return make_transformed(reduced, plan.apply_to(options)); }))),
         solver(make_solver(plan.apply_to(options))) {
     solver.iteration().automatic = {options.solver == SolverKind::automatic,
                                     options.preconditioner == PreconditionerKind::automatic,
                                     plan.solver == SolverKind::direct};
   }
 
-  const HierarchySummary* hierarchy() const { return summary_of(preconditioner.action()); }
+  const HierarchySummary* hierarchy() const { return summary_of(*preconditioner); }
 
   /// The work of one iteration, as Work counts it.
   double iteration_work(Matrix<Scalar>& matrix, const Work& work) const {
@@ -36,40 +34,18 @@ struct Attempt {
   }
 
   Plan plan;
-  LinearOperator<Scalar> preconditioner;
+  SharedInverse<Scalar> preconditioner;
   KrylovSolver<Scalar> solver;
 
  private:
   static LinearOperator<Scalar> make_transformed(const SparseMatrix<Scalar>& matrix, const Options& options) {
-    if (options.solver == SolverKind::direct) return PreconditionLU<Scalar>(matrix, options.direct);
-    const bool needs_own_rows = needs_hermitian(options.solver) || options.preconditioner == PreconditionerKind::schur;
+    if (options.solver == SolverKind::direct) return make_preconditioner(PreconditionerKind::lu, matrix, options);
+    const bool needs_own_rows = needs_hermitian(options.solver) || properties_of(options.preconditioner).needs_fields;
     const Transformations wanted{options.equilibrate == true, options.matching == true, options.reorder == true,
                                  needs_own_rows};
     return Transformed<Scalar>::preconditioner(matrix, wanted, [&](const SparseMatrix<Scalar>& transformed) {
-      return make_preconditioner(transformed, options);
+      return make_preconditioner(options.preconditioner, transformed, options);
     });
-  }
-
-  static LinearOperator<Scalar> make_preconditioner(const SparseMatrix<Scalar>& matrix, const Options& options) {
-    switch (options.preconditioner) {
-      case PreconditionerKind::jacobi:
-        return PreconditionJacobi<Scalar>(matrix, options.jacobi);
-      case PreconditionerKind::chebyshev:
-        return PreconditionChebyshev<Scalar>(matrix, PreconditionJacobi<Scalar>(matrix, options.jacobi),
-                                             options.chebyshev);
-      case PreconditionerKind::ic:
-        return PreconditionIC<Scalar>(matrix, options.ic);
-      case PreconditionerKind::ilu:
-        return PreconditionILU<Scalar>(matrix, options.ilu);
-      case PreconditionerKind::ilut:
-        return PreconditionILUT<Scalar>(matrix, options.ilut);
-      case PreconditionerKind::amg:
-        return PreconditionAMG<Scalar>(matrix, options.amg);
-      case PreconditionerKind::schur:
-        return PreconditionSchur<Scalar>(matrix, options.schur, options.amg);
-      default:
-        return LinearOperator<Scalar>::identity(matrix.range());
-    }
   }
 
   static KrylovSolver<Scalar> make_solver(const Options& options) {

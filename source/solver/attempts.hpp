@@ -27,7 +27,7 @@ class Attempts {
   Upkeep set_up(Upkeep wanted) {
     while (attempts_.size() > 1) attempts_.pop_back();
     // Preconditioners that copy the hints would not notice new ones.
-    const Hints hints = {matrix_.get().near_nullspace(), matrix_.get().second_field()};
+    const Hints<Scalar>& hints = matrix_.get().hints();
     if (std::exchange(hints_, hints) == hints && wanted == Upkeep::refresh && !is_outdated()) {
       reduced_->update();
     } else {
@@ -48,7 +48,7 @@ class Attempts {
     const SolverKind kind = attempt.plan.solver;
     attempt.solver.control() = control;
     if (control.patience == 0) attempt.solver.control().patience = attempt.plan.patience;
-    Report report = attempt.solver.solve(matrix_.shared(), x, b, attempt.preconditioner);
+    Report report = attempt.solver.iteration().solve(matrix_.get(), x, b, *attempt.preconditioner);
     free_motion = std::move(attempt.solver.iteration().free_motion);
     if (kind == SolverKind::direct) report.solver = "direct";
     if (!report.converged() && needs_hermitian(kind)) note_asymmetry(report);
@@ -60,7 +60,7 @@ class Attempts {
   bool follow_up(std::size_t index, const Report& report) {
     const Attempt<Scalar>& failed = attempts_[index];
     try {
-      const auto next = ladder_.after_failure(failed.plan, report, failed.preconditioner.action().is_narrowed());
+      const auto next = ladder_.after_failure(failed.plan, report, failed.preconditioner->is_narrowed());
       if (!next) return false;
       reduced_->update();
       take(index + 1, *next);
@@ -73,8 +73,6 @@ class Attempts {
   }
 
  private:
-  using Hints = std::pair<std::shared_ptr<const void>, std::shared_ptr<const void>>;
-
   void note_asymmetry(Report& report) const {
     Inspection<Scalar>& inspection = reduced_->get().inspection();
     if (!inspection.asymmetric_entry().found()) return;
@@ -88,7 +86,7 @@ class Attempts {
     if (empty() || !(first().plan == ladder_.first())) return false;
     try {
       first().solver.iteration().release_workspace();  // a refresh needs the room, and a solve takes it back
-      first().preconditioner.action().refresh();
+      first().preconditioner->refresh();
     } catch (const SetupError&) {
       return false;
     }
@@ -111,7 +109,7 @@ class Attempts {
     } catch (const SetupError& error) {
       take_another(place, plan, error);
     } catch (const OutOfMemory& error) {
-      if (plan.preconditioner != PreconditionerKind::amg) throw;
+      if (properties_of(plan.preconditioner).cost != Cost::multilevel) throw;
       take_another(place, plan, error);
     }
   }
@@ -126,7 +124,7 @@ class Attempts {
   const BoundMatrix<Scalar>& matrix_;
   const Options& options_;
   Ladder ladder_;
-  Hints hints_;
+  Hints<Scalar> hints_;
   std::optional<ReducedMatrix<Scalar>> reduced_;  // before the attempts, which refer to it
   std::deque<Attempt<Scalar>> attempts_;
 };

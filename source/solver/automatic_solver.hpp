@@ -14,7 +14,7 @@ template <class Scalar>
 class AutomaticSolver final : public Inverse<Scalar> {
  public:
   AutomaticSolver(const SparseMatrix<Scalar>& A, const Options& settings)
-      : Inverse<Scalar>(square_partition(A, "a solver"), A.range()),
+      : Inverse<Scalar>(square_partition(A, "a solver")),
         options(checked(settings)),
         matrix(A),
         attempts_(matrix, options) {
@@ -186,7 +186,7 @@ class AutomaticSolver final : public Inverse<Scalar> {
     try {
       done = attempts_.set_up(wanted);
       A.prepare();
-      const Work work = attempts_.first().preconditioner.action().work();
+      const Work work = attempts_.first().preconditioner->work();
       const double iteration = larger(attempts_.first().iteration_work(A, work), 1.0);
       policy_.note_setup(done, work.refresh / iteration, work.rebuild / iteration);
     } catch (const SetupError&) {

@@ -1,52 +1,54 @@
 #pragma once
 
+#include "operator/approximate_inverse.hpp"
 #include "operator/submatrix.hpp"
 #include "vector/fused_dots.hpp"
 #include "vector/work_vector.hpp"
 
 namespace kola::detail {
 
-/// A preconditioner of an Excerpt, as one of the whole matrix. It gives zero for the columns that the excerpt leaves
+/// A preconditioner of a Submatrix, as one of the whole matrix. It gives zero for the columns that the submatrix leaves
 /// out. The subsets and the scales must outlive it.
 template <class Scalar>
-class Embedded : public Action<Scalar> {
+class Embedded : public ApproximateInverse<Scalar> {
  public:
   Embedded(const Partition& whole, const Subset& rows, const Subset& columns, Scales scales,
            const LinearOperator<Scalar>& inner)
-      : Action<Scalar>(whole, whole),
+      : ApproximateInverse<Scalar>(whole, as_preconditioner(inner)->name()),
         picks_(rows.picks.data()),
         places_(columns.places.data()),
         is_symmetric_(&rows == &columns),
         scales_(scales),
-        inner_(inner),
+        inner_(as_preconditioner(inner)),
         argument_(WorkVector<Scalar>::on_all_ranks(inner.domain())),
         result_(WorkVector<Scalar>::on_all_ranks(inner.range())) {}
 
-  std::string name() const override { return inner_.action().name(); }
-  void prepare() override { inner_.action().prepare(); }
-  void refresh() override { inner_.action().refresh(); }
-  bool can_replay() const override { return inner_.action().can_replay(); }
-  bool is_identity() const override { return is_symmetric_ && !scales_.apply && inner_.action().is_identity(); }
-  bool is_narrowed() const override { return inner_.action().is_narrowed(); }
-  Action<Scalar>* core() override { return &inner_.action(); }
-  void add_notes(std::vector<std::string>& notes) override { inner_.action().add_notes(notes); }
+  void prepare() override { inner_->prepare(); }
+  void refresh() override { inner_->refresh(); }
+  bool can_replay() const override { return inner_->can_replay(); }
+  bool is_identity() const override { return is_symmetric_ && !scales_.apply && inner_->is_identity(); }
+  bool is_narrowed() const override { return inner_->is_narrowed(); }
+  ApproximateInverse<Scalar>* core() override { return inner_.get(); }
+  void add_notes(std::vector<std::string>& notes) override { inner_->add_notes(notes); }
 
   Work work() override {
-    Work work = inner_.action().work();
-    work.apply += 4.0 * static_cast<double>(argument_.size());
+    Work work = inner_->work();
+    constexpr double accesses_for_a_row = 4;  // the gather and the scatter each read one number and write one
+    work.apply += accesses_for_a_row * static_cast<double>(argument_.size());
     return work;
   }
 
   void apply(Vector<Scalar>& dst, const Vector<Scalar>& src, const Dots<Scalar>& dots) override {
     gather(src.data());
-    scales_.apply ? inner_.action().apply_to_any(result_, argument_) : inner_.action().apply(result_, argument_, {});
+    inner_->apply(result_, argument_, {});
     scatter(dst.data(), dots);
   }
 
-  void apply_to_any(Vector<Scalar>& dst, const Vector<Scalar>& src) override {
+  void apply_to_normalized(Vector<Scalar>& dst, const Vector<Scalar>& src, const Dots<Scalar>& dots) override {
+    if (scales_.apply) return apply(dst, src, dots);
     gather(src.data());
-    inner_.action().apply_to_any(result_, argument_);
-    scatter(dst.data(), {});
+    inner_->apply_to_normalized(result_, argument_, {});
+    scatter(dst.data(), dots);
   }
 
   // CUDA lets only public members define kernels.
@@ -77,7 +79,7 @@ class Embedded : public Action<Scalar> {
   const Index* places_;
   bool is_symmetric_;  ///< Whether rows and columns are the same subset.
   Scales scales_;
-  LinearOperator<Scalar> inner_;
+  SharedInverse<Scalar> inner_;
   WorkVector<Scalar> argument_, result_;
 };
 

@@ -1,9 +1,7 @@
 #include "solver/options.hpp"
 
-#include "block/options.hpp"
 #include "krylov/options.hpp"
-#include "multigrid/options.hpp"
-#include "precondition/options.hpp"
+#include "solver/descriptors.hpp"
 
 namespace kola {
 
@@ -17,15 +15,9 @@ OptionList list_options(Options& options) {
                                             {"bicgstab", SolverKind::bicgstab},
                                             {"minres", SolverKind::minres},
                                             {"direct", SolverKind::direct}});
-  const auto preconditioners = choices<PreconditionerKind>({{"auto", PreconditionerKind::automatic},
-                                                            {"none", PreconditionerKind::none},
-                                                            {"jacobi", PreconditionerKind::jacobi},
-                                                            {"chebyshev", PreconditionerKind::chebyshev},
-                                                            {"ic", PreconditionerKind::ic},
-                                                            {"ilu", PreconditionerKind::ilu},
-                                                            {"ilut", PreconditionerKind::ilut},
-                                                            {"amg", PreconditionerKind::amg},
-                                                            {"schur", PreconditionerKind::schur}});
+  std::vector<std::pair<std::string, PreconditionerKind>> kinds = {{"auto", PreconditionerKind::automatic}};
+  for (const auto& [kind, properties] : all_properties()) kinds.emplace_back(properties.key, kind);
+  const auto preconditioners = choices(kinds);
   const auto upkeeps =
       choices<Upkeep>({{"keep", Upkeep::keep}, {"refresh", Upkeep::refresh}, {"rebuild", Upkeep::rebuild}});
   OptionList all = {
@@ -42,12 +34,14 @@ OptionList list_options(Options& options) {
       {"matrix.backend", options.matrix_backend, or_auto(backends()),
        "Who multiplies; auto leaves the matrix as it is"},
   };
-  for (const OptionList& part :
-       {list_options(options.control), list_options(options.cg), list_options(options.gmres),
-        list_options(options.jacobi), list_options(options.chebyshev), list_options(options.ic, "ic"),
-        list_options(options.ilu, "ilu"), list_options(options.ilut), list_options(options.amg),
-        list_options(options.schur), list_options(options.direct)})
-    all.insert(all.end(), part.begin(), part.end());
+  const auto append = [&all](const OptionList& part) { all.insert(all.end(), part.begin(), part.end()); };
+  for (const OptionList& part : {list_options(options.control), list_options(options.cg), list_options(options.gmres)})
+    append(part);
+  for (const auto& [kind, properties] : all_properties()) {
+    if (properties.options != nullptr) append(properties.options(options));
+    for (const InnerOption& inner : properties.inner)
+      all.emplace_back(inner.key, options.inner.*inner.choice, preconditioners, inner.description);
+  }
   return all;
 }
 

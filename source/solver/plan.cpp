@@ -5,6 +5,7 @@
 #include <tuple>
 
 #include "base/wordings.hpp"
+#include "solver/descriptors.hpp"
 
 namespace kola::detail {
 namespace {
@@ -25,13 +26,16 @@ constexpr GlobalIndex most_entries_for_ilut = 50'000'000;
 constexpr GlobalIndex most_entries_for_generous_ilut = 2'000'000;
 
 /// Where most rows sum to zero, smooth errors cost no energy, and one level needs iterations in proportion to the
-/// mesh's width. Where most are anchored, as by a mass term, it needs few.
+/// mesh's width. Where most do not, as under a mass term, it needs few.
 bool suits_multigrid(const MatrixTraits& traits) {
   if (traits.rows < fewest_rows_for_multigrid || traits.has_zero_diagonal) return false;
-  return traits.has_near_nullspace || (traits.anchored < 0.5 && (traits.may_be_definite || traits.unruly < 0.01));
+  return traits.has_near_nullspace ||
+         (traits.with_nonzero_row_sum < 0.5 && (traits.may_be_definite || traits.far_from_diagonal_dominance < 0.01));
 }
 
-bool keeps_symmetry(Kind kind) { return kind != Kind::ilu && kind != Kind::ilut; }
+bool suits_cg(Symmetry symmetry, const MatrixTraits& traits) {
+  return traits.may_be_definite && (symmetry == Symmetry::as_matrix || symmetry == Symmetry::always);
+}
 
 Plan plan_of(SolverKind solver, Kind preconditioner) {
   Plan plan;
@@ -39,6 +43,8 @@ Plan plan_of(SolverKind solver, Kind preconditioner) {
   plan.preconditioner = preconditioner;
   return plan;
 }
+
+bool is_multilevel(const Plan& plan) { return properties_of(plan.preconditioner).cost == Cost::multilevel; }
 
 Plan direct_plan() {
   Plan plan = plan_of(SolverKind::direct, Kind::none);
@@ -68,12 +74,13 @@ std::vector<Plan> free_choice(const MatrixTraits& traits) {
   return plans;
 }
 
-std::vector<Plan> plans_with_solver(SolverKind solver, const MatrixTraits& traits) {
+std::vector<Plan> plans_with_solver(const Options& options, const MatrixTraits& traits) {
+  const SolverKind solver = options.solver;
   std::vector<Plan> plans;
   for (Plan plan : free_choice(traits)) {
-    const bool is_definite = plan.preconditioner == Kind::schur
-                                 ? solver == SolverKind::minres
-                                 : keeps_symmetry(plan.preconditioner) && traits.may_be_definite;
+    const Symmetry symmetry = symmetry_of(plan.preconditioner, options.inner);
+    const bool is_definite =
+        suits_cg(symmetry, traits) || (symmetry == Symmetry::for_minres && solver == SolverKind::minres);
     plan.solver = solver;
     if ((is_definite || !needs_hermitian(solver)) && (plans.empty() || !(plans.back() == plan))) plans.push_back(plan);
   }
@@ -84,11 +91,13 @@ std::vector<Plan> plans_with_solver(SolverKind solver, const MatrixTraits& trait
   return plans;
 }
 
-std::vector<Plan> plans_with_preconditioner(Kind kind, const MatrixTraits& traits) {
-  if (kind == Kind::schur || kind == Kind::ilut) return {plan_of(SolverKind::gmres, kind)};
-  if (traits.may_be_definite && keeps_symmetry(kind))
+std::vector<Plan> plans_with_preconditioner(const Options& options, const MatrixTraits& traits) {
+  const Kind kind = options.preconditioner;
+  const Symmetry symmetry = symmetry_of(kind, options.inner);
+  if (properties_of(kind).cost == Cost::heavy) return {plan_of(SolverKind::gmres, kind)};
+  if (suits_cg(symmetry, traits))
     return {plan_of(SolverKind::cg, kind), plan_of(SolverKind::minres, kind), plan_of(SolverKind::gmres, kind)};
-  if (traits.is_hermitian && kind == Kind::none)
+  if (traits.is_hermitian && symmetry == Symmetry::always)
     return {plan_of(SolverKind::minres, kind), plan_of(SolverKind::gmres, kind)};
   if (traits.has_zero_diagonal) return {plan_of(SolverKind::gmres, kind)};
   return {plan_of(SolverKind::bicgstab, kind), plan_of(SolverKind::gmres, kind)};
@@ -105,13 +114,14 @@ std::string describe(const Plan& plan) {
   if (plan.solver == SolverKind::direct) return "the direct solve";
   Options named;
   named.solver = plan.solver;
-  named.preconditioner = plan.preconditioner;
-  return join(named.get("solver"), " with preconditioner ", named.get("preconditioner"),
+
+  return join(named.get("solver"), " with preconditioner ", properties_of(plan.preconditioner).key,
               plan.is_generous ? " and more fill" : "");
 }
 
 const char* deciding_trait(const Plan& plan, const MatrixTraits& traits) {
-  if (plan.preconditioner == Kind::schur && traits.has_two_fields) return "has the two fields of a saddle point";
+  if (properties_of(plan.preconditioner).needs_fields && traits.has_two_fields)
+    return "has the two fields of a saddle point";
   if (traits.has_zero_diagonal) return "has zeros on its diagonal";
   if (traits.may_be_definite) return "is symmetric, with a diagonal of one sign";
   if (traits.is_complex_symmetric) return "is complex symmetric, which is not Hermitian";
@@ -122,7 +132,7 @@ std::string first_reason(const Plan& plan, const MatrixTraits& traits, bool chos
   const char* for_multigrid =
       traits.has_near_nullspace ? " It has a near-nullspace." : " Most of its rows sum to nearly zero.";
   return join("auto chose ", describe(plan), ": the matrix ", deciding_trait(plan, traits), ".",
-              chose_preconditioner && plan.preconditioner == Kind::amg ? for_multigrid : "");
+              chose_preconditioner && is_multilevel(plan) ? for_multigrid : "");
 }
 
 /// The first sentence of an error gives its cause. What follows is advice for a caller who named the preconditioner.
@@ -141,10 +151,11 @@ bool Plan::operator==(const Plan& other) const {
 Options Plan::apply_to(Options options) const {
   options.solver = solver;
   options.preconditioner = preconditioner;
-  for (Precision* own :
-       {&options.ic.precision, &options.ilu.precision, &options.ilut.precision, &options.amg.precision}) {
-    if (*own == Precision::automatic) *own = options.precision;
-    if (full_precision || is_generous) *own = Precision::full;
+  for (const auto& [kind, properties] : all_properties()) {
+    if (properties.precision == nullptr) continue;
+    Precision& own = properties.precision(options);
+    if (own == Precision::automatic) own = options.precision;
+    if (full_precision || is_generous) own = Precision::full;
   }
   if (is_generous) {
     options.ilut.drop_tolerance /= 1000;
@@ -152,14 +163,15 @@ Options Plan::apply_to(Options options) const {
   }
   if (options.schur.form == BlockForm::automatic)
     options.schur.form = solver == SolverKind::minres ? BlockForm::diagonal : BlockForm::triangular;
-  const bool is_ilut = preconditioner == Kind::ilut;
-  options.equilibrate = options.equilibrate.value_or(is_ilut || equilibrates);
-  options.matching = options.matching.value_or(is_ilut);
-  options.reorder = options.reorder.value_or(is_ilut);
+  const bool transforms = properties_of(preconditioner).wants_transformations;
+  options.equilibrate = options.equilibrate.value_or(transforms || equilibrates);
+  options.matching = options.matching.value_or(transforms);
+  options.reorder = options.reorder.value_or(transforms);
   return options;
 }
 
 Ladder::Ladder(const Options& options, const MatrixTraits& traits) {
+  check_nesting(options.inner);
   const bool chooses_solver = options.solver == SolverKind::automatic;
   const bool chooses_preconditioner = options.preconditioner == Kind::automatic;
   if (options.solver == SolverKind::direct) {
@@ -169,26 +181,26 @@ Ladder::Ladder(const Options& options, const MatrixTraits& traits) {
     return;
   }
   plans_ = chooses_solver && chooses_preconditioner ? free_choice(traits)
-           : chooses_preconditioner                 ? plans_with_solver(options.solver, traits)
-           : chooses_solver                         ? plans_with_preconditioner(options.preconditioner, traits)
+           : chooses_preconditioner                 ? plans_with_solver(options, traits)
+           : chooses_solver                         ? plans_with_preconditioner(options, traits)
                                                     : std::vector{plan_of(options.solver, options.preconditioner)};
   if (chooses_solver && chooses_preconditioner && options.auto_direct && traits.rows <= options.direct.max_rows)
     plans_.push_back(direct_plan());
   if (chooses_preconditioner) spare_ = plan_of(chooses_solver ? SolverKind::gmres : options.solver, Kind::none);
   if (chooses_solver || chooses_preconditioner)
     plans_.front().reason = worded(first_reason(first(), traits, chooses_preconditioner));
-  hurry_all_but_last(traits, chooses_preconditioner);
+  limit_early_attempts(traits, chooses_preconditioner);
 }
 
 // A slow plan gives way only where a later one may be faster. CG gains nothing from another Krylov method, and nor does
 // BiCGStab with the same preconditioner.
-void Ladder::hurry_all_but_last(const MatrixTraits& traits, bool chooses_preconditioner) {
+void Ladder::limit_early_attempts(const MatrixTraits& traits, bool chooses_preconditioner) {
   for (auto plan = plans_.begin(); plan + 1 != plans_.end(); ++plan) {
-    const bool may_hurry = plan->solver == SolverKind::cg
-                               ? ends_with_direct()
-                               : chooses_preconditioner || plan->solver == SolverKind::minres;
-    if (!may_hurry) continue;
-    plan->is_tentative = plan->solver == SolverKind::bicgstab && plan->preconditioner == Kind::amg;
+    const bool may_give_way = plan->solver == SolverKind::cg
+                                  ? ends_with_direct()
+                                  : chooses_preconditioner || plan->solver == SolverKind::minres;
+    if (!may_give_way) continue;
+    plan->is_tentative = plan->solver == SolverKind::bicgstab && is_multilevel(*plan);
     plan->patience = patience_of(*plan, traits);
   }
 }

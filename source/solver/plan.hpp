@@ -23,8 +23,8 @@ struct MatrixTraits {
   bool has_near_nullspace = false;
 
   /// Shares of the rows, as RowSumFacts counts them.
-  double anchored = 1;
-  double unruly = 0;
+  double with_nonzero_row_sum = 1;
+  double far_from_diagonal_dominance = 0;
 };
 
 inline bool needs_hermitian(SolverKind solver) { return solver == SolverKind::cg || solver == SolverKind::minres; }
@@ -68,7 +68,7 @@ class Ladder {
 
  private:
   bool ends_with_direct() const { return plans_.back().solver == SolverKind::direct; }
-  void hurry_all_but_last(const MatrixTraits& traits, bool chooses_preconditioner);
+  void limit_early_attempts(const MatrixTraits& traits, bool chooses_preconditioner);
   std::vector<Plan>::const_iterator after(const Plan& plan) const;
 
   std::vector<Plan> plans_;

@@ -2,9 +2,9 @@
 
 #include "base/instantiate.hpp"
 #include "base/wordings.hpp"
-#include "operator/all_columns.hpp"
 #include "parallel/reductions.hpp"
 #include "solver/embedded.hpp"
+#include "sparse/all_columns.hpp"
 #include "sparse/structure.hpp"
 
 namespace kola::detail {
@@ -14,15 +14,15 @@ template <class Scalar>
 bool keeps_dirichlet_columns(Matrix<Scalar>& matrix) {
   const RowKinds::Lookup kinds = matrix.inspection().row_kinds().lookup();
   const Array<double> mark_array = on_all_columns(
-      matrix.part(), KOLA_LAMBDA(Index row) { return kinds[row] == RowKind::dirichlet ? 1.0 : 0.0; });
+      matrix.rows(), KOLA_LAMBDA(Index row) { return kinds[row] == RowKind::dirichlet ? 1.0 : 0.0; });
   const double* marks = mark_array.data();
-  const WholeRows<Scalar> rows = matrix.part().whole_rows();
+  const BlockRows<Scalar> rows = matrix.rows().rows();
   const auto look = KOLA_LAMBDA(Index row, Flags & found) {
-    rows.for_each_entry(row, rows.local.rows, [&](const Scalar& value, Index column) {
+    rows.for_each_entry(row, [&](const Scalar& value, Index column) {
       if (column != row && marks[column] != 0 && value != Scalar(0)) found.bits = 1;
     });
   };
-  return reduce_over_ranks<Flags>(matrix.context(), "kola::Solver::find_kept_columns", rows.local.rows, look).bits != 0;
+  return reduce_over_ranks<Flags>(matrix.context(), "kola::Solver::find_kept_columns", rows.rows, look).bits != 0;
 }
 
 /// Dirichlet rows do no harm if they are uncoupled, have the sign of the others and leave the node blocks whole.
@@ -37,8 +37,8 @@ bool needs_copy(Matrix<Scalar>& matrix) {
 
 template <class Scalar>
 int node_size_of(const Matrix<Scalar>& matrix) {
-  const int of_pattern = common_block_size(matrix.range(), matrix.part().pattern);
-  return matrix.near_nullspace() ? matrix.near_nullspace()->node_size : of_pattern;
+  const int of_pattern = common_block_size(matrix.rows());
+  return matrix.hints().near_nullspace ? matrix.hints().near_nullspace->node_size : of_pattern;
 }
 
 template <class T>
@@ -92,12 +92,12 @@ struct ReducedMatrix<Scalar>::Copy {
       : node_size(node_size_of(whole)),
         rows(remaining_rows(whole.range(), whole.inspection().row_kinds().lookup(), node_size)),
         uncoupling{for_each_row_of<double>(whole.range()), for_each_row_of<Scalar>(whole.range())},
-        excerpt((uncoupling.load(whole, node_size), whole.part()), rows, rows, uncoupling.scales(),
-                uncoupling.diagonal.data()) {
-    excerpt.inherit_hints(whole, rows);
+        submatrix((uncoupling.load(whole, node_size), whole), rows, rows, uncoupling.scales(),
+                  uncoupling.diagonal.data()) {
+    submatrix.inherit_hints(whole);
   }
 
-  /// The number in the whole of a row of the excerpt.
+  /// The number in the whole of a row of the submatrix.
   GlobalIndex original_row(const Partition& whole, GlobalIndex row) const {
     Sums<GlobalIndex> original;
     if (rows.partition.owner(row) == whole.communicator().rank())
@@ -109,7 +109,7 @@ struct ReducedMatrix<Scalar>::Copy {
   int node_size;
   Subset rows;
   Uncoupling<Scalar> uncoupling;
-  Excerpt<Scalar> excerpt;
+  Submatrix<Scalar> submatrix;
 };
 
 template <class Scalar>
@@ -134,14 +134,14 @@ void ReducedMatrix<Scalar>::update() {
   Matrix<Scalar>& whole = whole_.get();
   if (copy_ && revision_ != whole.revision()) {
     copy_->uncoupling.load(whole, copy_->node_size);
-    copy_->excerpt.update(whole.part(), copy_->uncoupling.scales());
+    copy_->submatrix.update(whole);
   }
   revision_ = whole.revision();
 }
 
 template <class Scalar>
 Matrix<Scalar>& ReducedMatrix<Scalar>::get() const {
-  return copy_ ? *copy_->excerpt.matrix().storage() : whole_.get();
+  return copy_ ? *copy_->submatrix : whole_.get();
 }
 
 template <class Scalar>
@@ -150,7 +150,7 @@ LinearOperator<Scalar> ReducedMatrix<Scalar>::preconditioner(const Make& make) c
   const Partition& whole = whole_.get().range();
   try {
     return LinearOperator<Scalar>(
-        std::make_shared<Embedded<Scalar>>(whole, copy_->rows, copy_->rows, Scales(), make(copy_->excerpt.matrix())));
+        std::make_shared<Embedded<Scalar>>(whole, copy_->rows, copy_->rows, Scales(), make(copy_->submatrix.shared())));
   } catch (const SetupError& error) {
     const auto original_row = [&](GlobalIndex row) { return copy_->original_row(whole, row); };
     throw SetupError(renumbered(as_on_first_rank(whole.communicator(), error), original_row));

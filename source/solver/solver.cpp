@@ -26,7 +26,7 @@ void Solver<Scalar>::reinit(const SparseMatrix<Scalar>& A) {
 
 template <class Scalar>
 void Solver<Scalar>::refresh() {
-  this->action().refresh();
+  detail::implementation(*this).refresh();
 }
 
 template <class Scalar>

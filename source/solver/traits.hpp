@@ -30,15 +30,16 @@ MatrixTraits traits_of(Matrix<Scalar>& matrix, const Options& options) {
   traits.is_hermitian = !inspection.asymmetric_entry().found();
   traits.is_complex_symmetric = is_complex<Scalar> && !traits.is_hermitian && inspection.equals_its_transpose();
   traits.may_be_definite = traits.is_hermitian && diagonal.has_one_sign() && zeros == 0;
-  traits.has_two_fields = matrix.second_field() || shows_two_fields(diagonal, zeros, traits.is_hermitian, traits.rows);
-  traits.has_near_nullspace = matrix.near_nullspace() != nullptr;
+  traits.has_two_fields =
+      matrix.hints().second_field || shows_two_fields(diagonal, zeros, traits.is_hermitian, traits.rows);
+  traits.has_near_nullspace = matrix.hints().near_nullspace != nullptr;
   if (!chooses_preconditioner) return traits;
   constexpr GlobalIndex samples = 1 << 14;
-  const RowSumFacts sums = survey_row_sums(matrix.part(), samples);
+  const RowSumFacts sums = survey_row_sums(matrix.rows(), samples);
   if (sums.rows == 0) return traits;
   const auto rows = static_cast<double>(sums.rows);
-  traits.anchored = static_cast<double>(sums.anchored) / rows;
-  traits.unruly = static_cast<double>(sums.unruly) / rows;
+  traits.with_nonzero_row_sum = static_cast<double>(sums.with_nonzero_row_sum) / rows;
+  traits.far_from_diagonal_dominance = static_cast<double>(sums.far_from_diagonal_dominance) / rows;
   return traits;
 }
 

@@ -1,12 +1,11 @@
-// The matrices of a hierarchy. Their blocks have any height and width, which are known only at run time.
+// The one distributed matrix: a user's operator, a level of multigrid, or a block of a saddle point. Its blocks have
+// any height and width, which are known only at run time.
+//
+// An operation that makes such a matrix takes it as its first argument. Given one that it has made before from the same
+// patterns, it computes only the values.
 #pragma once
 
-#include <optional>
-
-#include "device/team.hpp"
-#include "parallel/exchange.hpp"
-#include "parallel/ghosts.hpp"
-#include "sparse/graph.hpp"
+#include "sparse/block_pattern.hpp"
 
 namespace kola::detail {
 
@@ -21,48 +20,18 @@ struct BlockRows : Graph {
   KOKKOS_INLINE_FUNCTION Value* row(Index node, int a) const {
     return values + (static_cast<std::size_t>(begin(node)) * height + a * length(node)) * width;
   }
-};
 
-/// One rank's block rows of a matrix between two partitions of nodes. A column counts the nodes that the rank owns,
-/// and then its ghosts.
-struct BlockPattern {
-  explicit BlockPattern(const Context& context) : range(0, context), domain(0, context) {}
-
-  const Context& context() const { return range.context(); }
-  const Communicator& ranks() const { return range.communicator(); }
-  Index owned_columns() const { return domain.locally_owned_size(); }
-  Index all_columns() const { return owned_columns() + static_cast<Index>(ghosts.size()); }
-  double mean_length() const { return static_cast<double>(graph.entries) / larger(graph.rows, 1); }
-
-  /// A team that gives each lane a few of a row's blocks.
-  int lanes() const { return lanes_for(mean_length() / 8); }
-
-  /// Takes all of `other` but its entries.
-  void shape_like(const BlockPattern& other) {
-    range = other.range;
-    domain = other.domain;
-    ghosts = other.ghosts;
-    height = other.height;
-    width = other.width;
+  /// Calls visit(value, column). This and the next are for blocks of 1×1.
+  template <class Visit>
+  KOKKOS_INLINE_FUNCTION void for_each_entry(Index i, const Visit& visit) const {
+    for (Offset k = begin(i); k < end(i); ++k) visit(values[k], columns[k]);
   }
 
-  /// From the owners of nodes to the ghosts; null on one rank. The first call is collective.
-  const Route* halo() const {
-    if (!halo_) halo_ = find_ghosts(domain, ghosts);
-    return halo_ ? &halo_->route : nullptr;
+  KOKKOS_INLINE_FUNCTION double largest_in_row(Index i) const {
+    double largest = 0;
+    for (Offset k = begin(i); k < end(i); ++k) largest = larger(largest, magnitude(values[k]));
+    return largest;
   }
-
-  Partition range;
-  Partition domain;
-  std::vector<GlobalIndex> ghosts;
-  int height = 1;
-  int width = 1;
-  Graph graph;  ///< Of the next two, or of the user's matrix.
-  Array<Offset> offsets;
-  Array<Index> columns;
-
- private:
-  mutable std::shared_ptr<const Ghosts> halo_;
 };
 
 template <class Value>
@@ -71,21 +40,14 @@ struct BlockMatrix : BlockPattern {
 
   BlockRows<Value> rows() const { return {graph, height, width, values.data()}; }
 
-  /// Whether the lengths of the rows are known.
-  bool is_counted() const { return graph.offsets != nullptr; }
-
-  /// Room for the length of each row that this rank owns, or of this many.
-  Offset* start_counting(std::optional<std::size_t> nodes = {}) {
-    offsets = Array<Offset>(context(), nodes.value_or(range.locally_owned_size()) + 1);
-    return offsets.data();
-  }
-
-  /// Takes the lengths that have been written there. Waits for the context.
-  /// @throws SetupError if they add up to more than an Offset holds.
-  void take_counts();
-
   /// Makes room for the columns and values of counted rows, unless there is some.
-  void allocate_entries();
+  void allocate_entries() {
+    if (graph.columns == nullptr) {
+      columns = Array<Index>(context(), graph.entries);
+      graph.columns = columns.data();
+    }
+    if (values.empty()) values = Array<Value>(context(), static_cast<std::size_t>(graph.entries) * height * width);
+  }
 
   /// Keeps only the lengths of the rows.
   void release_entries() {
@@ -106,58 +68,5 @@ template <class Work>
 void with_flag(bool flag, const Work& work) {
   flag ? work(std::true_type()) : work(std::false_type());
 }
-
-/// Fills in the ghosts of an array that holds `width` values for each column of `pattern`. Collective.
-template <class T>
-void update_ghosts(const BlockPattern& pattern, T* items, int width) {
-  const Route* halo = pattern.halo();
-  if (halo == nullptr) return;
-  Exchange<T> exchange(*halo, width);
-  exchange.forward(items, items + static_cast<std::size_t>(pattern.owned_columns()) * width);
-  pattern.context().fence();  // before the message buffers go
-}
-
-/// Room for `width` values for each column of `pattern`. Collective, so that all ranks hear if memory runs out.
-template <class T>
-Array<T> for_all_columns(const BlockPattern& pattern, int width) {
-  return made_collectively(pattern.ranks(), [&] {
-    return Array<T>(pattern.context(), static_cast<std::size_t>(pattern.all_columns()) * width);
-  });
-}
-
-/// A copy of `width` values for each owned column of `pattern`, followed by those of its ghosts. Collective.
-template <class T>
-Array<T> with_ghost_values(const BlockPattern& pattern, const T* owned, int width) {
-  Array<T> all = for_all_columns<T>(pattern, width);
-  copy_bytes(pattern.context(), all.data(), owned, sizeof(T) * width * pattern.owned_columns());
-  update_ghosts(pattern, all.data(), width);
-  return all;
-}
-
-/// A copy of `matrix`, followed by the rows that `halo` brings from other ranks. Those may add ghosts, and are not
-/// sorted. Collective.
-template <class Value>
-BlockMatrix<Value> with_ghost_rows(const BlockMatrix<Value>& matrix, const Route& halo);
-
-/// A matrix with a row for every column of `left`, ghosts included. On one rank it is the matrix itself. Collective.
-template <class Value>
-class GhostedRows {
- public:
-  GhostedRows(const BlockMatrix<Value>& matrix, const BlockPattern& left) : matrix_(matrix) {
-    if (const Route* halo = left.halo()) copy_ = with_ghost_rows(matrix, *halo);
-  }
-
-  const BlockMatrix<Value>& operator*() const { return copy_ ? *copy_ : matrix_; }
-  const BlockMatrix<Value>* operator->() const { return &**this; }
-
- private:
-  const BlockMatrix<Value>& matrix_;
-  std::optional<BlockMatrix<Value>> copy_;
-};
-
-/// Makes `adjoint` the conjugate transpose of `matrix`, whose rows are sorted. If it has been that before, only its
-/// values change. Collective.
-template <class Value>
-void transpose(BlockMatrix<Value>& adjoint, const BlockMatrix<Value>& matrix);
 
 }  // namespace kola::detail

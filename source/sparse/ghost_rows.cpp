@@ -1,10 +1,12 @@
 // Rows that other ranks need are few, so they travel through the host, which also numbers their columns.
+#include "sparse/ghost_rows.hpp"
+
+#include <algorithm>
 #include <numeric>
-#include <unordered_map>
 
 #include "base/instantiate.hpp"
-#include "sparse/block_matrix.hpp"
 #include "sparse/input/coordinates.hpp"
+#include "sparse/local_block.hpp"
 
 namespace kola::detail {
 namespace {
@@ -17,44 +19,14 @@ struct Parcel {
   std::vector<Value> values;
 };
 
-/// Writes the rows `picks` of `from` to consecutive rows of `to`, whose offsets are set.
 template <class Value>
-void copy_rows(const Context& context, const BlockRows<Value>& from, const Offset* picks,
-               const BlockMatrix<Value>& to) {
-  const BlockRows<Value> target = to.rows();
-  Index* columns = to.columns.data();
-  for_each_team(
-      context, "kola::AMG::pick_rows", target.rows, to.lanes(), KOLA_LAMBDA(const Team& team, Index i) {
-        const auto node = static_cast<Index>(picks[i]);
-        for (Offset k = team.lane; k < from.length(node); k += team.size)
-          columns[target.begin(i) + k] = from.columns[from.begin(node) + k];
-        for (Offset k = team.lane; k < from.length(node) * from.height * from.width; k += team.size)
-          target.row(i, 0)[k] = from.row(node, 0)[k];
-      });
-}
-
-template <class Value>
-Parcel<Value> pack_rows(const BlockMatrix<Value>& matrix, const Array<Offset>& pick_array) {
+Parcel<Value> pack_rows(const BlockMatrix<Value>& matrix, const Array<Offset>& picks) {
   const Context& context = matrix.context();
-  const Graph graph = matrix.graph;
-  const Offset* picks = pick_array.data();
   BlockMatrix<Value> picked(context);
-  picked.height = matrix.height;
-  picked.width = matrix.width;
-  Offset* counts = picked.start_counting(pick_array.size());
-  for_each(
-      context, "kola::AMG::measure_rows", static_cast<Offset>(pick_array.size()),
-      KOLA_LAMBDA(Offset i) { counts[i] = graph.length(static_cast<Index>(picks[i])); });
-  picked.take_counts();
-  picked.allocate_entries();
-  copy_rows(context, matrix.rows(), picks, picked);
-
-  Parcel<Value> parcel{download(context, counts, picked.offsets.size()),
-                       {},
-                       download(context, picked.values.data(), picked.values.size())};
-  const Index owned = matrix.owned_columns();
-  for (const Index column : download(context, picked.columns.data(), picked.columns.size()))
-    parcel.columns.push_back(column < owned ? matrix.domain.first_owned() + column : matrix.ghosts[column - owned]);
+  cut_block(picked, matrix.rows(), {static_cast<Index>(picks.size()), picks.data()});
+  const HostGraph graph = to_host(context, picked.graph);
+  Parcel<Value> parcel{graph.offsets, {}, download(context, picked.values.data(), picked.values.size())};
+  for (const Index column : graph.columns) parcel.columns.push_back(matrix.global_column(column));
   return parcel;
 }
 
@@ -86,85 +58,74 @@ Parcel<Value> exchange_rows(const Parcel<Value>& sent, const Route& halo, std::s
   return got;
 }
 
-/// The local numbers of global `columns`. Those that are new to `pattern` are appended to its ghosts, ascending.
-std::vector<Index> adopt_columns(BlockPattern& pattern, const std::vector<GlobalIndex>& columns) {
-  std::unordered_map<GlobalIndex, Index> numbers;
-  for (const GlobalIndex ghost : pattern.ghosts)
-    numbers.emplace(ghost, pattern.owned_columns() + static_cast<Index>(numbers.size()));
-  const GlobalIndex first = pattern.domain.first_owned();
-  const GlobalIndex end = first + pattern.owned_columns();
-  std::vector<GlobalIndex> fresh;
-  std::vector<const Index*> of_ghosts(columns.size());  // null for a column that this rank owns
-  for (std::size_t i = 0; i < columns.size(); ++i) {
-    if (columns[i] >= first && columns[i] < end) continue;
-    const auto [place, is_new] = numbers.try_emplace(columns[i], 0);
-    if (is_new) fresh.push_back(columns[i]);
-    of_ghosts[i] = &place->second;
-  }
-  std::sort(fresh.begin(), fresh.end());
-  for (const GlobalIndex ghost : fresh) {
-    numbers[ghost] = pattern.all_columns();
-    pattern.ghosts.push_back(ghost);
-  }
-
-  std::vector<Index> local(columns.size());
-  for (std::size_t i = 0; i < columns.size(); ++i)
-    local[i] = of_ghosts[i] != nullptr ? *of_ghosts[i] : static_cast<Index>(columns[i] - first);
-  return local;
-}
-
-/// The rows of `arrived`, each moved to its place.
+/// Gives `rows` those that have `arrived`, each in its place and sorted by its local columns.
 template <class Value>
-Parcel<Value> put_in_place(const Parcel<Value>& arrived, const std::vector<Offset>& places, std::size_t block) {
-  std::vector<std::size_t> arrivals(places.size());
-  for (std::size_t i = 0; i < places.size(); ++i) arrivals[places[i]] = i;
-  Parcel<Value> ordered{{0}, {}, {}};
-  for (const std::size_t i : arrivals) {
+void unpack_rows(BlockMatrix<Value>& rows, const Parcel<Value>& arrived, const std::vector<Offset>& places) {
+  const std::vector<Index> columns = rows.adopt_columns(arrived.columns);
+  HostRows<Value> sorted{{{0}, {}}, {}};
+  std::vector<Offset> order;
+  for (const Index i : inverse_of({places.begin(), places.end()})) {
     const Offset begin = arrived.offsets[i];
-    const Offset end = arrived.offsets[i + 1];
-    ordered.columns.insert(ordered.columns.end(), arrived.columns.data() + begin, arrived.columns.data() + end);
-    ordered.values.insert(ordered.values.end(), arrived.values.data() + begin * block,
-                          arrived.values.data() + end * block);
-    ordered.offsets.push_back(static_cast<Offset>(ordered.columns.size()));
+    order.resize(arrived.offsets[i + 1] - begin);
+    std::iota(order.begin(), order.end(), 0);
+    std::sort(order.begin(), order.end(), [&](Offset k, Offset l) { return columns[begin + k] < columns[begin + l]; });
+    for (const Offset k : order) sorted.columns.push_back(columns[begin + k]);
+    const Value* values = arrived.values.data() + static_cast<std::size_t>(begin) * rows.height * rows.width;
+    for (int a = 0; a < rows.height; ++a, values += order.size() * rows.width)
+      for (const Offset k : order) std::copy_n(values + k * rows.width, rows.width, std::back_inserter(sorted.values));
+    sorted.offsets.push_back(static_cast<Offset>(sorted.columns.size()));
   }
-  return ordered;
+  rows.set_rows({upload(rows.context(), sorted.offsets), upload(rows.context(), sorted.columns)});
+  rows.values = upload(rows.context(), sorted.values);
 }
 
 template <class T>
-Array<T> concatenate(const Context& context, const T* head, std::size_t count, const std::vector<T>& tail) {
+Array<T> concatenate(const Context& context, const T* head, std::size_t count, const Array<T>& tail) {
   Array<T> all(context, count + tail.size());
   copy_bytes(context, all.data(), head, count * sizeof(T));
   copy_bytes(context, all.data() + count, tail.data(), tail.size() * sizeof(T));
-  context.fence();
   return all;
+}
+
+/// The rows of `head`, and then those of `tail`, whose offsets are spoilt.
+GraphArrays stack_rows(const Graph& head, const BlockPattern& tail) {
+  const Context& context = tail.context();
+  checked_entry_count(static_cast<std::size_t>(head.entries) + tail.graph.entries);
+  Offset* offsets = tail.offsets.data();
+  for_each(
+      context, "kola::Pattern::shift_offsets", tail.graph.rows + 1,
+      KOLA_LAMBDA(Offset i) { offsets[i] += head.entries; });
+  return {concatenate(context, head.offsets, head.rows, tail.offsets),
+          concatenate(context, head.columns, head.entries, tail.columns)};
 }
 
 }  // namespace
 
 template <class Value>
-BlockMatrix<Value> with_ghost_rows(const BlockMatrix<Value>& matrix, const Route& halo) {
-  const Context& context = matrix.context();
-  const std::size_t block = matrix.height * matrix.width;
-  const Parcel<Value> arrived =
-      exchange_rows(made_collectively(matrix.ranks(), [&] { return pack_rows(matrix, halo.picks); }), halo, block);
-
-  return made_collectively(matrix.ranks(), [&] {
-    Parcel<Value> tail = put_in_place(arrived, download(context, halo.places.data(), halo.places.size()), block);
-    const Graph head = matrix.graph;
-    const Offset entries = checked_entry_count(head.entries + tail.columns.size());
-    for (Offset& offset : tail.offsets) offset += head.entries;
-
-    BlockMatrix<Value> all(context);
-    all.shape_like(matrix);
-    all.offsets = concatenate(context, head.offsets, head.rows, tail.offsets);
-    all.columns = concatenate(context, head.columns, head.entries, adopt_columns(all, tail.columns));
-    all.values = concatenate<Value>(context, matrix.values.data(), head.entries * block, tail.values);
-    all.graph = {static_cast<Index>(all.offsets.size() - 1), entries, all.offsets.data(), all.columns.data()};
-    return all;
-  });
+BlockMatrix<Value> fetch_rows(const BlockMatrix<Value>& matrix, const Route& halo) {
+  const Parcel<Value> sent = made_collectively(matrix.ranks(), [&] { return pack_rows(matrix, halo.picks); });
+  const Parcel<Value> arrived = exchange_rows(sent, halo, matrix.height * matrix.width);
+  BlockMatrix<Value> rows(matrix.context());
+  rows.shape_like(matrix);
+  collectively(matrix.ranks(),
+               [&] { unpack_rows(rows, arrived, download(matrix.context(), halo.places.data(), halo.places.size())); });
+  return rows;
 }
 
-#define KOLA_MAKE(Value) template BlockMatrix<Value> with_ghost_rows(const BlockMatrix<Value>&, const Route&);
+template <class Value>
+BlockMatrix<Value> with_ghost_rows(const BlockMatrix<Value>& matrix, const Route& halo) {
+  BlockMatrix<Value> all = fetch_rows(matrix, halo);
+  collectively(matrix.ranks(), [&] {
+    const std::size_t count = static_cast<std::size_t>(matrix.graph.entries) * matrix.height * matrix.width;
+    all.set_rows(stack_rows(matrix.graph, all));
+    all.values = concatenate<Value>(matrix.context(), matrix.values.data(), count, all.values);
+  });
+  return all;
+}
+
+#define KOLA_MAKE(Value)                                                           \
+  template BlockMatrix<Value> fetch_rows(const BlockMatrix<Value>&, const Route&); \
+  template BlockMatrix<Value> with_ghost_rows(const BlockMatrix<Value>&, const Route&);
 KOLA_FOR_EACH_STORED(KOLA_MAKE)
 #undef KOLA_MAKE
 

@@ -15,11 +15,23 @@ struct Graph {
   Offset entries = 0;
   const Offset* offsets = nullptr;
   const Index* columns = nullptr;
-  const Index* marks = nullptr;  ///< Optional: the row of every 32nd entry, to speed up row_of().
+  const Index* marks = nullptr;        ///< Optional: the row of every 32nd entry, to speed up row_of().
+  const Offset* owned_ends = nullptr;  ///< Optional: where each row's entries in the columns of other ranks start.
 
   KOKKOS_INLINE_FUNCTION Offset begin(Index row) const { return offsets[row]; }
   KOKKOS_INLINE_FUNCTION Offset end(Index row) const { return offsets[row + 1]; }
   KOKKOS_INLINE_FUNCTION Offset length(Index row) const { return end(row) - begin(row); }
+
+  /// How many of a row's entries a product can take before the halo arrives.
+  KOKKOS_INLINE_FUNCTION Offset owned_length(Index row) const {
+    return (owned_ends != nullptr ? owned_ends[row] : end(row)) - begin(row);
+  }
+
+  /// The first entry of a sorted row in this column or a later one.
+  KOKKOS_INLINE_FUNCTION Offset first_from(Index row, Index column) const {
+    if (length(row) == 0 || columns[end(row) - 1] < column) return end(row);
+    return first_at_least(columns, begin(row), end(row), column);
+  }
 
   KOKKOS_INLINE_FUNCTION Index row_of(Offset entry) const {
     const Index low = marks != nullptr ? marks[entry / entries_per_mark] : 0;
@@ -37,16 +49,23 @@ struct Graph {
   }
 };
 
-/// A Graph in scratch memory.
+/// The owner of a Graph.
 struct GraphArrays {
   Array<Offset> offsets;
   Array<Index> columns;
+  Array<Index> marks = {};
 
   Graph graph() const {
-    return {static_cast<Index>(offsets.size() - 1), static_cast<Offset>(columns.size()), offsets.data(),
-            columns.data()};
+    return {static_cast<Index>(offsets.size() - 1), static_cast<Offset>(columns.size()), offsets.data(), columns.data(),
+            marks.data()};
   }
 };
+
+/// For Graph::marks. Only a GPU needs them.
+Array<Index> mark_rows(const Context& context, const Graph& graph);
+
+/// The row of one entry, for a message. Waits for the context.
+Index row_of(const Context& context, const Graph& graph, std::int64_t entry);
 
 /// Waits for the context.
 inline HostGraph to_host(const Context& context, const Graph& graph) {

@@ -14,7 +14,6 @@ struct HostGraph {
   Index rows() const { return static_cast<Index>(offsets.size() - 1); }
 };
 
-/// `Value` is `double` or `std::complex<double>`.
 template <class Value>
 struct HostRows : HostGraph {
   std::vector<Value> values;

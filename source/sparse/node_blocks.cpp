@@ -1,19 +1,8 @@
 #include "sparse/node_blocks.hpp"
+#include <kola/algebra/matrix_options.hpp>
 
 namespace kola::detail {
 namespace {
-
-Array<Index> mark_rows(const Context& context, const Graph& graph) {
-  if (!on_gpu || graph.entries == 0) return {};
-  Array<Index> marks(context, graph.entries / Graph::entries_per_mark + 2);
-  Index* mark = marks.data();
-  for_each(
-      context, "kola::Pattern::mark_rows", static_cast<Offset>(marks.size()), KOLA_LAMBDA(Offset i) {
-        const bool inside = i <= (graph.entries - 1) / Graph::entries_per_mark;
-        mark[i] = inside ? graph.row_of(i * Graph::entries_per_mark) : graph.rows - 1;
-      });
-  return marks;
-}
 
 /// Bit b is set if the row lengths rule out blocks of size b.
 unsigned sizes_that_lengths_exclude(const Context& context, const Graph& graph) {
@@ -63,51 +52,30 @@ GraphArrays condense(const Context& context, const Graph& graph, int size) {
   return nodes;
 }
 
+bool are_whole_nodes(const std::vector<GlobalIndex>& ghosts, int size) {
+  for (std::size_t i = 0; i < ghosts.size(); ++i)
+    if (ghosts[i] != ghosts[i - i % size] / size * size + static_cast<int>(i % size)) return false;
+  return ghosts.size() % size == 0;
+}
+
 }  // namespace
 
-Index row_of(const Context& context, const Graph& graph, std::int64_t entry) {
-  const auto look = KOLA_LAMBDA(Offset, First & row) { row.add(graph.row_of(static_cast<Offset>(entry))); };
-  return static_cast<Index>(reduce_to_host<First>(context, "kola::Pattern::row_of", 1, look).index);
-}
+NodeBlocks find_node_blocks(const Context& context, const Graph& graph, Index owned,
+                            const std::vector<GlobalIndex>& ghosts) {
+  const unsigned excluded = sizes_that_lengths_exclude(context, graph);
+  const auto fits = [&](int size) {
+    return (excluded >> size & 1U) == 0 && graph.rows % size == 0 && owned % size == 0 &&
+           are_whole_nodes(ghosts, size) && has_blocks(context, graph, size);
+  };
+  NodeBlocks nodes{graph.entries > 0 ? largest_block : 1, largest_node, graph, {}};
+  while (nodes.block_size > 1 && !fits(nodes.block_size)) --nodes.block_size;
+  while (nodes.block_size % nodes.size != 0) --nodes.size;
+  if (nodes.size == 1) return nodes;
 
-Pattern::Pattern(const Context& context, CompressedRows rows, InputMap input)
-    : context_(context), arrays_(std::move(rows)), input_(std::move(input)) {
-  marks_ = mark_rows(context, graph());
-}
-
-Graph Pattern::graph() const {
-  return {rows(), static_cast<Offset>(arrays_.indices.size()), arrays_.offsets.data(), arrays_.indices.data(),
-          marks_.data()};
-}
-
-int Pattern::block_size() const {
-  if (!block_size_) {
-    const unsigned excluded = sizes_that_lengths_exclude(context_, graph());
-    int size = graph().entries > 0 ? largest_block : 1;
-    while (size > 1 && ((excluded >> size & 1U) != 0 || rows() % size != 0 || columns() % size != 0 ||
-                        !has_blocks(context_, graph(), size)))
-      --size;
-    block_size_ = size;
-  }
-  return *block_size_;
-}
-
-int Pattern::node_size() const {
-  int size = largest_node;
-  while (block_size() % size != 0) --size;
-  return size;
-}
-
-Graph Pattern::node_graph() const {
-  if (node_size() == 1) return graph();
-  if (nodes_.offsets.empty()) {
-    GraphArrays nodes = condense(context_, graph(), node_size());
-    node_marks_ = mark_rows(context_, nodes.graph());
-    nodes_ = std::move(nodes);
-  }
-  Graph marked = nodes_.graph();
-  marked.marks = node_marks_.data();
-  return marked;
+  nodes.arrays = condense(context, graph, nodes.size);
+  nodes.arrays.marks = mark_rows(context, nodes.arrays.graph());
+  nodes.graph = nodes.arrays.graph();
+  return nodes;
 }
 
 }  // namespace kola::detail

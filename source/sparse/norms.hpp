@@ -1,35 +1,28 @@
+// Norms of a matrix of scalars. Both are collective.
 #pragma once
 
 #include "parallel/reductions.hpp"
-#include "sparse/rank_matrix.hpp"
+#include "sparse/block_matrix.hpp"
 
 namespace kola::detail {
 
 template <class Scalar>
-Norm sum_of_squares(const LocalMatrix<Scalar>& block) {
-  const Scalar* values = block.values().data();
+double frobenius_norm_of(const BlockMatrix<Scalar>& matrix) {
+  const Scalar* values = matrix.values.data();
   const auto add = KOLA_LAMBDA(Offset k, Norm & norm) { norm.add(widen(values[k])); };
-  return reduce_to_host<Norm>(block.context(), "kola::SparseMatrix::frobenius_norm", block.graph().entries, add);
+  return reduce_over_ranks<Norm>(matrix.context(), "kola::SparseMatrix::frobenius_norm", matrix.graph.entries, add)
+      .value();
 }
 
-/// Collective.
 template <class Scalar>
-double frobenius_norm_of(const RankMatrix<Scalar>& matrix) {
-  Norm norm = sum_of_squares(matrix.local);
-  if (matrix.coupling) norm.join(sum_of_squares(*matrix.coupling));
-  return join_across(matrix.range.communicator(), norm).value();
-}
-
-/// Collective.
-template <class Scalar>
-double largest_row_sum(const RankMatrix<Scalar>& matrix) {
-  const WholeRows<Scalar> rows = matrix.whole_rows();
-  const auto add = KOLA_LAMBDA(Offset row, Largest & largest) {
+double largest_row_sum(const BlockMatrix<Scalar>& matrix) {
+  const BlockRows<Scalar> rows = matrix.rows();
+  const auto add = KOLA_LAMBDA(Index row, Largest & largest) {
     double sum = 0;
-    rows.for_each_value(row, [&](const Scalar& value) { sum += magnitude(value); });
+    for (Offset k = rows.begin(row); k < rows.end(row); ++k) sum += magnitude(rows.values[k]);
     largest.add(sum);
   };
-  return reduce_over_ranks<Largest>(matrix.context(), "kola::SparseMatrix::row_sums", rows.local.rows, add).value;
+  return reduce_over_ranks<Largest>(matrix.context(), "kola::SparseMatrix::row_sums", rows.rows, add).value;
 }
 
 }  // namespace kola::detail

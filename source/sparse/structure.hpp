@@ -1,14 +1,16 @@
+// What a pattern of scalar entries is like over all ranks. Each function is collective.
 #pragma once
 
-#include "sparse/input/distribute.hpp"
+#include <kola/algebra/matrix_options.hpp>
+
+#include "sparse/block_pattern.hpp"
 
 namespace kola::detail {
 
-/// What a pattern is like over all ranks. Each function is collective.
-GlobalIndex count_entries(const Partition& range, const RankPattern& pattern);
-int common_block_size(const Partition& range, const RankPattern& pattern);
+GlobalIndex count_entries(const BlockPattern& pattern);
+int common_block_size(const BlockPattern& pattern);
 
 /// `upper` or `lower` if a square matrix has entries off the diagonal and all lie on that side.
-Triangle occupied_triangle(const Partition& range, const RankPattern& pattern);
+Triangle occupied_triangle(const BlockPattern& pattern);
 
 }  // namespace kola::detail

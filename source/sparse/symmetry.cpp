@@ -3,8 +3,9 @@
 #include <algorithm>
 
 #include "base/instantiate.hpp"
-#include "parallel/ghosts.hpp"
+#include "sparse/all_columns.hpp"
 #include "sparse/csr_blocks.hpp"
+#include "sparse/ghost_rows.hpp"
 
 namespace kola::detail {
 namespace {
@@ -17,24 +18,19 @@ KOKKOS_INLINE_FUNCTION bool differ(const Scalar& value, const Scalar& mirror, do
 
 /// √|aᵢᵢ|, with the row's largest entry in place of a zero.
 template <class Scalar>
-Array<double> find_roots(const RankMatrix<Scalar>& matrix, const Scalar* diagonal) {
-  const WholeRows<Scalar> rows = matrix.whole_rows();
-  Array<double> result(matrix.context(), rows.local.rows);
-  double* roots = result.data();
-  for_each(
-      matrix.context(), "kola::SparseMatrix::row_sizes", rows.local.rows, KOLA_LAMBDA(Offset row) {
-        double size = magnitude(diagonal[row]);
-        if (size == 0) rows.for_each_value(row, [&](const Scalar& value) { size = larger(size, magnitude(value)); });
-        roots[row] = std::sqrt(size);
+Array<double> find_roots(const BlockMatrix<Scalar>& matrix, const Scalar* diagonal) {
+  const BlockRows<Scalar> rows = matrix.rows();
+  return on_all_columns(
+      matrix, KOLA_LAMBDA(Index row) {
+        return std::sqrt(diagonal[row] != Scalar(0) ? magnitude(diagonal[row]) : rows.largest_in_row(row));
       });
-  return result;
 }
 
-struct MirrorFindings {
+struct MirrorSearch {
   First fault;
   Sums<std::int64_t> unmatched;  ///< Blocks above the diagonal, less those that were found from below.
 
-  KOKKOS_INLINE_FUNCTION void join(const MirrorFindings& other) {
+  KOKKOS_INLINE_FUNCTION void join(const MirrorSearch& other) {
     fault.join(other.fault);
     unmatched.join(other.unmatched);
   }
@@ -48,8 +44,9 @@ struct CompareMirrors {
   bool conjugates;
   bool looks_ahead;  ///< Only an unsymmetric pattern needs that.
 
-  KOKKOS_INLINE_FUNCTION void operator()(Index node, Offset block, MirrorFindings& found) const {
+  KOKKOS_INLINE_FUNCTION void operator()(Index node, Offset block, MirrorSearch& found) const {
     const Index other = blocks.nodes.columns[block];
+    if (other >= blocks.nodes.rows) return;
     found.unmatched[0] += other > node ? 1 : 0;
     if (other > node && !looks_ahead) return;
     const Offset mirror = other == node ? block : blocks.nodes.find(other, node);
@@ -68,75 +65,48 @@ struct CompareMirrors {
 };
 
 template <class Scalar>
-First compare_within(const LocalMatrix<Scalar>& matrix, const double* roots, bool conjugates) {
-  const Graph nodes = matrix.pattern().node_graph();
-  MirrorFindings found;
+First compare_within(const BlockMatrix<Scalar>& matrix, const double* roots, bool conjugates) {
+  const Graph nodes = matrix.nodes().graph;
+  MirrorSearch found;
   for (const bool looks_ahead : {false, true}) {
-    with_node_size(matrix.pattern().node_size(), [&](auto size) {
+    with_node_size(matrix.nodes().size, [&](auto size) {
       const CompareMirrors<Scalar, decltype(size)::value> compare{
-          {nodes, matrix.values().data()}, roots, conjugates, looks_ahead};
-      found = reduce_entries<MirrorFindings>(matrix.context(), "kola::SparseMatrix::is_symmetric", nodes, compare);
+          {nodes, matrix.values.data()}, roots, conjugates, looks_ahead};
+      found = reduce_entries<MirrorSearch>(matrix.context(), "kola::SparseMatrix::is_symmetric", nodes, compare);
     });
     if (found.unmatched[0] == 0) break;
   }
   return found.fault;
 }
 
-/// Each coupling entry goes to the owner of its column, who holds its mirror image if there is one.
+/// Compares the entries in the columns of ghosts with their mirror images in the ghosts' rows.
 template <class Scalar>
-FirstEntry compare_across(const RankMatrix<Scalar>& matrix, const Array<double>& device_roots, bool conjugates) {
-  struct Entry {
-    GlobalIndex row;
-    GlobalIndex column;
-    double root;
-    Scalar value;
+First compare_across(const BlockMatrix<Scalar>& matrix, const BlockRows<Scalar> ghost_rows, const double* roots,
+                     bool conjugates) {
+  const BlockRows<Scalar> rows = matrix.rows();
+  const auto compare = KOLA_LAMBDA(Index row, First & fault) {
+    for (Offset k = rows.first_from(row, rows.rows); k < rows.end(row); ++k) {
+      const Offset mirror = ghost_rows.find(rows.columns[k] - rows.rows, row);
+      const Scalar image = mirror >= 0 ? ghost_rows.values[mirror] : Scalar(0);
+      if (differ(rows.values[k], conjugates ? conjugate(image) : image, roots[row], roots[rows.columns[k]]))
+        fault.add(k);
+    }
   };
-  const Context& context = matrix.context();
-  const CouplingPattern& coupling = *matrix.pattern.coupling;
-  const std::vector<GlobalIndex>& ghosts = coupling.domain.ghost_indices();
-  const HostGraph graph = to_host(context, matrix.coupling->graph());
-  const std::vector<Scalar> values = download(context, matrix.coupling->values().data(), graph.columns.size());
-  const std::vector<double> roots = download(context, device_roots.data(), device_roots.size());
-  const GlobalIndex first = matrix.range.first_owned();
-
-  Mail<Entry> letters;
-  std::vector<Entry> own;  // by row, then column
-  for (std::size_t i = 0; i < coupling.rows.size(); ++i)
-    for (Offset k = graph.offsets[i]; k < graph.offsets[i + 1]; ++k) {
-      const Entry entry{first + coupling.rows[i], ghosts[graph.columns[k]], roots[coupling.rows[i]], values[k]};
-      letters[matrix.range.owner(entry.column)].push_back(entry);
-      own.push_back(entry);
-    }
-  FirstEntry fault;
-  for (const auto& [rank, entries] : deliver(context.communicator(), letters))
-    for (const Entry& entry : entries) {
-      const auto place = std::partition_point(own.begin(), own.end(), [&](const Entry& mirror) {
-        return std::pair(mirror.row, mirror.column) < std::pair(entry.column, entry.row);
-      });
-      const bool has_mirror = place != own.end() && place->row == entry.column && place->column == entry.row;
-      const Scalar mirror = has_mirror ? place->value : Scalar(0);
-      if (differ(entry.value, conjugates ? conjugate(mirror) : mirror, entry.root, roots[entry.column - first]))
-        fault.join({entry.row, entry.column});
-    }
-  return fault;
+  return reduce_to_host<First>(matrix.context(), "kola::SparseMatrix::is_symmetric_across", rows.rows, compare);
 }
 
 }  // namespace
 
 template <class Scalar>
-FirstEntry find_asymmetry(const RankMatrix<Scalar>& matrix, const Scalar* diagonal, bool conjugates) {
-  Array<double> roots;
-  FirstEntry fault;
-  collectively(matrix.range.communicator(), [&] {
-    roots = find_roots(matrix, diagonal);
-    const First within = compare_within(matrix.local, roots.data(), conjugates);
-    if (within.found()) fault = matrix.locate(matrix.local, within.index);
-  });
-  if (matrix.coupling) fault.join(compare_across(matrix, roots, conjugates));
-  return join_across(matrix.range.communicator(), fault);
+FirstEntry find_asymmetry(const BlockMatrix<Scalar>& matrix, const Scalar* diagonal, bool conjugates) {
+  const Array<double> roots = find_roots(matrix, diagonal);
+  First fault = made_collectively(matrix.ranks(), [&] { return compare_within(matrix, roots.data(), conjugates); });
+  if (const Route* halo = matrix.halo())
+    fault.join(compare_across(matrix, fetch_rows(matrix, *halo).rows(), roots.data(), conjugates));
+  return join_across(matrix.ranks(), fault.found() ? matrix.locate(fault.index) : FirstEntry());
 }
 
-#define KOLA_MAKE(Scalar) template FirstEntry find_asymmetry(const RankMatrix<Scalar>&, const Scalar*, bool);
+#define KOLA_MAKE(Scalar) template FirstEntry find_asymmetry(const BlockMatrix<Scalar>&, const Scalar*, bool);
 KOLA_FOR_EACH_SCALAR(KOLA_MAKE)
 #undef KOLA_MAKE
 

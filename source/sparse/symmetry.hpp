@@ -1,12 +1,12 @@
 #pragma once
 
-#include "sparse/rank_matrix.hpp"
+#include "sparse/block_matrix.hpp"
 
 namespace kola::detail {
 
 /// The first entry of a square matrix that differs from its mirror image by more than assembly rounding.
 /// Collective.
 template <class Scalar>
-FirstEntry find_asymmetry(const RankMatrix<Scalar>& matrix, const Scalar* diagonal, bool conjugates);
+FirstEntry find_asymmetry(const BlockMatrix<Scalar>& matrix, const Scalar* diagonal, bool conjugates);
 
 }  // namespace kola::detail

@@ -2,7 +2,7 @@
 
 #include <complex>
 
-#include "sparse/local_matrix.hpp"
+#include "sparse/block_matrix.hpp"
 
 namespace kola::detail {
 
@@ -18,9 +18,9 @@ std::vector<HostScalar<Scalar>> to_host(const Context& context, const Scalar* va
 }
 
 template <class Scalar>
-HostRows<HostScalar<Scalar>> to_host(const LocalMatrix<Scalar>& matrix) {
-  return {to_host(matrix.context(), matrix.graph()),
-          to_host<Scalar>(matrix.context(), matrix.values().data(), matrix.values().size())};
+HostRows<HostScalar<Scalar>> to_host(const BlockMatrix<Scalar>& matrix) {
+  return {to_host(matrix.context(), matrix.graph),
+          to_host<Scalar>(matrix.context(), matrix.values.data(), matrix.values.size())};
 }
 
 }  // namespace kola::detail

@@ -19,7 +19,7 @@ std::vector<int> iterations_with(Symptom symptom, const std::function<double(int
   for (int iteration = 1; iteration <= 10000; ++iteration) {
     detector.record(iteration, norm_at(iteration));
     if (detector.symptom() == symptom) found.push_back(iteration);
-    if (detector.symptom() != Symptom::none) watch.dismiss_symptom();
+    if (detector.symptom() != Symptom::none) detector.dismiss_symptom();
   }
   return found;
 }

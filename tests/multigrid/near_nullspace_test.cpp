@@ -8,7 +8,7 @@ namespace {
 
 /// The vectors that the matrix holds, as columns.
 HostMatrix modes_held_by(const SparseMatrix<double>& matrix) {
-  const auto& modes = *matrix.storage()->near_nullspace();
+  const auto& modes = *matrix.storage()->hints().near_nullspace;
   return from_dense_values(static_cast<int>(matrix.m()), modes.count,
                            numbers(detail::download(matrix.context(), modes.values.data(), modes.values.size())));
 }

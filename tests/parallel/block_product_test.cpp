@@ -1,4 +1,4 @@
-// Multigrid's products and transposes across ranks, against Eigen. Small integers make them exact.
+// The operations of block matrices across ranks, against Eigen. Small integers make them exact.
 #include "parallel/sharing.hpp"
 #include "support/block_matrices.hpp"
 
@@ -50,6 +50,19 @@ TYPED_TEST(SharedBlockProducts, AreRightIfARankHasNoNeighbours) {
   };
   this->expect_products(cut_off_first_rank(scattered(24, 24, 6)), cut_off_first_rank(scattered(24, 12, 4)), sharing,
                         sharing);
+}
+
+TYPED_TEST(SharedBlockProducts, SumsJoinTheGhostsOfBothTerms) {
+  for_each_sharing([](const Sharing& sharing) {
+    expect_sums<TypeParam>(scattered(19, 23, 2), scattered(19, 23, 3), sharing.partition(19), sharing.partition(23));
+  });
+}
+
+TYPED_TEST(SharedBlockProducts, SubmatricesNumberTheirGhostsAnew) {
+  for_each_sharing([](const Sharing& sharing) {
+    for (const int period : {3, 20})
+      expect_submatrices<TypeParam>(scattered(41, 41, 6), periodic_marks(41, period), sharing.partition(41));
+  });
 }
 
 }  // namespace

@@ -26,9 +26,9 @@ TEST(SharedHardSystems, LoseTheirSecondFieldOnlyIfNoRankNamesARow) {
   for_each_sharing([&](const Sharing& sharing) {
     auto matrix = shared_matrix(sharing, A);
     matrix.set_second_field(std::vector<int>(sharing.owns(0, A.m) ? 1 : 0));
-    EXPECT_TRUE(matrix.storage()->second_field() != nullptr);
+    EXPECT_TRUE(matrix.storage()->hints().second_field != nullptr);
     matrix.set_second_field({});
-    EXPECT_TRUE(matrix.storage()->second_field() == nullptr);
+    EXPECT_TRUE(matrix.storage()->hints().second_field == nullptr);
   });
 }
 

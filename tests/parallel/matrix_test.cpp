@@ -33,14 +33,14 @@ LocalRows numbered_locally(const Sharing& sharing, const HostMatrix& A, bool wit
       entries.push_back({place(entry.row), place(entry.column), entry.value});
   }
   const int known = static_cast<int>(unknowns.size());
-  return {unknowns, untidy_rows({with_ghost_rows ? known : sharing.count(A.m), known, entries})};
+  return {unknowns, unsorted_rows({with_ghost_rows ? known : sharing.count(A.m), known, entries})};
 }
 
 template <class Scalar>
 class SharedMatrices : public testing::Test {
  protected:
   /// Unsorted, with duplicates. Seeds change the values only.
-  static HostMatrix untidy(int m, int n, unsigned seed = 1) {
+  static HostMatrix unsorted(int m, int n, unsigned seed = 1) {
     return with_integers(scattered(m, n, 6), field_of<Scalar>, seed);
   }
 
@@ -48,9 +48,9 @@ class SharedMatrices : public testing::Test {
 };
 TYPED_TEST_SUITE(SharedMatrices, RealAndComplex);
 
-TYPED_TEST(SharedMatrices, TakeUntidyRowsAndNewValuesInTheirOrder) {
-  const HostMatrix A = this->untidy(29, 29);
-  const HostMatrix B = this->untidy(29, 29, 2);
+TYPED_TEST(SharedMatrices, TakeUnsortedRowsAndNewValuesInTheirOrder) {
+  const HostMatrix A = this->unsorted(29, 29);
+  const HostMatrix B = this->unsorted(29, 29, 2);
   for_each_sharing([&](const Sharing& sharing) {
     auto matrix = shared_matrix<TypeParam>(sharing, A);
     expect_acts_as(matrix, A);
@@ -59,13 +59,13 @@ TYPED_TEST(SharedMatrices, TakeUntidyRowsAndNewValuesInTheirOrder) {
   });
 }
 
-TYPED_TEST(SharedMatrices, TakeRowsThatAreTidyOnAllRanksOrOnSome) {
-  const HostMatrix A = this->untidy(29, 23);
-  const HostMatrix B = this->untidy(29, 23, 2);
+TYPED_TEST(SharedMatrices, TakeRowsThatAreSortedOnAllRanksOrOnSome) {
+  const HostMatrix A = this->unsorted(29, 23);
+  const HostMatrix B = this->unsorted(29, 23, 2);
   for_each_sharing([&](const Sharing& sharing) {
-    for (const bool is_tidy : {true, sharing.first(A.m) > 0}) {
+    for (const bool is_sorted : {true, sharing.first(A.m) > 0}) {
       const auto rows_of = [&](const HostMatrix& whole) {
-        return is_tidy ? compress(own_entries(sharing, whole)) : own_rows(sharing, whole);
+        return is_sorted ? compress(own_entries(sharing, whole)) : own_rows(sharing, whole);
       };
       const Compressed rows = rows_of(A);
       SparseMatrix<TypeParam> matrix(sharing.partition(A.m), sharing.partition(A.n), rows.offsets, rows.columns,
@@ -92,8 +92,8 @@ TYPED_TEST(SharedMatrices, MirrorATriangleAcrossRanks) {
 
 TYPED_TEST(SharedMatrices, FollowWritesToWrappedValues) {
   const Sharing even = even_sharing();
-  const HostMatrix A = this->untidy(29, 22);
-  const HostMatrix B = this->untidy(29, 22, 2);
+  const HostMatrix A = this->unsorted(29, 22);
+  const HostMatrix B = this->unsorted(29, 22, 2);
   const Compressed rows = own_rows(even, A);
   const auto offsets = device_view(std::vector<Offset>(rows.offsets.begin(), rows.offsets.end()));
   const auto values = device_view(scalars<TypeParam>(rows.values));
@@ -132,8 +132,8 @@ TYPED_TEST(SharedMatrices, TakeEntriesFromAnyRankAndNewValuesInTheirOrder) {
 }
 
 TYPED_TEST(SharedMatrices, TakeACodesOwnNumberingAndNewValuesInItsOrder) {
-  const HostMatrix A = this->untidy(29, 29);
-  const HostMatrix B = this->untidy(29, 29, 2);
+  const HostMatrix A = this->unsorted(29, 29);
+  const HostMatrix B = this->unsorted(29, 29, 2);
   for_each_sharing([&](const Sharing& sharing) {
     for (const bool with_ghost_rows : {false, true}) {
       const auto [unknowns, rows] = numbered_locally(sharing, A, with_ghost_rows);
@@ -147,9 +147,24 @@ TYPED_TEST(SharedMatrices, TakeACodesOwnNumberingAndNewValuesInItsOrder) {
   });
 }
 
+TYPED_TEST(SharedMatrices, TakeAWriteToTheValuesOfTheOwnedColumns) {
+  const HostMatrix A = this->unsorted(29, 29);
+  for_each_sharing([&](const Sharing& sharing) {
+    auto matrix = shared_matrix<TypeParam>(sharing, A);
+    expect_acts_as(matrix, A);
+    const View<TypeParam> values = matrix.values();
+    Kokkos::deep_copy(values, device_view(scalars<TypeParam>(scaled(numbers(host_copy(values)), 2))));
+    matrix.values_changed();
+    HostMatrix expected = A;
+    for (Entry& entry : expected.entries)
+      if (sharing.owner(entry.row, A.m) == sharing.owner(entry.column, A.n)) entry.value *= 2;
+    expect_acts_as(matrix, expected);
+  });
+}
+
 TYPED_TEST(SharedMatrices, MapBetweenDifferentPartitions) {
   for_each_sharing([&](const Sharing& sharing) {
-    for (const HostMatrix& A : {this->untidy(31, 17), this->untidy(17, 31), this->untidy(20, 20)}) {
+    for (const HostMatrix& A : {this->unsorted(31, 17), this->unsorted(17, 31), this->unsorted(20, 20)}) {
       const Partition range = sharing.partition(A.m);
       const Partition domain = uneven_sharing(sharing.context).partition(A.n);
       const Compressed rows = own_rows(sharing, A);
@@ -179,7 +194,7 @@ TYPED_TEST(SharedMatrices, MultiplyWithADenseRowOrWithoutNeighbours) {
 }
 
 TYPED_TEST(SharedMatrices, AddProductsAndFormResidualsAndNorms) {
-  const HostMatrix A = this->untidy(29, 29);
+  const HostMatrix A = this->unsorted(29, 29);
   const Numbers x = integers(29, field_of<TypeParam>, 3);
   const Numbers b = integers(29, field_of<TypeParam>, 4);
   const Numbers Ax = multiply(A, x);
@@ -217,8 +232,8 @@ TYPED_TEST(SharedMatrices, FindAsymmetryThatLiesOnlyBetweenRanks) {
 }
 
 TYPED_TEST(SharedMatrices, ScaleAndReinitApartFromTheirCopies) {
-  const HostMatrix A = this->untidy(29, 29);
-  const HostMatrix B = this->untidy(12, 35);
+  const HostMatrix A = this->unsorted(29, 29);
+  const HostMatrix B = this->unsorted(12, 35);
   for_each_sharing([&](const Sharing& sharing) {
     auto matrix = shared_matrix<TypeParam>(sharing, A);
     SparseMatrix<TypeParam> copy = matrix;

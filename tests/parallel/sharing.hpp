@@ -102,7 +102,7 @@ void for_each_sharing(const Check& check) {
 }
 
 /// Compressed rows that keep the order and the duplicates of the entries.
-inline Compressed untidy_rows(HostMatrix A) {
+inline Compressed unsorted_rows(HostMatrix A) {
   std::stable_sort(A.entries.begin(), A.entries.end(), [](const Entry& a, const Entry& b) { return a.row < b.row; });
   Compressed rows = {std::vector<int>(A.m + 1), {}, {}};
   for (const Entry& entry : A.entries) {
@@ -124,7 +124,9 @@ inline HostMatrix own_entries(const Sharing& sharing, const HostMatrix& A) {
   return own;
 }
 
-inline Compressed own_rows(const Sharing& sharing, const HostMatrix& A) { return untidy_rows(own_entries(sharing, A)); }
+inline Compressed own_rows(const Sharing& sharing, const HostMatrix& A) {
+  return unsorted_rows(own_entries(sharing, A));
+}
 
 template <class Scalar = double>
 SparseMatrix<Scalar> shared_matrix(const Sharing& sharing, const HostMatrix& A, Triangle triangle = Triangle::general) {

@@ -1,10 +1,13 @@
-// Takes the host's models to the matrices inside a multigrid hierarchy and back, on any number of ranks.
+// Takes the host's models to block matrices and back, on any number of ranks.
 #pragma once
 
 #include <algorithm>
 #include <map>
 
-#include "sparse/spgemm/multiply.hpp"
+#include "sparse/spgemm/galerkin.hpp"
+#include "sparse/submatrix.hpp"
+#include "sparse/sum.hpp"
+#include "sparse/transpose.hpp"
 #include "support/on_device.hpp"
 
 namespace kola::test {
@@ -112,7 +115,60 @@ detail::BlockMatrix<Value> block_adjoint(const detail::BlockMatrix<Value>& matri
 /// PᴴAP, by the steps that a hierarchy takes.
 template <class Value>
 detail::BlockMatrix<Value> galerkin_product(const detail::BlockMatrix<Value>& A, const detail::BlockMatrix<Value>& P) {
-  return block_product(block_adjoint(P), block_product(A, P, {nullptr, 0, true}, detail::RowOrder::any));
+  detail::BlockMatrix<Value> coarse(A.context());
+  detail::GalerkinProduct<Value>(A.context()).compute(coarse, block_adjoint(P), A, P);
+  return coarse;
+}
+
+/// Checks 2A − 3B for blocks of two shapes, and then again in place for new values.
+template <class Value>
+void expect_sums(const HostMatrix& first, const HostMatrix& second, const Partition& range, const Partition& domain) {
+  for (const int height : {1, 3}) {
+    const int width = height == 1 ? 1 : 2;
+    detail::BlockMatrix<Value> sum(range.context());
+    for (const unsigned seed : {1U, 2U}) {
+      const HostMatrix A = integer_blocks(first, height, width, field_of<Value>, seed);
+      const HostMatrix B = integer_blocks(second, height, width, field_of<Value>, seed + 2);
+      detail::add(sum, 2, block_matrix<Value>(A, height, width, range, domain), -3,
+                  block_matrix<Value>(B, height, width, range, domain));
+      HostMatrix expected = scaled(A, 2);
+      for (const Entry& entry : scaled(B, -3).entries) expected.entries.push_back(entry);
+      EXPECT_TRUE(holds_rows_of(sum, expected)) << "height " << height << ", seed " << seed;
+    }
+  }
+}
+
+/// Checks the four blocks that these marks cut a square matrix into, and then again in place for new values.
+template <class Value>
+void expect_submatrices(const HostMatrix& shape, const std::vector<std::uint8_t>& marks, const Partition& rows) {
+  std::vector<int> places(marks.size());
+  int sizes[2] = {};
+  for (std::size_t i = 0; i < marks.size(); ++i) places[i] = sizes[marks[i]]++;
+  const auto first = marks.begin() + rows.first_owned();
+  const auto own = detail::upload(rows.context(), std::vector<std::uint8_t>(first, first + rows.locally_owned_size()));
+  const detail::Subset subsets[] = {detail::Subset::marked(rows, own.data(), 0),
+                                    detail::Subset::marked(rows, own.data(), 1)};
+  for (int block = 0; block < 4; ++block) {
+    const int down = block / 2;
+    const int across = block % 2;
+    detail::BlockMatrix<Value> part(rows.context());
+    for (const unsigned seed : {1U, 2U}) {
+      const HostMatrix A = with_integers(shape, field_of<Value>, seed);
+      detail::extract_submatrix(part, block_matrix<Value>(A, 1, 1, rows, rows), subsets[down], subsets[across]);
+      HostMatrix expected{sizes[down], sizes[across], {}};
+      for (const Entry& entry : A.entries)
+        if (marks[entry.row] == down && marks[entry.column] == across)
+          expected.entries.push_back({places[entry.row], places[entry.column], entry.value});
+      EXPECT_TRUE(holds_rows_of(part, expected)) << "block " << block << ", seed " << seed;
+    }
+  }
+}
+
+/// 1 for every `period`-th of `size` rows.
+inline std::vector<std::uint8_t> periodic_marks(int size, int period) {
+  std::vector<std::uint8_t> marks(size);
+  for (int i = period - 1; i < size; i += period) marks[i] = 1;
+  return marks;
 }
 
 }  // namespace kola::test

@@ -9,7 +9,7 @@ namespace kola {
 
 namespace detail {
 template <class Scalar>
-class Action;
+class Operator;
 }
 
 /// A linear map between vectors: a matrix, a preconditioner, a solver or a caller's function.
@@ -58,15 +58,15 @@ class LinearOperator {
 
   /// @cond INTERNAL
   /// For Kola's own sources. `action` throws UsageError if the operator is empty.
-  explicit LinearOperator(std::shared_ptr<detail::Action<Scalar>> action) : action_(std::move(action)) {}
-  detail::Action<Scalar>& action() const;
+  explicit LinearOperator(std::shared_ptr<detail::Operator<Scalar>> action) : action_(std::move(action)) {}
+  detail::Operator<Scalar>& action() const;
   /// @endcond
 
  protected:
   LinearOperator() = default;
 
  private:
-  std::shared_ptr<detail::Action<Scalar>> action_;
+  std::shared_ptr<detail::Operator<Scalar>> action_;
 };
 
 }  // namespace kola

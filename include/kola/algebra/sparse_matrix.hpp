@@ -59,7 +59,7 @@ class SparseMatrix : public LinearOperator<Scalar> {
                                            InputValues<Scalar> values);
 
   /// Aliases the caller's compressed rows. After writing to `values`, call values_changed(). Rows that are
-  /// unsorted, hold duplicates or form one triangle, and those of several ranks, are also kept in a tidy copy.
+  /// unsorted, hold duplicates or form one triangle, and those of several ranks, are also kept in a sorted copy.
   template <class Offsets, class Columns, class Values>
   static SparseMatrix wrap(GlobalIndex m, GlobalIndex n, const Offsets& offsets, const Columns& columns,
                            const Values& values, Triangle triangle = Triangle::general, const Context& context = {}) {

@@ -34,7 +34,7 @@ class PreconditionSchur : public Preconditioner<Scalar> {
   }
 
  private:
-  explicit PreconditionSchur(std::shared_ptr<detail::Action<Scalar>> action)
+  explicit PreconditionSchur(std::shared_ptr<detail::Operator<Scalar>> action)
       : Preconditioner<Scalar>(std::move(action)) {}
 };
 

@@ -13,7 +13,16 @@
 namespace kola {
 
 enum class SolverKind { automatic, cg, gmres, fgmres, bicgstab, minres, direct };
-enum class PreconditionerKind { automatic, none, jacobi, chebyshev, ic, ilu, ilut, amg, schur };
+enum class PreconditionerKind { automatic, none, jacobi, chebyshev, ic, ilu, ilut, amg, schur, lu };
+
+/// The inner methods of composite preconditioners. One that is named takes its own members of Options, and none may
+/// contain itself.
+struct InnerPreconditioners {
+  PreconditionerKind chebyshev = PreconditionerKind::automatic;        ///< `automatic` is Jacobi.
+  PreconditionerKind schur_first = PreconditionerKind::automatic;      ///< Of the first field: multigrid.
+  PreconditionerKind schur_mass = PreconditionerKind::automatic;       ///< Of the complement's mass term: IC or ILU.
+  PreconditionerKind schur_laplacian = PreconditionerKind::automatic;  ///< Of its Laplacian term: multigrid.
+};
 
 /// All that Solver can be told. Set members directly, or by the keys of option_table().
 struct Options {
@@ -50,6 +59,8 @@ struct Options {
 
   /// If set, Solver passes it to the matrix's set_backend.
   std::optional<Backend> matrix_backend;
+
+  InnerPreconditioners inner = {};
 
   /// Sets one option from text, as in `set("ic.ordering", "natural")`.
   /// @throws OptionError, which suggests the nearest key or lists the valid values.

@@ -4,6 +4,7 @@
 
 #include "base/instantiate.hpp"
 #include "multigrid/coarsening/transfer.hpp"
+#include "sparse/all_columns.hpp"
 
 namespace kola::detail {
 namespace {
@@ -25,9 +26,9 @@ Partition merge_shares(const Partition& nodes, int runs) {
 }
 
 template <class Value>
-class Gathering final : public Transfer<Value> {
+class Agglomeration final : public Transfer<Value> {
  public:
-  Gathering(const BlockMatrix<Value>& matrix, const Modes<Wide<Value>>& modes, int ranks)
+  Agglomeration(const BlockMatrix<Value>& matrix, const Modes<Wide<Value>>& modes, int ranks)
       : Transfer<Value>(matrix.context()) {
     this->coarse_nodes = merge_shares(matrix.range, ranks);
     if (modes.count == 0) return;
@@ -68,12 +69,12 @@ class Gathering final : public Transfer<Value> {
 }  // namespace
 
 template <class Value>
-OwnedTransfer<Value> make_gathering(const BlockMatrix<Value>& matrix, const Modes<Wide<Value>>& modes, int ranks) {
-  return std::make_unique<Gathering<Value>>(matrix, modes, ranks);
+OwnedTransfer<Value> make_agglomeration(const BlockMatrix<Value>& matrix, const Modes<Wide<Value>>& modes, int ranks) {
+  return std::make_unique<Agglomeration<Value>>(matrix, modes, ranks);
 }
 
 #define KOLA_MAKE(Value) \
-  template OwnedTransfer<Value> make_gathering(const BlockMatrix<Value>&, const Modes<Wide<Value>>&, int);
+  template OwnedTransfer<Value> make_agglomeration(const BlockMatrix<Value>&, const Modes<Wide<Value>>&, int);
 KOLA_FOR_EACH_STORED(KOLA_MAKE)
 #undef KOLA_MAKE
 

@@ -9,6 +9,8 @@
 #include "multigrid/coarsening/pmis.hpp"
 #include "multigrid/coarsening/transfer.hpp"
 #include "multigrid/coarsening/truncate.hpp"
+#include "sparse/all_columns.hpp"
+#include "sparse/ghost_rows.hpp"
 #include "sparse/spgemm/multiply.hpp"
 
 namespace kola::detail {
@@ -17,7 +19,6 @@ namespace {
 template <class Value>
 struct WeighNeighbours {
   BlockRows<Value> matrix;  ///< With the rows of the ghosts.
-  Index owned;
   const std::uint8_t* marks;
   const Index* points;
   const Value* sums;
@@ -30,7 +31,7 @@ struct WeighNeighbours {
       const Index k = matrix.columns[entry];
       const Value value = matrix.values[entry];
       if ((marks[entry] & Mark::extended) == 0) {
-        diagonal += (marks[entry] & Mark::settled) == 0 ? value : Value(0);
+        diagonal += (marks[entry] & Mark::isolated) == 0 ? value : Value(0);
       } else if (sums[k] == Value(0)) {
         diagonal += value;
         weights[entry] = 0;
@@ -48,8 +49,7 @@ struct WeighNeighbours {
   }
 
   KOLA_DEVICE Value entry_towards(Index k, Index i) const {
-    Offset entry = k < owned ? matrix.find(k, i) : -1;
-    for (Offset l = matrix.begin(k); k >= owned && l < matrix.end(k); ++l) entry = matrix.columns[l] == i ? l : entry;
+    const Offset entry = matrix.find(k, i);
     const Value value = entry >= 0 ? matrix.values[entry] : Value(0);
     return real_part(inner(sums[k], value)) > 0 ? value : Value(0);
   }
@@ -85,7 +85,7 @@ class ClassicalTransfer final : public Transfer<Value> {
     extended_.release_entries();
   }
 
-  void thin_out(const BlockPattern& /*matrix*/) override { most_entries_ = 1; }
+  void use_piecewise_constants(const BlockPattern& /*matrix*/) override { most_entries_ = 1; }
 
   std::size_t bytes() const override {
     return marks_.size() + points_.size() * sizeof(Index) + injection_.bytes() + direct_.bytes() + extended_.bytes();
@@ -138,9 +138,8 @@ class ClassicalTransfer final : public Transfer<Value> {
 
     const GhostedRows<Value> all(matrix, matrix);
     auto weights = made_collectively(matrix.ranks(), [&] { return Array<Value>(context, matrix.graph.entries); });
-    for_each_team(
-        context, "kola::AMG::weigh_neighbours", direct.rows, lanes_for(matrix.mean_length() / 2),
-        WeighNeighbours<Value>{all->rows(), direct.rows, marks_.data(), points_.data(), sums, weights.data()});
+    for_each_team(context, "kola::AMG::weigh_neighbours", direct.rows, lanes_for(matrix.mean_length() / 2),
+                  WeighNeighbours<Value>{all->rows(), marks_.data(), points_.data(), sums, weights.data()});
     return weights;
   }
 

@@ -3,6 +3,7 @@
 #include "multigrid/coarsening/pmis.hpp"
 
 #include "parallel/reductions.hpp"
+#include "sparse/all_columns.hpp"
 
 namespace kola::detail {
 namespace {

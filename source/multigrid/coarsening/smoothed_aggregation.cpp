@@ -5,6 +5,7 @@
 // aggregate instead, so that P Bc = (I − ω D⁻¹A) B still holds. For one constant mode, that is lumping.
 #include "base/instantiate.hpp"
 #include "multigrid/coarsening/tentative.hpp"
+#include "sparse/all_columns.hpp"
 #include "sparse/spgemm/multiply.hpp"
 
 namespace kola::detail {
@@ -79,7 +80,7 @@ class SmoothedAggregation final : public Transfer<Value> {
     Strength<Value> strength = Strength<Value>::of(matrix, diagonal, rule);
     marks_ = std::move(strength.marks);
     modes_ = with_ghost_values(matrix, modes.values.data(), matrix.height * modes.count);
-    clear_settled_modes(strength.weights, modes.count);
+    clear_isolated_modes(strength.weights, modes.count);
     collectively(matrix.ranks(),
                  [&] { aggregates_ = aggregate(matrix.context(), strength.graph.graph(), matrix.all_columns()); });
     strength = {};
@@ -106,11 +107,11 @@ class SmoothedAggregation final : public Transfer<Value> {
     });
   }
 
-  void thin_out(const BlockPattern& matrix) override {
+  void use_piecewise_constants(const BlockPattern& matrix) override {
     const Graph graph = matrix.graph;
     std::uint8_t* marks = marks_.data();
     for_each_entry(
-        matrix.context(), "kola::AMG::thin_out", graph,
+        matrix.context(), "kola::AMG::use_piecewise_constants", graph,
         KOLA_LAMBDA(Index node, Offset k) { marks[k] = graph.columns[k] == node ? Mark::smoothing : 0; });
   }
 
@@ -143,11 +144,11 @@ class SmoothedAggregation final : public Transfer<Value> {
   }
 
   /// The error is zero where smoothing solves exactly, and so must the modes be.
-  void clear_settled_modes(const Array<RealOf<Value>>& weight_array, int count) {
+  void clear_isolated_modes(const Array<RealOf<Value>>& weight_array, int count) {
     const RealOf<Value>* weights = weight_array.data();
     Number* modes = modes_.data();
     for_each(
-        tentative_.context(), "kola::AMG::clear_settled_modes", static_cast<Offset>(weight_array.size()),
+        tentative_.context(), "kola::AMG::clear_isolated_modes", static_cast<Offset>(weight_array.size()),
         KOLA_LAMBDA(Offset row) {
           for (int c = 0; c < count && weights[row] == 0; ++c) modes[static_cast<std::size_t>(row) * count + c] = 0;
         });

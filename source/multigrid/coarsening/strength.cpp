@@ -1,6 +1,11 @@
+// Strength of connection (Ruge and Stüben, Algebraic multigrid, 1987). With the diagonal made positive, i depends
+// strongly on j if
+//
+//   −aᵢⱼ ≥ θ maxₖ (−aᵢₖ),   k ≠ i.
 #include "multigrid/coarsening/strength.hpp"
 
 #include "base/instantiate.hpp"
+#include "sparse/all_columns.hpp"
 
 namespace kola::detail {
 namespace {
@@ -9,9 +14,13 @@ namespace {
 constexpr double long_row_entries = 200;
 constexpr double long_row_over_mean = 20;
 
-/// Stretched elements couple their weak directions by pulls and pushes that nearly cancel. So on the mesh itself, a
-/// strong pull must also outdo the row's pushes, or else reach this share of the largest pull.
-constexpr double most_to_outdo = 0.55;
+/// Stretched elements couple their weak directions by negative and positive entries that nearly cancel. So on the
+/// finest level, a negative coupling is strong only if it also reaches the row's largest positive one, or this share of
+/// the largest negative one.
+constexpr double cap_on_positive = 0.55;
+
+/// Below this share of a row's largest coupling, its negative ones are negligible, and magnitudes count.
+constexpr double least_negative_share = 0.1;
 
 /// An entry smooths the interpolation if it passes this share of the largest in its row.
 constexpr double smoothing_share = 0.1;
@@ -37,18 +46,18 @@ Array<RealOf<Value>> find_weights(const BlockMatrix<Value>& matrix, const Diagon
   Real* weights = result.data();
   const double longest = larger(long_row_entries, long_row_over_mean * matrix.mean_length());
   for_each(
-      matrix.context(), "kola::AMG::settle", count, KOLA_LAMBDA(Index row) {
+      matrix.context(), "kola::AMG::find_isolated", count, KOLA_LAMBDA(Index row) {
         const Index node = row / rows.height;
-        bool is_settled = roots[row] == 0 || static_cast<double>(rows.length(node)) > longest;
-        if (!is_settled && norms[row] <= (1 + negligible_coupling) * magnitude(entries[row])) {
+        bool is_isolated = roots[row] == 0 || static_cast<double>(rows.length(node)) > longest;
+        if (!is_isolated && norms[row] <= (1 + negligible_coupling) * magnitude(entries[row])) {
           const Value* values = rows.row(node, row % rows.height);
           double sum = 0;
           for (Offset k = 0; k < rows.length(node) * rows.width; ++k)
             sum += magnitude(values[k]) *
                    roots[rows.columns[rows.begin(node) + k / rows.width] * rows.width + k % rows.width];
-          is_settled = sum * roots[row] <= 1 + negligible_coupling;
+          is_isolated = sum * roots[row] <= 1 + negligible_coupling;
         }
-        weights[row] = is_settled ? 0 : scaled ? roots[row] : 1;
+        weights[row] = is_isolated ? 0 : scaled ? roots[row] : 1;
       });
   update_ghosts(matrix, weights, rows.width);
   return result;
@@ -57,13 +66,13 @@ Array<RealOf<Value>> find_weights(const BlockMatrix<Value>& matrix, const Diagon
 /// Of one entry, or the largest of each in a row.
 template <class Real>
 struct Connection {
-  Real pull = 0;  ///< Against the diagonal's sign.
-  Real push = 0;  ///< With it.
+  Real negative = 0;  ///< The part of the sign opposite to the diagonal's.
+  Real positive = 0;
   Real size = 0;
 
   KOKKOS_INLINE_FUNCTION void join(const Connection& other) {
-    pull = larger(pull, other.pull);
-    push = larger(push, other.push);
+    negative = larger(negative, other.negative);
+    positive = larger(positive, other.positive);
     size = larger(size, other.size);
   }
 };
@@ -77,55 +86,55 @@ struct MarkRow {
   const Real* weights;
   int components;
   Real threshold;
-  Real push_limit;
+  Real positive_cap;
   std::uint8_t* marks;
   Offset* counts;
 
   /// What multiplies each entry in scalar row `row`: its weight, and what makes its diagonal positive.
-  KOLA_DEVICE Value lead(Index row) const { return conjugate(phase(diagonal[row])) * weights[row]; }
+  KOLA_DEVICE Value row_factor(Index row) const { return conjugate(phase(diagonal[row])) * weights[row]; }
 
-  /// `first_lead` is that of the node's first row.
-  KOLA_DEVICE Connection<Real> connection(Index node, Value first_lead, Offset entry) const {
+  /// `first_factor` is that of the node's first row.
+  KOLA_DEVICE Connection<Real> connection(Index node, Value first_factor, Offset entry) const {
     const int size = is_scalar ? 1 : rows.height;
     const Index other = rows.columns[entry];
     const Real is_off_diagonal = other != node ? 1 : 0;
     Connection<Real> found;
     for (int a = 0; a < (is_scalar ? 1 : components); ++a) {
       const Value value = is_scalar ? rows.values[entry] : rows.row(node, a)[(entry - rows.begin(node)) * size + a];
-      const Value weighed =
-          value * (a == 0 ? first_lead : lead(node * size + a)) * (weights[other * size + a] * is_off_diagonal);
-      found.pull -= static_cast<Real>(real_part(weighed));
-      found.size += static_cast<Real>(magnitude(weighed));
+      const Value weighted =
+          value * (a == 0 ? first_factor : row_factor(node * size + a)) * (weights[other * size + a] * is_off_diagonal);
+      found.negative -= static_cast<Real>(real_part(weighted));
+      found.size += static_cast<Real>(magnitude(weighted));
     }
-    found.push = -found.pull;
+    found.positive = -found.negative;
     return found;
   }
 
-  // The marks come of arithmetic, as a CPU could not predict branches on them.
+  // The marks are computed without branches, which a CPU could not predict.
   KOLA_DEVICE void operator()(const Team& team, Index node) const {
-    constexpr Real pull_to_speak_of = 0.1;
-    const Value first_lead = lead(is_scalar ? node : node * rows.height);
+    const Value first_factor = row_factor(is_scalar ? node : node * rows.height);
     const Offset begin = rows.begin(node) + team.lane;
     const Offset end = rows.end(node);
-    Connection<Real> best;
-    for (Offset k = begin; k < end; k += team.size) best.join(connection(node, first_lead, k));
-    best = team.join(best);
-    const bool by_sign = best.pull >= pull_to_speak_of * best.size;
+    Connection<Real> largest;
+    for (Offset k = begin; k < end; k += team.size) largest.join(connection(node, first_factor, k));
+    largest = team.join(largest);
+    const bool by_sign = largest.negative >= static_cast<Real>(least_negative_share) * largest.size;
     const bool smooths_by_sign = is_scalar && by_sign;
     const Real least_strong =
-        by_sign ? larger(threshold * best.pull, smaller(best.push, push_limit * best.pull)) : threshold * best.size;
-    const double least_smoothing = smoothing_share * (smooths_by_sign ? best.pull : best.size);
+        by_sign ? larger(threshold * largest.negative, smaller(largest.positive, positive_cap * largest.negative))
+                : threshold * largest.size;
+    const double least_smoothing = smoothing_share * (smooths_by_sign ? largest.negative : largest.size);
 
     int count = 0;
     for (Offset k = begin; k < end; k += team.size) {
       const Index other = rows.columns[k];
-      const Connection<Real> found = connection(node, first_lead, k);
-      const Real value = by_sign ? found.pull : found.size;
+      const Connection<Real> found = connection(node, first_factor, k);
+      const Real value = by_sign ? found.negative : found.size;
       const unsigned is_strong = bit(value > 0) & bit(value >= least_strong);
       const unsigned smooths =
-          is_strong | bit(other == node) | bit((smooths_by_sign ? found.pull : found.size) > least_smoothing);
-      const unsigned is_settled = is_scalar ? bit(weights[other] == 0) : 0;
-      marks[k] = is_strong * Mark::strong | smooths * Mark::smoothing | is_settled * Mark::settled;
+          is_strong | bit(other == node) | bit((smooths_by_sign ? found.negative : found.size) > least_smoothing);
+      const unsigned is_isolated = is_scalar ? bit(weights[other] == 0) : 0;
+      marks[k] = is_strong * Mark::strong | smooths * Mark::smoothing | is_isolated * Mark::isolated;
       count += static_cast<int>(is_strong);
     }
     count = team.sum(count);
@@ -172,7 +181,7 @@ Strength<Value> Strength<Value>::of(const BlockMatrix<Value>& matrix, const Diag
           context, "kola::AMG::mark_strong", matrix.graph.rows, matrix.lanes(),
           MarkRow<Value, decltype(is_scalar)::value>{matrix.rows(), diagonal.entries.data(), strength.weights.data(),
                                                      rule.components, static_cast<RealOf<Value>>(rule.threshold),
-                                                     static_cast<RealOf<Value>>(rule.is_finest ? most_to_outdo : 0),
+                                                     static_cast<RealOf<Value>>(rule.is_finest ? cap_on_positive : 0),
                                                      strength.marks.data(), strength.graph.offsets.data()});
     });
     list_strong(matrix, strength.marks.data(), strength.graph);

@@ -10,7 +10,7 @@ namespace kola::detail {
 struct Mark {
   static constexpr unsigned strong = 1;
   static constexpr unsigned smoothing = 2;  ///< The diagonal, and what else smooths an aggregation's interpolation.
-  static constexpr unsigned settled = 4;    ///< Its column is left to the smoother.
+  static constexpr unsigned isolated = 4;   ///< Its column is left to the smoother.
   static constexpr unsigned direct = 8;     ///< Takes part in direct interpolation.
   static constexpr unsigned extended = 16;  ///< Takes part in extended interpolation.
 };
@@ -22,17 +22,17 @@ struct StrengthRule {
   int components = 1;   ///< A block counts as the trace of this many of its first rows.
 };
 
-/// On whom each node depends. Entries of the sign opposite to the diagonal's count; for a solid, their trace is
-/// the mesh's Laplacian. In a row that has none to speak of, magnitudes count.
+/// The nodes that each node depends on. Entries of the sign opposite to the diagonal's count; for a solid, their trace
+/// is the mesh's Laplacian. In a row that has only negligible ones, magnitudes count.
 ///
-/// An unknown is settled if smoothing alone solves for it, as for a Dirichlet value, or if its row is so long that
+/// An unknown is isolated if smoothing alone solves for it, as for a Dirichlet value, or if its row is so long that
 /// it would make the next level dense. It has no connections.
 template <class Value>
 struct Strength {
   /// Collective.
   static Strength of(const BlockMatrix<Value>& matrix, const Diagonal<Value>& diagonal, const StrengthRule& rule);
 
-  Array<RealOf<Value>> weights;  ///< Of each scalar column; zero if it is settled.
+  Array<RealOf<Value>> weights;  ///< Of each scalar column; zero if it is isolated.
   Array<std::uint8_t> marks;     ///< Of each entry.
   GraphArrays graph;             ///< The strong entries.
 };

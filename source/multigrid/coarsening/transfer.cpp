@@ -1,6 +1,7 @@
 #include "multigrid/coarsening/transfer.hpp"
 
 #include "base/instantiate.hpp"
+#include "sparse/all_columns.hpp"
 
 namespace kola::detail {
 namespace {

@@ -26,7 +26,7 @@ class Transfer {
                            const Diagonal<Value>& diagonal, double largest) = 0;
 
   /// From now on, interpolates each node from one coarse node at most.
-  virtual void thin_out(const BlockPattern& /*matrix*/) {}
+  virtual void use_piecewise_constants(const BlockPattern& /*matrix*/) {}
 
   /// The masses of the next level. By default, |R| times those of this one.
   virtual Array<double> coarsen_masses(const BlockMatrix<Value>& restriction, const double* masses) const {
@@ -53,7 +53,7 @@ OwnedTransfer<Value> make_classical_transfer(const BlockMatrix<Value>& matrix, c
 
 /// The identity, onto the same nodes on at most this many ranks. Its `interpolate` needs no diagonal.
 template <class Value>
-OwnedTransfer<Value> make_gathering(const BlockMatrix<Value>& matrix, const Modes<Wide<Value>>& modes, int ranks);
+OwnedTransfer<Value> make_agglomeration(const BlockMatrix<Value>& matrix, const Modes<Wide<Value>>& modes, int ranks);
 
 /// Counts `matrix` as one block for each node that has a column in `columns`, and none for a node that has `none`
 /// there. Its values are not yet set.

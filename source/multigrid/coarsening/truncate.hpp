@@ -1,3 +1,5 @@
+// Truncation of an interpolation (De Sterck et al., NLAA 15, 2008): each row keeps its largest entries, scaled so that
+// Σⱼ pᵢⱼ stays as it was.
 #pragma once
 
 #include "sparse/block_matrix.hpp"
@@ -20,7 +22,7 @@ void choose_largest(BlockMatrix<Value>& truncated, const BlockMatrix<Value>& who
       whole.context(), "kola::AMG::choose_largest", rows.rows, lanes_for(whole.mean_length()),
       KOLA_LAMBDA(const Team& team, Index row) {
         const Offset end = rows.end(row);
-        const auto size = [&](Offset k) {  // a NaN would leave the ranks without an order
+        const auto size = [&](Offset k) {  // a NaN would leave the entries without an order
           return is_finite(rows.values[k]) ? static_cast<RealOf<Value>>(magnitude(rows.values[k])) : 0;
         };
         Offset filled = offsets[row];

@@ -10,12 +10,12 @@ namespace {
 template <class Value>
 class ColouredGaussSeidel final : public Smoothing<Value> {
  public:
-  ColouredGaussSeidel(const BlockMatrix<Value>& matrix, BlockProduct<Value>& product, int sweeps)
+  ColouredGaussSeidel(const BlockMatrix<Value>& matrix, Product<Value>& product, int sweeps)
       : Smoothing<Value>(product),
         matrix_(matrix),
         sweeps_(sweeps),
         scales_(matrix.context(), matrix.graph.rows * matrix.height) {
-    const SharedPattern symmetrized = symmetrize(matrix.context(), matrix.graph);
+    const std::optional<GraphArrays> symmetrized = symmetrize(matrix.context(), matrix.graph);
     order_ = order_by_colour(matrix.context(), symmetrized ? symmetrized->graph() : matrix.graph);
   }
 
@@ -84,15 +84,14 @@ class ColouredGaussSeidel final : public Smoothing<Value> {
 }  // namespace
 
 template <class Value>
-std::unique_ptr<Smoothing<Value>> make_gauss_seidel(const BlockMatrix<Value>& matrix, BlockProduct<Value>& product,
+std::unique_ptr<Smoothing<Value>> make_gauss_seidel(const BlockMatrix<Value>& matrix, Product<Value>& product,
                                                     int sweeps, bool /*is_hermitian*/) {
   return made_collectively(matrix.ranks(),
                            [&] { return std::make_unique<ColouredGaussSeidel<Value>>(matrix, product, sweeps); });
 }
 
-#define KOLA_MAKE(Value)                                                                                             \
-  template std::unique_ptr<Smoothing<Value>> make_gauss_seidel(const BlockMatrix<Value>&, BlockProduct<Value>&, int, \
-                                                               bool);
+#define KOLA_MAKE(Value) \
+  template std::unique_ptr<Smoothing<Value>> make_gauss_seidel(const BlockMatrix<Value>&, Product<Value>&, int, bool);
 KOLA_FOR_EACH_STORED(KOLA_MAKE)
 #undef KOLA_MAKE
 

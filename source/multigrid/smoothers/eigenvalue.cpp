@@ -37,18 +37,16 @@ double largest_ritz_value(const std::vector<LanczosStep>& steps, double limit) {
 }  // namespace
 
 template <class Value>
-double bound_eigenvalues(const BlockMatrix<Value>& matrix, BlockProduct<Value>& product,
-                         const Diagonal<Value>& diagonal, int lanczos_steps) {
+double bound_eigenvalues(const BlockMatrix<Value>& matrix, Product<Value>& product, const Diagonal<Value>& diagonal,
+                         int lanczos_steps) {
   using Real = RealOf<Value>;
   using Pair = Sums<double, 2>;
   const Context& context = matrix.context();
   const auto count = static_cast<Index>(diagonal.entries.size());
-  const Array<Value> vectors[] = {for_all_columns<Value>(matrix, matrix.width),
-                                  for_all_columns<Value>(matrix, matrix.width),
-                                  for_all_columns<Value>(matrix, matrix.width)};
-  Value* v = vectors[0].data();
-  Value* last = vectors[1].data();
-  Value* image = vectors[2].data();
+  const auto vectors = made_collectively(matrix.ranks(), [&] { return Array<Value>(context, std::size_t{3} * count); });
+  Value* v = vectors.data();
+  Value* last = v + count;
+  Value* image = last + count;
   const Array<LanczosStep> step_array(context, lanczos_steps);
   LanczosStep* steps = step_array.data();
   const Value* d = diagonal.entries.data();
@@ -84,7 +82,7 @@ double bound_eigenvalues(const BlockMatrix<Value>& matrix, BlockProduct<Value>& 
 }
 
 #define KOLA_MAKE(Value) \
-  template double bound_eigenvalues(const BlockMatrix<Value>&, BlockProduct<Value>&, const Diagonal<Value>&, int);
+  template double bound_eigenvalues(const BlockMatrix<Value>&, Product<Value>&, const Diagonal<Value>&, int);
 KOLA_FOR_EACH_STORED(KOLA_MAKE)
 #undef KOLA_MAKE
 

@@ -1,3 +1,4 @@
+// Gauss-Seidel: xᵢ += (bᵢ − Σⱼ aᵢⱼ xⱼ) / dᵢ for each row in turn, with the newest x.
 #pragma once
 
 #include <numeric>

@@ -1,4 +1,9 @@
-// Smoothers that are polynomials in a diagonally scaled A, at one fused kernel a step.
+// Chebyshev and l1-Jacobi smoothers (Adams, Brezina, Hu and Tuminaro, J. Comput. Phys. 188, 2003), at one fused kernel
+// a step:
+//
+//   x_next = x + momentum (x − x_old) + weight D⁻¹(b − A x).
+//
+// For l1-Jacobi, dᵢ = Σⱼ |aᵢⱼ| and there is no momentum.
 #include "base/instantiate.hpp"
 #include "multigrid/smoothers/smoothing.hpp"
 #include "precondition/chebyshev/chebyshev_steps.hpp"
@@ -18,7 +23,7 @@ class Polynomial final : public Smoothing<Value> {
  public:
   using Real = RealOf<Value>;
 
-  Polynomial(const BlockMatrix<Value>& matrix, BlockProduct<Value>& product, Smoother kind, int degree)
+  Polynomial(const BlockMatrix<Value>& matrix, Product<Value>& product, Smoother kind, int degree)
       : Smoothing<Value>(product),
         context_(matrix.context()),
         is_l1_(kind == Smoother::l1_jacobi),
@@ -70,15 +75,14 @@ class Polynomial final : public Smoothing<Value> {
 }  // namespace
 
 template <class Value>
-std::unique_ptr<Smoothing<Value>> make_polynomial(const BlockMatrix<Value>& matrix, BlockProduct<Value>& product,
+std::unique_ptr<Smoothing<Value>> make_polynomial(const BlockMatrix<Value>& matrix, Product<Value>& product,
                                                   Smoother kind, int degree) {
   return made_collectively(matrix.ranks(),
                            [&] { return std::make_unique<Polynomial<Value>>(matrix, product, kind, degree); });
 }
 
-#define KOLA_MAKE(Value)                                                                                      \
-  template std::unique_ptr<Smoothing<Value>> make_polynomial(const BlockMatrix<Value>&, BlockProduct<Value>&, \
-                                                             Smoother, int);
+#define KOLA_MAKE(Value) \
+  template std::unique_ptr<Smoothing<Value>> make_polynomial(const BlockMatrix<Value>&, Product<Value>&, Smoother, int);
 KOLA_FOR_EACH_STORED(KOLA_MAKE)
 #undef KOLA_MAKE
 

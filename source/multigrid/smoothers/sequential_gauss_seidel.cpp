@@ -11,7 +11,7 @@ namespace {
 template <class Value>
 class SequentialGaussSeidel final : public Smoothing<Value> {
  public:
-  SequentialGaussSeidel(const BlockMatrix<Value>& matrix, BlockProduct<Value>& product, int sweeps, bool is_hermitian,
+  SequentialGaussSeidel(const BlockMatrix<Value>& matrix, Product<Value>& product, int sweeps, bool is_hermitian,
                         int parts, bool all_have_one_part)
       : Smoothing<Value>(product),
         matrix_(matrix),
@@ -101,7 +101,7 @@ class SequentialGaussSeidel final : public Smoothing<Value> {
 }  // namespace
 
 template <class Value>
-std::unique_ptr<Smoothing<Value>> make_gauss_seidel(const BlockMatrix<Value>& matrix, BlockProduct<Value>& product,
+std::unique_ptr<Smoothing<Value>> make_gauss_seidel(const BlockMatrix<Value>& matrix, Product<Value>& product,
                                                     int sweeps, bool is_hermitian) {
   const int parts = parts_for(matrix.context(), matrix.graph.rows);
   const bool all_have_one_part = join_across(matrix.ranks(), Largest{1.0 * parts}).value == 1;
@@ -111,9 +111,8 @@ std::unique_ptr<Smoothing<Value>> make_gauss_seidel(const BlockMatrix<Value>& ma
   });
 }
 
-#define KOLA_MAKE(Value)                                                                                             \
-  template std::unique_ptr<Smoothing<Value>> make_gauss_seidel(const BlockMatrix<Value>&, BlockProduct<Value>&, int, \
-                                                               bool);
+#define KOLA_MAKE(Value) \
+  template std::unique_ptr<Smoothing<Value>> make_gauss_seidel(const BlockMatrix<Value>&, Product<Value>&, int, bool);
 KOLA_FOR_EACH_STORED(KOLA_MAKE)
 #undef KOLA_MAKE
 

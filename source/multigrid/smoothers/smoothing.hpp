@@ -24,7 +24,7 @@ enum class Guess { first_step, any };
 template <class Value>
 class Smoothing {
  public:
-  explicit Smoothing(BlockProduct<Value>& product) : product_(product) {}
+  explicit Smoothing(Product<Value>& product) : product_(product) {}
   virtual ~Smoothing() = default;
 
   /// Takes the matrix's current values. `largest` bounds the eigenvalues of D⁻¹A, if this is Chebyshev.
@@ -41,10 +41,10 @@ class Smoothing {
   }
 
  protected:
-  BlockProduct<Value>& product() const { return product_; }
+  Product<Value>& product() const { return product_; }
 
  private:
-  BlockProduct<Value>& product_;
+  Product<Value>& product_;
 };
 
 /// The inverse of a diagonal entry whose magnitude is raised by `lift`, or zero for zero.
@@ -56,13 +56,13 @@ KOKKOS_INLINE_FUNCTION Value lifted_inverse(const Value& diagonal, double lift) 
 
 /// Chebyshev or l1-Jacobi.
 template <class Value>
-std::unique_ptr<Smoothing<Value>> make_polynomial(const BlockMatrix<Value>& matrix, BlockProduct<Value>& product,
+std::unique_ptr<Smoothing<Value>> make_polynomial(const BlockMatrix<Value>& matrix, Product<Value>& product,
                                                   Smoother kind, int degree);
 
 /// By colours on a GPU, and in sequence on a CPU. Between ranks or threads it is Jacobi, so half of those entries lifts
 /// the diagonal, which keeps it convergent (Baker et al., SISC 33, 2011).
 template <class Value>
-std::unique_ptr<Smoothing<Value>> make_gauss_seidel(const BlockMatrix<Value>& matrix, BlockProduct<Value>& product,
+std::unique_ptr<Smoothing<Value>> make_gauss_seidel(const BlockMatrix<Value>& matrix, Product<Value>& product,
                                                     int sweeps, bool is_hermitian);
 
 }  // namespace kola::detail

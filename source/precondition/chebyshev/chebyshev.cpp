@@ -1,9 +1,11 @@
-// Chebyshev iteration from a zero guess.
+// Chebyshev iteration from a zero guess, z = p(M⁻¹A) M⁻¹r, where 1 − t p(t) is the scaled Chebyshev polynomial of the
+// eigenvalues to damp (Golub and Varga, Numer. Math. 3, 1961).
 #include <kola/precondition/preconditioners.hpp>
 
 #include "base/instantiate.hpp"
-#include "operator/operator.hpp"
+#include "operator/approximate_inverse.hpp"
 #include "precondition/chebyshev/chebyshev_steps.hpp"
+#include "precondition/chebyshev/descriptor.hpp"
 #include "precondition/options.hpp"
 #include "precondition/transpose_of.hpp"
 #include "vector/fused_dots.hpp"
@@ -18,12 +20,12 @@ constexpr int power_steps = 20;
 constexpr double power_margin = 1.15;
 
 template <class Scalar>
-class Chebyshev final : public Action<Scalar> {
+class Chebyshev final : public ApproximateInverse<Scalar> {
  public:
   using Real = RealOf<Scalar>;
 
   Chebyshev(const LinearOperator<Scalar>& matrix, const LinearOperator<Scalar>& inner, const ChebyshevOptions& options)
-      : Action<Scalar>(square_partition(matrix, "Chebyshev"), matrix.range()),
+      : ApproximateInverse<Scalar>(square_partition(matrix, "Chebyshev"), "chebyshev"),
         matrix_(matrix),
         inner_(inner),
         options_(checked(options)),
@@ -36,10 +38,16 @@ class Chebyshev final : public Action<Scalar> {
     bound_eigenvalues();
   }
 
-  std::string name() const override { return "chebyshev"; }
+  bool is_narrowed() const override { return as_preconditioner(inner_)->is_narrowed(); }
   bool can_replay() const override { return matrix_.action().can_replay() && inner_.action().can_replay(); }
-  Action<Scalar>& transposed() override { return transposed_; }
+  Operator<Scalar>& transposed() override { return transposed_; }
   double largest() const { return largest_; }
+
+  Work work() override {
+    Work work = as_preconditioner(inner_)->work();
+    work.apply *= options_.degree;
+    return work;
+  }
 
   void prepare() override {
     for (const LinearOperator<Scalar>* part : {&matrix_, &inner_}) {
@@ -51,7 +59,7 @@ class Chebyshev final : public Action<Scalar> {
   }
 
   void refresh() override {
-    inner_.action().refresh();
+    as_preconditioner(inner_)->refresh();
     bound_eigenvalues();
   }
 
@@ -69,12 +77,12 @@ class Chebyshev final : public Action<Scalar> {
     iterate(matrix_.action().transposed(), inner_.action().transposed(), dst, src, dots);
   }
 
-  void iterate(Action<Scalar>& matrix, Action<Scalar>& inner, Vector<Scalar>& z, const Vector<Scalar>& r,
+  void iterate(Operator<Scalar>& matrix, Operator<Scalar>& inner, Vector<Scalar>& z, const Vector<Scalar>& r,
                const Dots<Scalar>& dots) {
     for (const PolynomialStep& step : steps_) {
       const bool first = &step == &steps_.front();
       if (!first) matrix.apply_and_add(residual_, r, -1, z);
-      inner.apply_to_any(smoothed_, first ? r : residual_);
+      inner.apply(smoothed_, first ? r : residual_, {});
       advance(z.data(), first, step.momentum, step.weight, &step == &steps_.back() ? dots : Dots<Scalar>());
     }
   }
@@ -145,6 +153,15 @@ double PreconditionChebyshev<Scalar>::max_eigenvalue() const {
   return static_cast<detail::Chebyshev<Scalar>&>(this->action()).largest();
 }
 
+template <class Scalar>
+LinearOperator<Scalar> detail::ChebyshevDescriptor::make(const SparseMatrix<Scalar>& A, const Options& options,
+                                                         const MakeInner<Scalar>& inner) {
+  const PreconditionerKind kind = options.inner.chebyshev;
+  return PreconditionChebyshev<Scalar>(
+      A, inner(kind == PreconditionerKind::automatic ? PreconditionerKind::jacobi : kind, A), options.chebyshev);
+}
+
 KOLA_INSTANTIATE(PreconditionChebyshev);
+KOLA_INSTANTIATE_FACTORY(detail::ChebyshevDescriptor);
 
 }  // namespace kola

@@ -60,12 +60,13 @@ void find_mirrors(const Context& context, FactorPattern& pattern) {
 
 }  // namespace
 
-FactorPattern::FactorPattern(const Pattern& pattern, const FactorRecipe& recipe) {
+FactorPattern::FactorPattern(const BlockPattern& pattern, const FactorRecipe& recipe) {
   const Context& context = pattern.context();
-  const Index nodes = pattern.node_graph().rows;
-  SharedPattern own = recipe.chosen ? mirrored_pattern(context, nodes, recipe.chosen->from, recipe.chosen->to)
-                                    : symmetrize(context, pattern.node_graph());
-  const auto graph = [&] { return own ? own->graph() : pattern.node_graph(); };
+  const Index nodes = pattern.nodes().graph.rows;
+  std::optional<GraphArrays> own = recipe.chosen
+                                       ? undirected_graph(context, nodes, recipe.chosen->from, recipe.chosen->to)
+                                       : symmetrize(context, pattern.nodes().graph);
+  const auto graph = [&] { return own ? own->graph() : pattern.nodes().graph; };
   const bool natural = recipe.ordering == Ordering::natural ||
                        (recipe.ordering == Ordering::automatic && (recipe.sweeps > 0 || runs_on_one_thread(context)));
   if (!natural) order = order_by_colour(context, graph());
@@ -73,7 +74,7 @@ FactorPattern::FactorPattern(const Pattern& pattern, const FactorRecipe& recipe)
     const std::vector<Index> sequence =
         natural ? identity_permutation(nodes) : download(context, order.nodes.data(), nodes);
     const Edges filled = fill_by_level(to_host(context, graph()), sequence, recipe.level);
-    own = mirrored_pattern(context, nodes, filled.from, filled.to);
+    own = undirected_graph(context, nodes, filled.from, filled.to);
     if (!natural) order = order_in_sequence(context, graph(), sequence);  // fill joins nodes of one colour
   }
   if (natural) order = order_naturally(context, graph());

@@ -4,7 +4,7 @@
 
 #include "graph/ordering.hpp"
 #include "precondition/incomplete/fill.hpp"
-#include "sparse/node_blocks.hpp"
+#include "sparse/block_pattern.hpp"
 
 namespace kola::detail {
 
@@ -24,7 +24,7 @@ struct FactorRecipe {
 /// Rows of both triangles are numbered by position in the order of elimination. Their columns stay node
 /// numbers, so they remain sorted as the matrix has them, and nothing needs sorting again.
 struct FactorPattern {
-  FactorPattern(const Pattern& pattern, const FactorRecipe& recipe);
+  FactorPattern(const BlockPattern& pattern, const FactorRecipe& recipe);
 
   StagedOrder order;
   GraphArrays lower;      ///< Each node's neighbours that are eliminated before it.

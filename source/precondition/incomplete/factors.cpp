@@ -32,9 +32,9 @@ class BlockFactors final : public Factors<Scalar> {
   using Entry = Block<Stored, B>;
   using Real = RealOf<Stored>;
 
-  BlockFactors(const Pattern& pattern, const FactorRecipe& recipe)
+  BlockFactors(const BlockPattern& pattern, const FactorRecipe& recipe)
       : context_(pattern.context()),
-        rows_(pattern.rows()),
+        rows_(pattern.graph.rows),
         hermitian_(recipe.hermitian),
         has_fill_(recipe.has_fill()),
         jacobi_sweeps_(recipe.sweeps),
@@ -45,13 +45,13 @@ class BlockFactors final : public Factors<Scalar> {
         right_(context_, rows_ / B),
         normalization_(context_, 1) {}
 
-  First factorize(const LocalMatrix<Scalar>& matrix, const Scalar* diagonal, const DiagonalFacts& facts,
+  First factorize(const BlockMatrix<Scalar>& matrix, const Scalar* diagonal, const DiagonalFacts& facts,
                   double shift) override {
     const Array<Real> scales = find_scales(diagonal, facts);
     const Array<Entry> inverse_pivots(context_, rows_ / B);
     const int lanes = lanes_per_row(pattern_.upper.graph());
     const Elimination<Scalar, Stored, B> elimination{
-        {{matrix.pattern().node_graph(), matrix.values().data()}, scales.data(), factor_, shift},
+        {{matrix.nodes().graph, matrix.values.data()}, scales.data(), factor_, shift},
         blocks(),
         inverse_pivots.data(),
         lanes,
@@ -201,9 +201,10 @@ class BlockFactors final : public Factors<Scalar> {
 }  // namespace
 
 template <class Scalar, class Stored>
-std::unique_ptr<Factors<Scalar>> OwnFactors<Scalar, Stored>::make(const Pattern& pattern, const FactorRecipe& recipe) {
+std::unique_ptr<Factors<Scalar>> OwnFactors<Scalar, Stored>::make(const BlockPattern& pattern,
+                                                                  const FactorRecipe& recipe) {
   std::unique_ptr<Factors<Scalar>> factors;
-  with_node_size(pattern.node_size(), [&](auto size) {
+  with_node_size(pattern.nodes().size, [&](auto size) {
     factors = std::make_unique<BlockFactors<Scalar, Stored, decltype(size)::value>>(pattern, recipe);
   });
   return factors;

@@ -25,7 +25,7 @@ class Factors {
   virtual ~Factors() = default;
 
   /// Factorises A + shift × diag(A). Returns a row whose pivot failed, if one did. Waits for the context.
-  virtual First factorize(const LocalMatrix<Scalar>& matrix, const Scalar* diagonal, const DiagonalFacts& facts,
+  virtual First factorize(const BlockMatrix<Scalar>& matrix, const Scalar* diagonal, const DiagonalFacts& facts,
                           double shift) = 0;
 
   /// Must precede plain solves, or transposed ones, after each factorisation.
@@ -45,11 +45,11 @@ class Factors {
 template <class Scalar, class Stored>
 class OwnFactors {
  public:
-  static std::unique_ptr<Factors<Scalar>> make(const Pattern& pattern, const FactorRecipe& recipe);
+  static std::unique_ptr<Factors<Scalar>> make(const BlockPattern& pattern, const FactorRecipe& recipe);
 };
 
 /// Defined only if has_cusparse_factors.
 template <class Scalar>
-std::unique_ptr<Factors<Scalar>> make_cusparse_factors(const Pattern& pattern, bool hermitian);
+std::unique_ptr<Factors<Scalar>> make_cusparse_factors(const BlockPattern& pattern, bool hermitian);
 
 }  // namespace kola::detail

@@ -1,3 +1,5 @@
+// Fill by level and by threshold (Saad, Iterative Methods for Sparse Linear Systems, sections 10.3 and 10.4). The
+// matrix's entries have level 0, and eliminating k gives level(i, j) = min(level(i, j), level(i, k) + level(k, j) + 1).
 #include "precondition/incomplete/fill.hpp"
 
 #include <algorithm>

@@ -3,9 +3,11 @@
 #include <kola/precondition/preconditioners.hpp>
 
 #include "base/instantiate.hpp"
+#include "precondition/incomplete/descriptor.hpp"
 #include "precondition/incomplete/factors.hpp"
 #include "precondition/incomplete/red_black.hpp"
 #include "precondition/incomplete/subdomain.hpp"
+#include "precondition/matrix_preconditioner.hpp"
 #include "precondition/narrowing.hpp"
 #include "precondition/options.hpp"
 #include "precondition/transpose_of.hpp"
@@ -23,51 +25,52 @@ constexpr double largest_shift = 1e3;
 constexpr double widest_narrow_factors = 1e60;
 
 template <class Scalar>
-class IncompleteFactorization final : public Action<Scalar> {
+class IncompleteFactorization final : public MatrixPreconditioner<Scalar> {
  public:
   IncompleteFactorization(const SparseMatrix<Scalar>& matrix, const FactorizationOptions& options, bool hermitian,
                           const std::optional<ILUTOptions>& threshold = {})
-      : Action<Scalar>(square_partition(matrix, hermitian ? "IC" : "ILU"), matrix.range()),
-        matrix_(matrix),
+      : MatrixPreconditioner<Scalar>(matrix,
+                                     hermitian   ? "ic"
+                                     : threshold ? "ilut"
+                                                 : "ilu",
+                                     hermitian ? "IC" : "ILU"),
         hermitian_(hermitian),
         threshold_(threshold),
-        options_(checked(options, name())),
+        options_(checked(options, this->name())),
         transposed_(*this) {
     require_factorizations(options.backend);
     if (options.backend == Backend::cusparse && options.ordering == Ordering::multicolour)
-      throw OptionError("cuSPARSE factorises in the natural order only. Set ", name(), ".ordering=natural.");
+      throw OptionError("cuSPARSE factorises in the natural order only. Set ", this->name(), ".ordering=natural.");
     if (options.backend == Backend::cusparse && (options.level > 0 || options.sweeps > 0))
-      throw OptionError("cuSPARSE has neither fill nor sweeps. Set ", name(), ".backend=kola.");
-    refresh();
+      throw OptionError("cuSPARSE has neither fill nor sweeps. Set ", this->name(), ".backend=kola.");
+    this->refresh();
   }
 
-  std::string name() const override { return hermitian_ ? "ic" : threshold_ ? "ilut" : "ilu"; }
   bool can_replay() const override { return options_.backend == Backend::kola; }
-  Action<Scalar>& transposed() override { return transposed_; }
+  Operator<Scalar>& transposed() override { return transposed_; }
   bool is_narrowed() const override { return is_narrow_; }
   double shift() const { return shift_; }
 
-  // Checking, scaling and laying out take a few passes over the entries, and elimination half a row for each.
   Work work() override {
-    Matrix<Scalar>& matrix = matrix_.get();
+    constexpr double passes_to_refresh = 12;    // to check, scale and lay out; elimination adds half a row an entry
+    constexpr double search_over_refresh = 10;  // ILUT's search for its pattern on the host; an estimate
     const double growth = threshold_ ? 1 + threshold_->fill : 1 + options_.level;
-    const double entries = growth * static_cast<double>(matrix.entries());
+    const double entries = growth * static_cast<double>(this->matrix().entries());
     const double row_length = entries / static_cast<double>(larger<GlobalIndex>(this->range().size(), 1));
-    const double refresh = entries * (12 + row_length / 2);
-    return {entries * larger(options_.sweeps, 1), refresh, threshold_ ? 10 * refresh : HUGE_VAL};
+    const double refresh = entries * (passes_to_refresh + row_length / 2);
+    return {entries * larger(options_.sweeps, 1), refresh, threshold_ ? search_over_refresh * refresh : HUGE_VAL};
   }
 
-  void refresh() override {
-    Matrix<Scalar>& matrix = matrix_.get();
-    check(matrix);
-    is_complete_ = false;
+  void update(Matrix<Scalar>& matrix) override {
     const bool narrow = options_.backend == Backend::kola && narrows(options_.precision, matrix, widest_narrow_factors);
     const Inspection<Scalar>& inspection = matrix.inspection();
     if (!subdomain_ && options_.overlap > 0 && this->ranks().size() > 1)
-      subdomain_.emplace(matrix.part(), options_.overlap);
-    if (subdomain_) subdomain_->update(matrix.part(), inspection.diagonal().data());
-    const LocalMatrix<Scalar>& block = subdomain_ ? subdomain_->matrix() : matrix.local();
+      subdomain_.emplace(matrix.rows(), options_.overlap);
+    if (subdomain_) subdomain_->update(matrix.rows(), inspection.diagonal().data());
     collectively(this->ranks(), [&] {
+      if (diagonal_block_) diagonal_block_->update();
+      if (!diagonal_block_ && !subdomain_) diagonal_block_.emplace(matrix.rows());
+      const BlockMatrix<Scalar>& block = subdomain_ ? subdomain_->matrix() : **diagonal_block_;
       if (!factors_ || narrow != is_narrow_) {
         red_black_.reset();
         factors_.reset();
@@ -75,6 +78,7 @@ class IncompleteFactorization final : public Action<Scalar> {
         is_narrow_ = narrow;
       }
       factorize(block, subdomain_ ? subdomain_->diagonal() : inspection.diagonal().data(), inspection.diagonal_facts());
+      if (diagonal_block_) diagonal_block_->copy().values = {};
       const FactorPattern* two_stages = this->ranks().size() == 1 ? factors_->red_black_pattern() : nullptr;
       if (two_stages == nullptr) return factors_->prepare(false);
       if (!red_black_) red_black_ = RedBlack<Scalar>::make(this->context(), *two_stages);
@@ -82,25 +86,28 @@ class IncompleteFactorization final : public Action<Scalar> {
       red_black_->load(matrix);
     });
     shift_ = join_across(this->ranks(), Largest{shift_}).value;
-    is_complete_ = true;
   }
 
-  void prepare() override { prepare_factors(/*transposed=*/false); }
-  void prepare_transposed() { prepare_factors(/*transposed=*/true); }
+  void prepare_parts() override { factors_->prepare(/*transposed=*/false); }
 
-  Reduction<Scalar>* reduction_of(const Action<Scalar>& matrix) override {
-    if (!is_complete_ || !red_black_ || !matrix_.is(matrix) || !matrix.can_replay()) return nullptr;
-    if (matrix_.get().inspection().diagonal_facts().first_zero.found()) return nullptr;
-    red_black_->load(matrix_.get());
+  void prepare_transposed() {
+    this->require_numbers();
+    factors_->prepare(/*transposed=*/true);
+  }
+
+  Reduction<Scalar>* reduction_of(const System<Scalar>& matrix) override {
+    if (!this->has_numbers_of(matrix) || !red_black_ || !matrix.can_replay()) return nullptr;
+    if (this->matrix().inspection().diagonal_facts().first_zero.found()) return nullptr;
+    red_black_->load(this->matrix());
     return red_black_.get();
   }
 
-  void apply(Vector<Scalar>& dst, const Vector<Scalar>& src, const Dots<Scalar>& dots) override {
+  void apply_to_normalized(Vector<Scalar>& dst, const Vector<Scalar>& src, const Dots<Scalar>& dots) override {
     solve(dst.data(), src.data(), dots, {});
   }
 
-  void apply_to_any(Vector<Scalar>& dst, const Vector<Scalar>& src) override {
-    solve(dst.data(), src.data(), {}, {/*transposed=*/false, /*any_magnitude=*/true});
+  void apply(Vector<Scalar>& dst, const Vector<Scalar>& src, const Dots<Scalar>& dots) override {
+    solve(dst.data(), src.data(), dots, {/*transposed=*/false, /*any_magnitude=*/true});
   }
 
   void apply_transposed(Vector<Scalar>& dst, const Vector<Scalar>& src, const Dots<Scalar>& dots) {
@@ -115,19 +122,14 @@ class IncompleteFactorization final : public Action<Scalar> {
  private:
   std::string title() const { return threshold_ ? "ILUT" : join(hermitian_ ? "IC(" : "ILU(", options_.level, ")"); }
 
-  void prepare_factors(bool transposed) {
-    if (!is_complete_) throw UsageError("the last refresh of this ", title(), " failed. Refresh it again before use.");
-    factors_->prepare(transposed);
-  }
-
-  void factorize(const LocalMatrix<Scalar>& block, const Scalar* diagonal, const DiagonalFacts& facts) {
+  void factorize(const BlockMatrix<Scalar>& block, const Scalar* diagonal, const DiagonalFacts& facts) {
     for (shift_ = options_.shift;; shift_ = std::max(2 * shift_, first_shift)) {
       const First failure = factors_->factorize(block, diagonal, facts, shift_);
       if (!failure.found()) return;
       if (shift_ < largest_shift) continue;
-      const auto row = static_cast<Index>(failure.index);
+
       throw SetupError("", title(), " met a failed pivot in row ",
-                       Position{subdomain_ ? subdomain_->global_row(row) : this->range().first_owned() + row},
+                       Position{block.global_column(static_cast<Index>(failure.index))},
                        ", and no shift of the diagonal mends it. Try preconditioner ", hermitian_ ? "ilu." : "jacobi.");
     }
   }
@@ -146,7 +148,7 @@ class IncompleteFactorization final : public Action<Scalar> {
   }
 
   /// Fill could mend a zero on the diagonal in one order but not in another, so none is allowed.
-  void check(Matrix<Scalar>& matrix) const {
+  void check(Matrix<Scalar>& matrix) const override {
     const DiagonalFacts& diagonal = matrix.inspection().diagonal_facts();
     if (diagonal.first_zero.found())
       throw SetupError("", title(), " met a zero pivot in row ", Position{diagonal.first_zero.index},
@@ -165,30 +167,29 @@ class IncompleteFactorization final : public Action<Scalar> {
                        Position{diagonal.first_negative.index}, ". Try preconditioner ilu.");
   }
 
-  std::unique_ptr<Factors<Scalar>> make_factors(const LocalMatrix<Scalar>& block, bool narrow) const {
-    const Pattern& pattern = block.pattern();
+  std::unique_ptr<Factors<Scalar>> make_factors(const BlockMatrix<Scalar>& block, bool narrow) const {
     if constexpr (has_cusparse_factors) {
-      if (options_.backend == Backend::cusparse && pattern.rows() > 0)
-        return make_cusparse_factors<Scalar>(pattern, hermitian_);
+      if (options_.backend == Backend::cusparse && block.graph.rows > 0)
+        return make_cusparse_factors<Scalar>(block, hermitian_);
     }
     FactorRecipe recipe{hermitian_, options_.ordering, options_.level, options_.sweeps, {}};
     if (threshold_)
       recipe.chosen =
-          fill_by_threshold(to_host(block), pattern.node_size(), threshold_->drop_tolerance, threshold_->fill);
-    if (narrow) return OwnFactors<Scalar, Narrow<Scalar>>::make(pattern, recipe);
-    return OwnFactors<Scalar, Scalar>::make(pattern, recipe);
+          fill_by_threshold(to_host(block), block.nodes().size, threshold_->drop_tolerance, threshold_->fill);
+    if (narrow) return OwnFactors<Scalar, Narrow<Scalar>>::make(block, recipe);
+    return OwnFactors<Scalar, Scalar>::make(block, recipe);
   }
 
-  BoundMatrix<Scalar> matrix_;
   bool hermitian_;
   std::optional<ILUTOptions> threshold_;
   FactorizationOptions options_;
   TransposeOf<Scalar, IncompleteFactorization> transposed_;
-  std::optional<Subdomain<Scalar>> subdomain_;
+  std::optional<Subdomain<Scalar>> subdomain_;  ///< What is factorised, or else the next.
+  std::optional<DiagonalBlock<Scalar>> diagonal_block_;
   std::unique_ptr<Factors<Scalar>> factors_;
   std::unique_ptr<RedBlack<Scalar>> red_black_;
   bool is_narrow_ = false;
-  bool is_complete_ = false;
+
   double shift_ = 0;
 };
 
@@ -230,6 +231,27 @@ PreconditionILUT<Scalar>::PreconditionILUT(const SparseMatrix<Scalar>& A, const 
                                                                                /*hermitian=*/false,
                                                                                detail::checked(options))) {}
 
+template <class Scalar>
+LinearOperator<Scalar> detail::ICDescriptor::make(const SparseMatrix<Scalar>& A, const Options& options,
+                                                  const MakeInner<Scalar>& /*inner*/) {
+  return PreconditionIC<Scalar>(A, options.ic);
+}
+
+template <class Scalar>
+LinearOperator<Scalar> detail::ILUDescriptor::make(const SparseMatrix<Scalar>& A, const Options& options,
+                                                   const MakeInner<Scalar>& /*inner*/) {
+  return PreconditionILU<Scalar>(A, options.ilu);
+}
+
+template <class Scalar>
+LinearOperator<Scalar> detail::ILUTDescriptor::make(const SparseMatrix<Scalar>& A, const Options& options,
+                                                    const MakeInner<Scalar>& /*inner*/) {
+  return PreconditionILUT<Scalar>(A, options.ilut);
+}
+
+KOLA_INSTANTIATE_FACTORY(detail::ICDescriptor);
+KOLA_INSTANTIATE_FACTORY(detail::ILUDescriptor);
+KOLA_INSTANTIATE_FACTORY(detail::ILUTDescriptor);
 KOLA_INSTANTIATE(PreconditionILUT);
 KOLA_INSTANTIATE(PreconditionIC);
 KOLA_INSTANTIATE(PreconditionILU);

@@ -39,16 +39,15 @@ struct BlackRows {
   }
 };
 
-/// An Action that is a member function of its owner.
+/// An Operator that is a member function of its owner.
 template <class Scalar, class Owner>
-class Member final : public Action<Scalar> {
+class Member final : public Operator<Scalar> {
  public:
   using Function = void (Owner::*)(Scalar*, const Scalar*, const Dots<Scalar>&);
 
   Member(const Partition& partition, Owner& owner, Function function)
-      : Action<Scalar>(partition, partition), owner_(owner), function_(function) {}
+      : Operator<Scalar>(partition, partition), owner_(owner), function_(function) {}
 
-  std::string name() const override { return "reduced"; }
   void apply(Vector<Scalar>& dst, const Vector<Scalar>& src, const Dots<Scalar>& dots) override {
     (owner_.*function_)(dst.data(), src.data(), dots);
   }
@@ -86,15 +85,15 @@ class ReducedSystem final : public RedBlack<Scalar> {
         matrix_(Partition(blacks_, context), *this, &ReducedSystem::multiply),
         preconditioner_(matrix_.range(), *this, &ReducedSystem::precondition) {}
 
-  Action<Scalar>& matrix() override { return matrix_; }
-  Action<Scalar>& preconditioner() override { return preconditioner_; }
+  Operator<Scalar>& matrix() override { return matrix_; }
+  Operator<Scalar>& preconditioner() override { return preconditioner_; }
   Scalar* inverse_pivots() override { return inverse_pivots_.data(); }
 
   void load(Matrix<Scalar>& matrix) override {
     diagonal_ = matrix.inspection().diagonal().data();
     if (revision_ == matrix.revision()) return;
-    const Graph graph = matrix.local().graph();
-    const Scalar* values = matrix.local().values().data();
+    const Graph graph = matrix.rows().graph;
+    const Scalar* values = matrix.rows().values.data();
     const Scalar* diagonal = diagonal_;
     const Index* nodes = pattern_.order.nodes.data();
     e_.template load<1>(TriangleEntries<Scalar>{graph, values, nodes, pattern_.upper.columns.data(), diagonal});

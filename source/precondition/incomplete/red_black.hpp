@@ -2,8 +2,8 @@
 
 #include <memory>
 
+#include "operator/approximate_inverse.hpp"
 #include "operator/matrix.hpp"
-#include "operator/reduction.hpp"
 #include "precondition/incomplete/factor_pattern.hpp"
 
 namespace kola::detail {

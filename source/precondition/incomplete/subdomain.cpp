@@ -1,48 +1,36 @@
+// Additive Schwarz, M⁻¹ = Σₚ Rₚᵀ Aₚ⁻¹ Rₚ, where Rₚ picks the rows of rank p and its overlap (Saad, Iterative Methods
+// for Sparse Linear Systems, section 14.3).
 #include "precondition/incomplete/subdomain.hpp"
 
 #include <algorithm>
 
 #include "base/instantiate.hpp"
-#include "parallel/ghosts.hpp"
-#include "sparse/input/coordinates.hpp"
+#include "sparse/ghost_rows.hpp"
+#include "sparse/local_block.hpp"
+#include "vector/vector_kernels.hpp"
 
 namespace kola::detail {
 namespace {
 
-struct RowEntry {
-  GlobalIndex row;
-  GlobalIndex column;
-};
+/// The matrix, with the columns of all these rows as its ghosts.
+template <class Scalar>
+BlockMatrix<Scalar> with_columns_of(const BlockMatrix<Scalar>& matrix, const Partition& rows) {
+  BlockMatrix<Scalar> wider(matrix.context());
+  wider.shape_like(matrix);
+  wider.ghosts = rows.ghost_indices();
+  wider.graph = matrix.graph;
+  wider.values = matrix.values.share();
+  return wider;
+}
 
-/// A rank's rows on the host, with global columns.
-class GlobalRows {
- public:
-  GlobalRows(const Partition& range, const RankPattern& pattern)
-      : first_(range.first_owned()),
-        coupling_(*pattern.coupling),
-        inside_(to_host(range.context(), pattern.local->graph())),
-        outside_(to_host(range.context(), coupling_.block->graph())) {}
-
-  Offset entries() const { return checked_entry_count(inside_.columns.size() + outside_.columns.size()); }
-
-  /// Calls visit(column, position in RankMatrix::all_values) for the entries of a global row.
-  template <class Visit>
-  void visit(GlobalIndex global_row, const Visit& visit_entry) const {
-    const auto row = static_cast<Index>(global_row - first_);
-    for (Offset k = inside_.offsets[row]; k < inside_.offsets[row + 1]; ++k)
-      visit_entry(first_ + inside_.columns[k], k);
-    if (!std::binary_search(coupling_.rows.begin(), coupling_.rows.end(), row)) return;
-    const Index i = place_in(coupling_.rows, row);
-    for (Offset k = outside_.offsets[i]; k < outside_.offsets[i + 1]; ++k)
-      visit_entry(coupling_.domain.ghost_indices()[outside_.columns[k]], inside_.offsets.back() + k);
-  }
-
- private:
-  GlobalIndex first_;
-  const CouplingPattern& coupling_;
-  HostGraph inside_;
-  HostGraph outside_;
-};
+/// The matrix's rows, with so many layers of neighbours as ghosts.
+template <class Scalar>
+Partition grow_overlap(const BlockMatrix<Scalar>& matrix, int layers) {
+  Partition rows = matrix.range.with_ghosts(matrix.ghosts);
+  for (int layer = 1; layer < layers; ++layer)
+    rows = rows.with_ghosts(fetch_rows(with_columns_of(matrix, rows), rows.ghosts()->route).ghosts);
+  return rows;
+}
 
 template <class Scalar>
 void find_weights(const Partition& rows, Exchange<Scalar>& halo, Scalar* weights) {
@@ -56,101 +44,33 @@ void find_weights(const Partition& rows, Exchange<Scalar>& halo, Scalar* weights
 
 }  // namespace
 
-Overlap Overlap::grow(const Partition& range, const RankPattern& pattern, int layers) {
-  const Context& context = range.context();
-  const GlobalRows own(range, pattern);
-  std::vector<GlobalIndex> added;
-  std::vector<GlobalIndex> frontier = pattern.coupling->domain.ghost_indices();
-  const auto is_added = [&](GlobalIndex row) { return std::binary_search(added.begin(), added.end(), row); };
-  Mail<Offset> picks;
-  Mail<RowEntry> received;
-  for (int layer = 0; layer < layers; ++layer) {
-    Mail<GlobalIndex> requests;
-    for (const GlobalIndex row : frontier) requests[range.owner(row)].push_back(row);
-    added.insert(added.end(), frontier.begin(), frontier.end());
-    sort_and_merge(added);
-
-    Mail<RowEntry> replies;
-    for (const auto& request : deliver(context.communicator(), requests))
-      for (const GlobalIndex row : request.second)
-        own.visit(row, [&](GlobalIndex column, Offset source) {
-          replies[request.first].push_back({row, column});
-          picks[request.first].push_back(source);
-        });
-    frontier.clear();
-    for (const auto& [rank, entries] : deliver(context.communicator(), replies))
-      for (const RowEntry& entry : entries) {
-        received[rank].push_back(entry);
-        if (!range.owns(entry.column) && !is_added(entry.column)) frontier.push_back(entry.column);
-      }
-    sort_and_merge(frontier);
-  }
-
-  SharedPattern block;
-  collectively(context.communicator(), [&] {
-    const Index owned = range.locally_owned_size();
-    const auto number = [&](GlobalIndex index) {
-      return range.owns(index) ? index - range.first_owned() : owned + place_in(added, index);
-    };
-    HostCoordinates coordinates;
-    for (Index row = 0; row < owned; ++row)
-      own.visit(range.first_owned() + row,
-                [&](GlobalIndex column, Offset source) { coordinates.add(row, number(column), source); });
-    std::size_t source = own.entries();
-    for (const auto& [rank, entries] : received)
-      for (const RowEntry& entry : entries) {
-        const Offset place = checked_entry_count(source++);
-        if (range.owns(entry.column) || is_added(entry.column))
-          coordinates.add(number(entry.row), number(entry.column), place);
-      }
-    const Index size = owned + static_cast<Index>(added.size());
-    block = CoordinateArrays(context, 0, coordinates).tidy(size, size, own.entries());
-  });
-  return {range.with_ghosts(added), block, Route(context, picks, places_in_turn(received, own.entries()))};
-}
-
 template <class Scalar>
-Subdomain<Scalar>::Subdomain(const RankMatrix<Scalar>& matrix, int layers)
-    : overlap_(Overlap::grow(matrix.range, matrix.pattern, layers)),
-      matrix_(made_collectively(matrix.range.communicator(), [&] { return LocalMatrix<Scalar>(overlap_.block); })),
-      halo_(overlap_.rows.ghosts()->route),
-      shipment_(overlap_.shipment) {
-  collectively(matrix.range.communicator(), [&] {
+Subdomain<Scalar>::Subdomain(const BlockMatrix<Scalar>& matrix, int layers)
+    : rows_(grow_overlap(matrix, layers)), matrix_(matrix.context()), halo_(rows_.ghosts()->route) {
+  matrix_.shape_like(with_columns_of(matrix, rows_));
+  collectively(matrix.ranks(), [&] {
     for (Array<Scalar>* array : {&diagonal_, &weights_, &argument_, &result_})
-      *array = Array<Scalar>(matrix.context(), overlap_.block->rows());
+      *array = Array<Scalar>(matrix.context(), matrix_.all_columns());
   });
-  find_weights(overlap_.rows, halo_, weights_.data());
+  find_weights(rows_, halo_, weights_.data());
 }
 
 template <class Scalar>
-void Subdomain<Scalar>::update(const RankMatrix<Scalar>& matrix, const Scalar* own_diagonal) {
-  const Communicator& ranks = matrix.range.communicator();
-  Array<Scalar> input;
-  collectively(ranks, [&] { matrix.all_values(input, overlap_.shipment.places.size()); });
-  shipment_.forward(input.data(), input.data());
-  collectively(ranks, [&] {
-    const Array<Scalar> tidy = gather(*overlap_.block, input.data());
-    copy_bytes(matrix.context(), matrix_.values().data(), tidy.data(), tidy.size() * sizeof(Scalar));
-  });
+void Subdomain<Scalar>::update(const BlockMatrix<Scalar>& matrix, const Scalar* own_diagonal) {
+  const BlockMatrix<Scalar> all = with_ghost_rows(with_columns_of(matrix, rows_), rows_.ghosts()->route);
+  collectively(matrix.ranks(), [&] { cut_block(matrix_, all.rows(), {all.graph.rows, nullptr, 0, all.graph.rows}); });
   extend(diagonal_.data(), own_diagonal);
 }
 
 template <class Scalar>
-GlobalIndex Subdomain<Scalar>::global_row(Index row) const {
-  const Index owned = overlap_.rows.locally_owned_size();
-  return row < owned ? overlap_.rows.first_owned() + row : overlap_.rows.ghost_indices()[row - owned];
-}
-
-template <class Scalar>
 void Subdomain<Scalar>::extend(Scalar* extended, const Scalar* own) {
-  halo_.forward(own, extended + overlap_.rows.locally_owned_size(),
-                [&] { VectorKernels<Scalar>(overlap_.rows).copy(extended, own); });
+  halo_.forward(own, extended + rows_.locally_owned_size(), [&] { VectorKernels<Scalar>(rows_).copy(extended, own); });
 }
 
 template <class Scalar>
 void Subdomain<Scalar>::apply_symmetric(Scalar* z, const Scalar* r, const Solve& solve) {
-  const VectorKernels<Scalar> kernels(overlap_.rows);
-  const Index owned = overlap_.rows.locally_owned_size();
+  const VectorKernels<Scalar> kernels(rows_);
+  const Index owned = rows_.locally_owned_size();
   kernels.multiply(argument_.data(), weights_.data(), r);
   halo_.forward(argument_.data(), argument_.data() + owned);
   solve(result_.data(), argument_.data());
@@ -160,11 +80,11 @@ void Subdomain<Scalar>::apply_symmetric(Scalar* z, const Scalar* r, const Solve&
 
 template <class Scalar>
 void Subdomain<Scalar>::apply_restricted(Scalar* z, const Scalar* r, bool transposed, const Solve& solve) {
-  const VectorKernels<Scalar> kernels(overlap_.rows);
-  const Index owned = overlap_.rows.locally_owned_size();
+  const VectorKernels<Scalar> kernels(rows_);
+  const Index owned = rows_.locally_owned_size();
   if (transposed) {
     kernels.copy(argument_.data(), r);
-    fill<Scalar>(overlap_.rows.context(), argument_.data() + owned, overlap_.rows.n_ghosts(), 0);
+    fill<Scalar>(rows_.context(), argument_.data() + owned, rows_.n_ghosts(), 0);
   } else {
     extend(argument_.data(), r);
   }

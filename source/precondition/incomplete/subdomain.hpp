@@ -2,34 +2,23 @@
 
 #include <functional>
 
-#include "sparse/rank_matrix.hpp"
+#include "parallel/exchange.hpp"
+#include "sparse/block_matrix.hpp"
 
 namespace kola::detail {
 
-/// The sparsity of a rank's rows and some layers of its neighbours', among themselves.
-struct Overlap {
-  /// Collective.
-  static Overlap grow(const Partition& range, const RankPattern& pattern, int layers);
-
-  Partition rows;       ///< With the added rows as its ghosts. They are numbered after the owned ones.
-  SharedPattern block;  ///< Its input is RankMatrix::all_values, then what `shipment` brings.
-  Route shipment;
-};
-
-/// The overlapping subdomain of additive Schwarz. All members are collective.
+/// The overlapping subdomain of additive Schwarz: a rank's rows and some layers of its neighbours', which follow them
+/// layer by layer. All members are collective.
 template <class Scalar>
 class Subdomain {
  public:
-  Subdomain(const RankMatrix<Scalar>& matrix, int layers);
+  Subdomain(const BlockMatrix<Scalar>& matrix, int layers);
 
   /// Takes the matrix's current values, and its diagonal.
-  void update(const RankMatrix<Scalar>& matrix, const Scalar* own_diagonal);
+  void update(const BlockMatrix<Scalar>& matrix, const Scalar* own_diagonal);
 
-  const LocalMatrix<Scalar>& matrix() const { return matrix_; }
+  const BlockMatrix<Scalar>& matrix() const { return matrix_; }
   const Scalar* diagonal() const { return diagonal_.data(); }
-
-  /// The global number of one of its rows. Not collective.
-  GlobalIndex global_row(Index row) const;
 
   using Solve = std::function<void(Scalar* result, const Scalar* argument)>;
 
@@ -44,10 +33,9 @@ class Subdomain {
  private:
   void extend(Scalar* extended, const Scalar* own);
 
-  Overlap overlap_;
-  LocalMatrix<Scalar> matrix_;
+  Partition rows_;  ///< With the added rows as its ghosts.
+  BlockMatrix<Scalar> matrix_;
   Exchange<Scalar> halo_;
-  Exchange<Scalar> shipment_;
   Array<Scalar> diagonal_, weights_, argument_, result_;
 };
 

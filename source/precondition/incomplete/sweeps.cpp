@@ -1,3 +1,5 @@
+// Triangular solves by level scheduling (Anderson and Saad, Int. J. High Speed Comput. 1, 1989), or by the Jacobi
+// iteration y = w − L y (Anzt, Chow and Dongarra, Euro-Par 2015).
 #include "precondition/incomplete/sweeps.hpp"
 
 #include "base/instantiate.hpp"

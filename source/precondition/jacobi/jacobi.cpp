@@ -1,8 +1,12 @@
+// Jacobi's method by blocks, M = the b×b blocks on the diagonal of A (Saad, Iterative Methods for Sparse Linear
+// Systems, section 4.1).
 #include <kola/precondition/preconditioners.hpp>
 #include <optional>
 
 #include "base/instantiate.hpp"
+#include "operator/approximate_inverse.hpp"
 #include "operator/matrix.hpp"
+#include "precondition/jacobi/descriptor.hpp"
 #include "precondition/options.hpp"
 #include "precondition/transpose_of.hpp"
 #include "vector/fused_dots.hpp"
@@ -40,10 +44,10 @@ KOKKOS_INLINE_FUNCTION bool invert(Scalar* block, Scalar* inverse, int size) {
 }
 
 template <class Scalar>
-class Jacobi final : public Action<Scalar> {
+class Jacobi final : public ApproximateInverse<Scalar> {
  public:
   Jacobi(const SparseMatrix<Scalar>& matrix, const JacobiOptions& options)
-      : Action<Scalar>(square_partition(matrix, "Jacobi"), matrix.range()),
+      : ApproximateInverse<Scalar>(square_partition(matrix, "Jacobi"), "jacobi"),
         matrix_(matrix),
         size_(options.block_size ? *options.block_size : matrix.block_size()),
         transposed_(*this) {
@@ -56,21 +60,19 @@ class Jacobi final : public Action<Scalar> {
   }
 
   explicit Jacobi(const Vector<Scalar>& diagonal)
-      : Action<Scalar>(diagonal.partition(), diagonal.partition()), transposed_(*this) {
+      : ApproximateInverse<Scalar>(diagonal.partition(), "jacobi"), transposed_(*this) {
     VectorKernels<Scalar>(this->range()).require_finite(diagonal.data(), "the diagonal");
     collectively(this->ranks(), [&] { invert_diagonal(diagonal.data()); });
   }
-
-  std::string name() const override { return "jacobi"; }
 
   void refresh() override {
     if (!matrix_) return;
     Matrix<Scalar>& matrix = matrix_->get();
     const Scalar* diagonal = matrix.inspection().diagonal().data();
-    collectively(this->ranks(), [&] { size_ == 1 ? invert_diagonal(diagonal) : invert_blocks(matrix.local()); });
+    collectively(this->ranks(), [&] { size_ == 1 ? invert_diagonal(diagonal) : invert_blocks(matrix.rows()); });
   }
 
-  Action<Scalar>& transposed() override { return transposed_; }
+  Operator<Scalar>& transposed() override { return transposed_; }
   void prepare_transposed() {}
 
   void apply(Vector<Scalar>& dst, const Vector<Scalar>& src, const Dots<Scalar>& dots) override {
@@ -111,10 +113,10 @@ class Jacobi final : public Action<Scalar> {
     inverses_ = std::move(result);
   }
 
-  void invert_blocks(const LocalMatrix<Scalar>& matrix) {
-    const Graph graph = matrix.graph();
+  void invert_blocks(const BlockMatrix<Scalar>& matrix) {
+    const Graph graph = matrix.graph;
     const int size = size_;
-    const Scalar* values = matrix.values().data();
+    const Scalar* values = matrix.values.data();
     Array<Scalar> result(this->context(), static_cast<std::size_t>(graph.rows) * size);
     Scalar* inverses = result.data();
     const First failure = reduce_to_host<First>(
@@ -153,6 +155,13 @@ template <class Scalar>
 PreconditionJacobi<Scalar>::PreconditionJacobi(const Vector<Scalar>& diagonal)
     : Preconditioner<Scalar>(std::make_shared<detail::Jacobi<Scalar>>(diagonal)) {}
 
+template <class Scalar>
+LinearOperator<Scalar> detail::JacobiDescriptor::make(const SparseMatrix<Scalar>& A, const Options& options,
+                                                      const MakeInner<Scalar>& /*inner*/) {
+  return PreconditionJacobi<Scalar>(A, options.jacobi);
+}
+
 KOLA_INSTANTIATE(PreconditionJacobi);
+KOLA_INSTANTIATE_FACTORY(detail::JacobiDescriptor);
 
 }  // namespace kola

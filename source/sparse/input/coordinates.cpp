@@ -58,7 +58,7 @@ Offset checked_entry_count(std::size_t count) {
   return static_cast<Offset>(count);
 }
 
-SharedPattern tidy_pattern(const Context& context, const Coordinates& entries, bool mirrored) {
+CompressedEntries compress_coordinates(const Context& context, const Coordinates& entries, bool mirrored) {
   SortedEntries sorted = sort_entries(context, entries, mirrored);
   const std::uint64_t* keys = sorted.keys.data();
   const auto count = static_cast<Offset>(sorted.keys.size());
@@ -71,13 +71,13 @@ SharedPattern tidy_pattern(const Context& context, const Coordinates& entries, b
       KOLA_LAMBDA(Offset k) { before[k] = k == 0 || keys[k] != keys[k - 1] ? 1 : 0; });
   const Offset distinct = counts_to_offsets(context, before, count);
 
-  RowBuffers rows(context, entries.row_count, distinct);
+  GraphArrays rows = viewable_rows(context, entries.row_count, distinct);
   InputMap input{entries.input_size < 0 ? entries.size : entries.input_size,
                  false,
                  {context, static_cast<std::size_t>(distinct) + 1},
                  std::move(sorted.sources)};
   Offset* offsets = rows.offsets.data();
-  Index* columns = rows.indices.data();
+  Index* columns = rows.columns.data();
   Offset* first_source = input.offsets.data();
   for_each(
       context, "kola::Pattern::merge", count + 1, KOLA_LAMBDA(Offset k) {
@@ -89,14 +89,17 @@ SharedPattern tidy_pattern(const Context& context, const Coordinates& entries, b
       context, "kola::Pattern::find_rows", entries.row_count + 1, KOLA_LAMBDA(Offset row) {
         offsets[row] = before[first_at_least(keys, Offset{0}, count, static_cast<std::uint64_t>(row) << shift)];
       });
-  return std::make_shared<Pattern>(context, std::move(rows).finish(entries.column_count), std::move(input));
+  rows.marks = mark_rows(context, rows.graph());
+  return {std::move(rows), std::move(input)};
 }
 
-SharedPattern mirrored_pattern(const Context& context, Index nodes, const std::vector<Index>& from,
-                               const std::vector<Index>& to) {
+GraphArrays undirected_graph(const Context& context, Index nodes, const std::vector<Index>& from,
+                             const std::vector<Index>& to) {
   const Array<Index> rows = upload(context, from);
   const Array<Index> columns = upload(context, to);
-  return tidy_pattern(context, {nodes, nodes, checked_entry_count(from.size()), rows.data(), columns.data()}, true);
+  return compress_coordinates(context, {nodes, nodes, checked_entry_count(from.size()), rows.data(), columns.data()},
+                              true)
+      .rows;
 }
 
 CoordinateArrays::CoordinateArrays(const Context& owner, Offset room, const HostCoordinates& host)
@@ -109,11 +112,11 @@ CoordinateArrays::CoordinateArrays(const Context& owner, Offset room, const Host
   copy_bytes(context, sources.data() + room, host.sources.data(), host.rows.size() * sizeof(Offset));
 }
 
-SharedPattern CoordinateArrays::tidy(Index row_count, Index column_count, Offset input_size) const {
-  return tidy_pattern(context,
-                      {row_count, column_count, static_cast<Offset>(rows.size()), rows.data(), columns.data(),
-                       sources.data(), input_size},
-                      false);
+CompressedEntries CoordinateArrays::compress(Index row_count, Index column_count, Offset input_size) const {
+  return compress_coordinates(context,
+                              {row_count, column_count, static_cast<Offset>(rows.size()), rows.data(), columns.data(),
+                               sources.data(), input_size},
+                              false);
 }
 
 Array<Index> expand_rows(const Context& context, const Graph& graph) {
@@ -124,12 +127,12 @@ Array<Index> expand_rows(const Context& context, const Graph& graph) {
   return expanded;
 }
 
-SharedPattern symmetrize(const Context& context, const Graph& graph) {
+std::optional<GraphArrays> symmetrize(const Context& context, const Graph& graph) {
   const auto test = KOLA_LAMBDA(Index row, Offset k, First & unpaired) {
     const Index column = graph.columns[k];
     if (column >= graph.rows || (column != row && graph.find(column, row) < 0)) unpaired.add(k);
   };
-  if (!reduce_entries<First>(context, "kola::Pattern::test_symmetry", graph, test).found()) return nullptr;
+  if (!reduce_entries<First>(context, "kola::Pattern::test_symmetry", graph, test).found()) return std::nullopt;
   const CoordinateArrays entries(context, graph.entries, {});
   Index* rows = entries.rows.data();
   Index* columns = entries.columns.data();
@@ -138,14 +141,7 @@ SharedPattern symmetrize(const Context& context, const Graph& graph) {
         rows[k] = row;
         columns[k] = graph.columns[k] < graph.rows ? graph.columns[k] : row;
       });
-  return tidy_pattern(context, {graph.rows, graph.rows, graph.entries, rows, columns}, true);
-}
-
-SharedPattern transposed_pattern(const Pattern& pattern) {
-  const Graph graph = pattern.graph();
-  const Array<Index> rows = expand_rows(pattern.context(), graph);
-  return tidy_pattern(pattern.context(), {pattern.columns(), pattern.rows(), graph.entries, graph.columns, rows.data()},
-                      false);
+  return compress_coordinates(context, {graph.rows, graph.rows, graph.entries, rows, columns}, true).rows;
 }
 
 }  // namespace kola::detail

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <vector>
 
-#include "sparse/node_blocks.hpp"
+#include "sparse/input/input_map.hpp"
 
 namespace kola::detail {
 
@@ -18,6 +18,12 @@ struct Coordinates {
   /// Optional, as in InputMap. Without them, entry k is the caller's k, of `size`.
   const Offset* sources = nullptr;
   Offset input_size = -1;
+};
+
+/// Sorted rows without duplicates, and which of the coordinates add up to each entry.
+struct CompressedEntries {
+  GraphArrays rows;
+  InputMap input;
 };
 
 /// Entries that the host has put together, each with its source.
@@ -35,7 +41,7 @@ struct HostCoordinates {
 /// Coordinates on the device: `room` that a kernel has yet to fill, followed by the host's.
 struct CoordinateArrays {
   CoordinateArrays(const Context& owner, Offset room, const HostCoordinates& host);
-  SharedPattern tidy(Index row_count, Index column_count, Offset input_size) const;
+  CompressedEntries compress(Index row_count, Index column_count, Offset input_size) const;
 
   Context context;
   Array<Index> rows, columns;
@@ -55,20 +61,17 @@ Index place_in(const std::vector<T>& sorted, GlobalIndex item) {
 
 /// Sorts entries and merges duplicates. With `mirrored`, each entry off the diagonal also stands at its
 /// transposed place. @throws InputError if that gives more entries than Offset can count.
-SharedPattern tidy_pattern(const Context& context, const Coordinates& entries, bool mirrored);
+CompressedEntries compress_coordinates(const Context& context, const Coordinates& entries, bool mirrored);
 
 /// The graph with these edges, in both directions. Waits for the context.
-SharedPattern mirrored_pattern(const Context& context, Index nodes, const std::vector<Index>& from,
-                               const std::vector<Index>& to);
+GraphArrays undirected_graph(const Context& context, Index nodes, const std::vector<Index>& from,
+                             const std::vector<Index>& to);
 
 /// The row of each entry.
 Array<Index> expand_rows(const Context& context, const Graph& graph);
 
-/// The graph joined with its transpose, less any columns past its rows; or null if that is the graph itself.
-SharedPattern symmetrize(const Context& context, const Graph& graph);
-
-/// The pattern of the transpose, whose input is the original's values.
-SharedPattern transposed_pattern(const Pattern& pattern);
+/// The graph joined with its transpose, less any columns past its rows; or none if that is the graph itself.
+std::optional<GraphArrays> symmetrize(const Context& context, const Graph& graph);
 
 /// @throws InputError if `count` entries are more than Offset can count.
 Offset checked_entry_count(std::size_t count);

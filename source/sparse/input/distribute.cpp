@@ -2,10 +2,15 @@
 #include "sparse/input/distribute.hpp"
 
 #include "sparse/input/coordinates.hpp"
-#include "sparse/input/coupling.hpp"
 
 namespace kola::detail {
 namespace {
+
+struct GlobalEntry {
+  GlobalIndex row;
+  GlobalIndex column;
+  Offset source;  ///< As in InputMap.
+};
 
 /// The caller's entries, followed by their mirror images if they form one triangle.
 struct GivenEntries {
@@ -51,11 +56,13 @@ std::vector<GlobalEntry> entries_outside(const Context& context, const GivenEntr
   return download(context, entries, selected.size());
 }
 
-SharedPattern own_block(const Shape& shape, const GivenEntries& given, const HostCoordinates& received) {
+/// Those of the given entries that lie in the rank's own block, and the `others`.
+CompressedEntries compress_rows(const Shape& shape, const GivenEntries& given, const HostCoordinates& others,
+                                Index all_columns) {
   const Context& context = shape.range.context();
   Offset total = 0;
   const Array<Offset> counts = count_side(context, given, true, total);
-  const CoordinateArrays arrays(context, total, received);
+  const CoordinateArrays arrays(context, total, others);
   const Offset* before = counts.data();
   Index* rows = arrays.rows.data();
   Index* columns = arrays.columns.data();
@@ -68,71 +75,51 @@ SharedPattern own_block(const Shape& shape, const GivenEntries& given, const Hos
         columns[before[k]] = static_cast<Index>(entry.column - given.domain.first);
         sources[before[k]] = entry.source;
       });
-  return arrays.tidy(shape.range.locally_owned_size(), shape.domain.locally_owned_size(), given.size);
-}
-
-/// The global coordinates of a block. `row_list` and `ghosts` are null for the local one.
-void write_coordinates(const Context& context, const Graph& graph, const Index* row_list, GlobalIndex first_row,
-                       const GlobalIndex* ghosts, GlobalIndex first_column, GlobalIndex* rows, GlobalIndex* columns) {
-  for_each_entry(
-      context, "kola::Pattern::global_coordinates", graph, KOLA_LAMBDA(Index row, Offset k) {
-        rows[k] = first_row + (row_list != nullptr ? row_list[row] : row);
-        columns[k] = ghosts != nullptr ? ghosts[graph.columns[k]] : first_column + graph.columns[k];
-      });
+  return arrays.compress(shape.range.locally_owned_size(), all_columns, given.size);
 }
 
 }  // namespace
 
-RankPattern distribute(const Shape& shape, const GlobalCoordinates& entries) {
+SharedPattern distribute(const Shape& shape, const GlobalCoordinates& entries) {
   const Context& context = shape.range.context();
   const Communicator& ranks = context.communicator();
   const auto size = static_cast<Offset>(entries.rows.size());
   GivenEntries given{entries.rows.data(),     entries.columns.data(),  size, size,
                      OwnedRange(shape.range), OwnedRange(shape.domain)};
 
-  std::vector<GlobalEntry> coupled;
+  std::vector<GlobalEntry> others;
   Mail<GlobalEntry> foreign;
   Mail<Offset> picks;
   collectively(ranks, [&] {
     if (shape.triangle != Triangle::general) given.count = checked_entry_count(2 * entries.rows.size());
     for (const GlobalEntry& entry : entries_outside(context, given)) {
       const int owner = shape.range.owner(entry.row);
-      (owner == ranks.rank() ? coupled : foreign[owner]).push_back(entry);
+      (owner == ranks.rank() ? others : foreign[owner]).push_back(entry);
       if (owner != ranks.rank()) picks[owner].push_back(entry.source);
     }
   });
   const Mail<GlobalEntry> arrived = deliver(ranks, foreign);
 
-  const SharedPattern local = made_collectively(ranks, [&] {
-    HostCoordinates inside;
+  return made_collectively(ranks, [&] {
     std::size_t source = entries.rows.size();
     for (const auto& [rank, letter] : arrived)
-      for (GlobalEntry entry : letter) {
-        entry.source = checked_entry_count(source++);
-        if (given.domain.holds(entry.column)) {
-          inside.add(entry.row - given.range.first, entry.column - given.domain.first, entry.source);
-        } else {
-          coupled.push_back(entry);
-        }
-      }
-    return own_block(shape, given, inside);
-  });
-  return {local, make_coupling(shape, coupled, size, picks, places_in_turn(arrived, size))};
-}
+      for (const GlobalEntry& entry : letter)
+        others.push_back({entry.row, entry.column, checked_entry_count(source++)});
 
-RankPattern transposed_pattern(const Partition& range, const Partition& domain, const RankPattern& pattern) {
-  if (!pattern.coupling) return {transposed_pattern(*pattern.local), nullptr};
-  const Context& context = range.context();
-  const Graph local = pattern.local->graph();
-  const Graph coupling = pattern.coupling->block->graph();
-  const std::size_t count = static_cast<std::size_t>(local.entries) + coupling.entries;
-  const GlobalCoordinates swapped{{context, count}, {context, count}};
-  const Array<GlobalIndex> ghosts = upload(context, pattern.coupling->domain.ghost_indices());
-  write_coordinates(context, local, nullptr, range.first_owned(), nullptr, domain.first_owned(), swapped.columns.data(),
-                    swapped.rows.data());
-  write_coordinates(context, coupling, pattern.coupling->device_rows.data(), range.first_owned(), ghosts.data(), 0,
-                    swapped.columns.data() + local.entries, swapped.rows.data() + local.entries);
-  return distribute({domain, range, Triangle::general}, swapped);
+    std::vector<GlobalIndex> ghosts;
+    for (const GlobalEntry& entry : others)
+      if (!given.domain.holds(entry.column)) ghosts.push_back(entry.column);
+    sort_and_merge(ghosts);
+
+    const Index owned = shape.domain.locally_owned_size();
+    HostCoordinates local;
+    for (const auto& [row, column, origin] : others)
+      local.add(row - given.range.first,
+                given.domain.holds(column) ? column - given.domain.first : owned + place_in(ghosts, column), origin);
+    CompressedEntries compressed = compress_rows(shape, given, local, owned + static_cast<Index>(ghosts.size()));
+    compressed.input.shipment.emplace(context, picks, places_in_turn(arrived, size));
+    return make_pattern(shape, std::move(compressed.rows), std::move(compressed.input), std::move(ghosts));
+  });
 }
 
 }  // namespace kola::detail

@@ -2,33 +2,18 @@
 
 #include <kola/parallel/partition.hpp>
 
-#include "parallel/route.hpp"
-#include "sparse/node_blocks.hpp"
+#include "sparse/input/input_map.hpp"
 
 namespace kola::detail {
 
-struct Shape {
-  Partition range;
-  Partition domain;
-  Triangle triangle;
-};
+struct OwnedRange {
+  GlobalIndex first;
+  GlobalIndex end;
 
-/// The entries of a rank's rows whose columns other ranks own.
-struct CouplingPattern {
-  std::vector<Index> rows;  ///< Those that have such entries, ascending.
-  Array<Index> device_rows;
-  Partition domain;     ///< With those columns as its ghosts, ascending.
-  SharedPattern block;  ///< Of those rows by those ghosts.
+  explicit OwnedRange(const Partition& partition)
+      : first(partition.first_owned()), end(first + partition.locally_owned_size()) {}
 
-  /// Appends to the caller's values those that other ranks were given for this one's rows. The input of both
-  /// blocks is the result.
-  Route shipment;
-};
-
-/// The sparsity of one rank's rows.
-struct RankPattern {
-  SharedPattern local;                              ///< The columns that the rank owns.
-  std::shared_ptr<const CouplingPattern> coupling;  ///< Null on one rank.
+  KOKKOS_INLINE_FUNCTION bool holds(GlobalIndex index) const { return index >= first && index < end; }
 };
 
 /// A global row and column for each entry, on the device.
@@ -49,12 +34,9 @@ struct GlobalCsr {
 };
 
 /// For the whole rows that each rank owns, whose columns ascend and are within range. Collective.
-RankPattern split_rows(const Shape& shape, const GlobalCsr& rows);
+SharedPattern split_rows(const Shape& shape, const GlobalCsr& rows);
 
 /// Sends each entry, which must be within range, to the owner of its row. Collective.
-RankPattern distribute(const Shape& shape, const GlobalCoordinates& entries);
-
-/// The pattern of the transpose. Its input is the values of the local block, then of the coupling block.
-RankPattern transposed_pattern(const Partition& range, const Partition& domain, const RankPattern& pattern);
+SharedPattern distribute(const Shape& shape, const GlobalCoordinates& entries);
 
 }  // namespace kola::detail

@@ -41,21 +41,22 @@ bool check_columns(const Context& context, const Graph& graph, const Column* col
   return !disorder.found();
 }
 
-/// For one rank, which keeps the rows as they are if they are tidy.
-RankPattern check_and_tidy(const Shape& shape, const CompressedRows& csr, InputIndices offsets, InputIndices columns) {
+SharedPattern pattern_of(const Shape& shape, Offset size, const Index* rows, const Index* columns) {
+  const Coordinates entries{shape.range.locally_owned_size(), shape.domain.locally_owned_size(), size, rows, columns};
+  CompressedEntries compressed =
+      compress_coordinates(shape.range.context(), entries, shape.triangle != Triangle::general);
+  return make_pattern(shape, std::move(compressed.rows), std::move(compressed.input));
+}
+
+/// For one rank, which keeps the `csr` as it is if its rows are sorted and whole.
+SharedPattern check_and_sort(const Shape& shape, GraphArrays csr, InputIndices offsets, InputIndices columns) {
   const Context& context = shape.range.context();
-  const auto entries = static_cast<Offset>(columns.size());
-  check_offsets(context, {csr.rows, entries, csr.offsets.data()}, offsets, 0);
-  const auto given = std::make_shared<const Pattern>(context, csr, InputMap{entries, true, {}, {}});
-
-  const Graph graph = given->graph();
+  check_offsets(context, csr.graph(), offsets, 0);
+  csr.marks = mark_rows(context, csr.graph());
+  const Graph graph = csr.graph();
   const bool ascend = check_columns(context, graph, graph.columns, columns, 0, Bounds::of(shape));
-  if (ascend && shape.triangle == Triangle::general) return {given, nullptr};
-
-  const Array<Index> rows = expand_rows(context, graph);
-  return {tidy_pattern(context, {csr.rows, csr.columns, entries, rows.data(), graph.columns},
-                       shape.triangle != Triangle::general),
-          nullptr};
+  if (ascend && shape.triangle == Triangle::general) return make_pattern(shape, std::move(csr), {graph.entries});
+  return pattern_of(shape, graph.entries, expand_rows(context, graph).data(), graph.columns);
 }
 
 template <class T>
@@ -127,42 +128,39 @@ void make_global(const Partition& partition, const Array<GlobalIndex>& local_num
 
 }  // namespace
 
-RankPattern import_csr(const Shape& shape, InputIndices offsets, InputIndices columns) {
+SharedPattern import_csr(const Shape& shape, InputIndices offsets, InputIndices columns) {
   check_shape(shape);
   const Context& context = shape.range.context();
   const Index rows = shape.range.locally_owned_size();
   if (on_one_rank(shape.range)) {
     check_sizes(rows, offsets, columns);
-    RowBuffers copy(context, rows, columns.size());
+    GraphArrays copy = viewable_rows(context, rows, columns.size());
     convert(context, offsets, copy.offsets.data());
-    convert(context, columns, copy.indices.data());
-    return check_and_tidy(shape, std::move(copy).finish(shape.domain.locally_owned_size()), offsets, columns);
+    convert(context, columns, copy.columns.data());
+    return check_and_sort(shape, std::move(copy), offsets, columns);
   }
   const Communicator& ranks = context.communicator();
   const GlobalIndex first = shape.range.first_owned();
   CheckedRows own =
       made_collectively(ranks, [&] { return check_rows(context, rows, first, offsets, columns, Bounds::of(shape)); });
-  const bool is_tidy = own.ascend && shape.triangle == Triangle::general;
-  if (join_across(ranks, Flags{is_tidy ? 0U : 1U}).bits == 0) return split_rows(shape, own.rows);
+  const bool is_sorted = own.ascend && shape.triangle == Triangle::general;
+  if (join_across(ranks, Flags{is_sorted ? 0U : 1U}).bits == 0) return split_rows(shape, own.rows);
   return distribute(shape, made_collectively(ranks, [&] { return expand(context, std::move(own.rows), first); }));
 }
 
-RankPattern wrap_csr(const Shape& shape, const View<const Offset>& offsets, const View<const Index>& columns) {
+SharedPattern wrap_csr(const Shape& shape, const View<const Offset>& offsets, const View<const Index>& columns) {
   if (!on_one_rank(shape.range)) return import_csr(shape, offsets, columns);
   check_shape(shape);
-  const CompressedRows csr{shape.range.locally_owned_size(), shape.domain.locally_owned_size(), {}, offsets, columns};
-  check_sizes(csr.rows, offsets, columns);
-  return check_and_tidy(shape, csr, offsets, columns);
+  check_sizes(shape.range.locally_owned_size(), offsets, columns);
+  return check_and_sort(shape, {array_over(offsets), array_over(columns)}, offsets, columns);
 }
 
-RankPattern import_coo(const Shape& shape, InputIndices rows, InputIndices columns) {
+SharedPattern import_coo(const Shape& shape, InputIndices rows, InputIndices columns) {
   check_shape(shape);
   const Context& context = shape.range.context();
   if (on_one_rank(shape.range)) {
     const auto own = checked_coordinates<Index>(shape, rows, columns);
-    const Coordinates entries{shape.range.locally_owned_size(), shape.domain.locally_owned_size(),
-                              static_cast<Offset>(rows.size()), own.first.data(), own.second.data()};
-    return {tidy_pattern(context, entries, shape.triangle != Triangle::general), nullptr};
+    return pattern_of(shape, static_cast<Offset>(rows.size()), own.first.data(), own.second.data());
   }
   GlobalCoordinates entries;
   collectively(context.communicator(), [&] {
@@ -171,7 +169,7 @@ RankPattern import_coo(const Shape& shape, InputIndices rows, InputIndices colum
   return distribute(shape, entries);
 }
 
-RankPattern import_local_csr(const Partition& partition, InputIndices offsets, InputIndices columns) {
+SharedPattern import_local_csr(const Partition& partition, InputIndices offsets, InputIndices columns) {
   const Shape shape{partition, partition, Triangle::general};
   if (on_one_rank(partition)) return import_csr(shape, offsets, columns);
   const Index known = partition.locally_owned_size() + partition.n_ghosts();

@@ -1,7 +1,7 @@
-// A rank's own columns are one stretch of each sorted row. So its block is cut out without a sort, and without
-// a number for each entry but its source.
-#include "device/team.hpp"
-#include "sparse/input/coupling.hpp"
+// A rank's own columns are one stretch of each sorted row. Moving that stretch to the front puts the ghosts last
+// without a sort, and without a number for each entry but its source.
+#include "sparse/input/coordinates.hpp"
+#include "sparse/input/distribute.hpp"
 
 namespace kola::detail {
 namespace {
@@ -22,51 +22,62 @@ struct OwnStretches {
   }
 };
 
-SharedPattern cut_own_block(const Shape& shape, const OwnStretches& own, std::vector<GlobalEntry>& coupled) {
-  const Context& context = shape.range.context();
+/// The columns outside the stretches, ascending.
+std::vector<GlobalIndex> list_ghosts(const Context& context, const OwnStretches& own) {
   const Graph rows = own.rows;
   const Array<Offset> offset_array(context, static_cast<std::size_t>(rows.rows) + 1);
   Offset* offsets = offset_array.data();
   for_each(
-      context, "kola::Pattern::measure_inside", rows.rows,
-      KOLA_LAMBDA(Index row) { offsets[row] = own.end(row) - own.begin(row); });
-  const Offset inside = counts_to_offsets(context, offsets, rows.rows);
+      context, "kola::Pattern::measure_outside", rows.rows,
+      KOLA_LAMBDA(Index row) { offsets[row] = rows.length(row) - (own.end(row) - own.begin(row)); });
+  const Array<GlobalIndex> outside_array(context, counts_to_offsets(context, offsets, rows.rows));
+  GlobalIndex* outside = outside_array.data();
+  for_each(
+      context, "kola::Pattern::list_outside", rows.rows, KOLA_LAMBDA(Index row) {
+        const Offset below = own.begin(row) - rows.begin(row);
+        const Offset count = offsets[row + 1] - offsets[row];
+        for (Offset k = 0; k < count; ++k)
+          outside[offsets[row] + k] = own.columns[k < below ? rows.begin(row) + k : rows.end(row) - count + k];
+      });
+  std::vector<GlobalIndex> ghosts = download(context, outside, outside_array.size());
+  sort_and_merge(ghosts);
+  return ghosts;
+}
 
-  RowBuffers block(context, rows.rows, inside);
-  copy_bytes(context, block.offsets.data(), offsets, offset_array.size() * sizeof(Offset));
-  InputMap input{rows.entries, false, {}, Array<Offset>(context, inside)};
-  const Array<GlobalEntry> outside_array(context, rows.entries - inside);
-  Index* columns = block.indices.data();
+SharedPattern put_ghosts_last(const Shape& shape, const OwnStretches& own) {
+  const Context& context = shape.range.context();
+  const Graph rows = own.rows;
+  std::vector<GlobalIndex> ghost_list = list_ghosts(context, own);
+  const Array<GlobalIndex> ghost_array = upload(context, ghost_list);
+  GraphArrays local = viewable_rows(context, rows.rows, rows.entries);
+  copy_bytes(context, local.offsets.data(), rows.offsets, local.offsets.size() * sizeof(Offset));
+  InputMap input{rows.entries, false, {}, Array<Offset>(context, rows.entries)};
+
+  const GlobalIndex* ghosts = ghost_array.data();
+  const auto ghost_count = static_cast<Index>(ghost_list.size());
+  const Index owned = shape.domain.locally_owned_size();
+  Index* columns = local.columns.data();
   Offset* sources = input.sources.data();
-  GlobalEntry* outside = outside_array.data();
-  const GlobalIndex first_row = shape.range.first_owned();
   for_each_team(
       context, "kola::Pattern::split_rows", rows.rows, lanes_per_row(rows), KOLA_LAMBDA(const Team& team, Index row) {
         const Offset begin = own.begin(row);
-        const Offset place = offsets[row];
-        const Offset length = offsets[row + 1] - place;
-        for (Offset k = team.lane; k < length; k += team.size) {
-          columns[place + k] = static_cast<Index>(own.columns[begin + k] - own.domain.first);
-          sources[place + k] = begin + k;
-        }
-        for (Offset k = rows.begin(row) + team.lane; k < rows.end(row) - length; k += team.size) {
-          const Offset source = k < begin ? k : k + length;
-          outside[k - place] = {first_row + row, own.columns[source], source};
+        const Offset end = own.end(row);
+        for (Offset k = rows.begin(row) + team.lane; k < rows.end(row); k += team.size) {
+          const Offset place = k < begin ? k + (end - begin) : k < end ? k - (begin - rows.begin(row)) : k;
+          const GlobalIndex column = own.columns[k];
+          columns[place] = own.domain.holds(column) ? static_cast<Index>(column - own.domain.first)
+                                                    : owned + first_at_least(ghosts, 0, ghost_count, column);
+          sources[place] = k;
         }
       });
-  coupled = download(context, outside, outside_array.size());
-  return std::make_shared<const Pattern>(context, std::move(block).finish(shape.domain.locally_owned_size()),
-                                         std::move(input));
+  return make_pattern(shape, std::move(local), std::move(input), std::move(ghost_list));
 }
 
 }  // namespace
 
-RankPattern split_rows(const Shape& shape, const GlobalCsr& rows) {
+SharedPattern split_rows(const Shape& shape, const GlobalCsr& rows) {
   const OwnStretches own{rows.graph(), rows.columns.data(), OwnedRange(shape.domain)};
-  std::vector<GlobalEntry> coupled;
-  const SharedPattern local =
-      made_collectively(shape.range.communicator(), [&] { return cut_own_block(shape, own, coupled); });
-  return {local, make_coupling(shape, coupled, own.rows.entries)};
+  return made_collectively(shape.range.communicator(), [&] { return put_ghosts_last(shape, own); });
 }
 
 }  // namespace kola::detail

@@ -5,6 +5,7 @@
 #include <kola/algebra/matrix_options.hpp>
 
 #include "base/instantiate.hpp"
+#include "sparse/ghost_rows.hpp"
 #include "sparse/spgemm/factor_graphs.hpp"
 
 namespace kola::detail {
@@ -95,7 +96,7 @@ template <class Value>
 void sum_terms(BlockMatrix<Value>& product, const FactorGraphs& graphs, const BlockRows<const Value>& left,
                const BlockMatrix<Value>& right, RowOrder order) {
   const auto fill_with = [&](const auto& terms) {
-    fill_rows(product, "kola::AMG::multiply", lanes_for(0.75 * right.mean_length() * right.width), order, terms);
+    fill_rows(product, "kola::Product::multiply", lanes_for(0.75 * right.mean_length() * right.width), order, terms);
   };
   const auto has_sizes = [&](int height, int depth, int width) {
     return left.height == height && left.width == depth && right.width == width;
@@ -134,7 +135,7 @@ void multiply(BlockMatrix<Value>& product, const BlockPattern& left, const Value
         const ScalarFactors<Value> factors{graphs, left_values, all->values.data()};
         is_filled = left.height * left.width * right.width == 1 && factors.try_one_pass(product, order);
       }
-      if (!is_filled) count_rows(product, "kola::AMG::count_product", guess, ProductColumns{graphs});
+      if (!is_filled) count_rows(product, "kola::Product::count_product", guess, ProductColumns{graphs});
     });
     const auto entries =
         join_across(left.ranks(), Sums<double, 2>{{1.0 * product.graph.entries, 1.0 * left.graph.entries}});

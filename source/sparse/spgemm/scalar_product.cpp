@@ -138,7 +138,7 @@ std::vector<std::int64_t> estimate_room(const ProductParts<Value>& parts) {
   const std::int64_t margin = stride / 4;
   constexpr int spare = 4096;
   std::vector<std::int64_t> bounds(parts.count() + 1, spare);
-  parts.sum_rows("kola::AMG::sample_product", stride, [&](int part, Index /*row*/, BlockTable<Value>& table) {
+  parts.sum_rows("kola::Product::sample_product", stride, [&](int part, Index /*row*/, BlockTable<Value>& table) {
     bounds[part + 1] += (stride + margin) * table.size();
     table.discard();
     return true;
@@ -167,7 +167,7 @@ bool ScalarFactors<Value>::try_one_pass(BlockMatrix<Value>& product, RowOrder or
   const Array<Index> columns(context, room.back());
   const Array<Value> values(context, room.back());
   Offset* counts = product.start_counting();
-  parts.sum_rows("kola::AMG::multiply", 1, [&](int part, Index row, BlockTable<Value>& table) {
+  parts.sum_rows("kola::Product::multiply", 1, [&](int part, Index row, BlockTable<Value>& table) {
     Cursor& cursor = cursors[part];
     const std::int64_t place = room[part] + cursor.filled;
     cursor.overflowed = place + table.size() > room[part + 1];
@@ -181,7 +181,7 @@ bool ScalarFactors<Value>::try_one_pass(BlockMatrix<Value>& product, RowOrder or
 
   product.take_counts();
   product.allocate_entries();
-  for_each_part(context, "kola::AMG::close_gaps", parts.count(), [&](int part) {
+  for_each_part(context, "kola::Product::close_gaps", parts.count(), [&](int part) {
     const Offset place = product.graph.begin(parts.begin(part));
     std::copy_n(columns.data() + room[part], cursors[part].filled, product.columns.data() + place);
     std::copy_n(values.data() + room[part], cursors[part].filled, product.values.data() + place);
@@ -195,7 +195,7 @@ void ScalarFactors<Value>::fill(BlockMatrix<Value>& product, RowOrder order) con
   const BlockRows<Value> rows = product.rows();
   Index* columns = product.columns.data();
   const ProductParts<Value> parts(*this, product);
-  parts.sum_rows("kola::AMG::multiply", 1, [=](int /*part*/, Index row, BlockTable<Value>& table) {
+  parts.sum_rows("kola::Product::multiply", 1, [=](int /*part*/, Index row, BlockTable<Value>& table) {
     table.write(columns + rows.begin(row), rows.values + rows.begin(row), 1, 1, order);
     return true;
   });

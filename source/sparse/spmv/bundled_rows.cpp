@@ -5,25 +5,22 @@
 #include <utility>
 
 #include "base/instantiate.hpp"
-#include "sparse/spmv/product.hpp"
+#include "sparse/spmv/stores.hpp"
 
 namespace kola::detail {
 
 template <class Value>
-BundledRows<Value>::BundledRows(const BlockPattern& matrix)
-    : context_(matrix.context()),
-      rows_(matrix.graph.rows),
-      windows_(context_, (static_cast<std::size_t>(rows_) + height - 1) / height) {}
+BundledRows<Value>::BundledRows(const Context& context, Index rows)
+    : context_(context), rows_(rows), windows_(context_, (static_cast<std::size_t>(rows_) + height - 1) / height) {}
 
 template <class Value>
-std::optional<BundledRows<Value>> BundledRows<Value>::of(const BlockMatrix<Value>& matrix) {
+std::optional<BundledRows<Value>> BundledRows<Value>::of(const Context& context, const BlockRows<Value>& rows) {
   constexpr double most_padding_for_an_entry = 0.1;
   constexpr double most_padding_for_a_row = 6;  // about what the end of its loop would cost
 
-  const BlockRows<Value> rows = matrix.rows();
-  BundledRows copy(matrix);
+  BundledRows copy(context, rows.rows);
   copy.for_each_window("kola::AMG::sort_windows",
-                       [&](Window& window, Index first, int count) { sort_rows(window, rows.offsets + first, count); });
+                       [&](Window& window, Index first, int count) { sort_rows(window, rows, first, count); });
   std::size_t tiers = 0;
   std::for_each_n(copy.windows_.data(), copy.windows_.size(), [&](Window& window) {
     window.first_tier = std::exchange(tiers, std::accumulate(window.lengths, window.lengths + bundles, tiers));
@@ -50,11 +47,11 @@ void BundledRows<Value>::for_each_window(const char* label, const Work& work) co
 
 // Counting the keys below each needs no branches. Very long rows need not be told apart, so 16 bits hold a key.
 template <class Value>
-void BundledRows<Value>::sort_rows(Window& window, const Offset* offsets, int count) {
+void BundledRows<Value>::sort_rows(Window& window, const Graph& graph, Index first, int count) {
   constexpr Offset longest_told_apart = INT16_MAX / height;
   Offset lengths[height] = {};
   std::int16_t keys[height];
-  for (int i = 0; i < count; ++i) lengths[i] = offsets[i + 1] - offsets[i];
+  for (int i = 0; i < count; ++i) lengths[i] = graph.owned_length(first + i);
   for (int i = 0; i < height; ++i)
     keys[i] = static_cast<std::int16_t>(i - smaller(lengths[i], longest_told_apart) * height);
   window = {};
@@ -68,9 +65,11 @@ void BundledRows<Value>::sort_rows(Window& window, const Offset* offsets, int co
 
 template <class Value>
 void BundledRows<Value>::fill(const Window& window, const BlockRows<Value>& matrix, Index first, int count) const {
-  if (matrix.begin(first) == matrix.begin(first + count)) return;
+  if (window.lengths[0] == 0) return;
+  Index longest = first;
+  while (window.places[longest - first] != 0) ++longest;
   Tier padding = {};
-  std::fill_n(padding.columns, lanes, matrix.columns[matrix.begin(first)]);
+  std::fill_n(padding.columns, lanes, matrix.columns[matrix.begin(longest)]);
   Tier* starts[bundles + 1] = {tiers_.data() + window.first_tier};
   for (int bundle = 0; bundle < bundles; ++bundle)
     starts[bundle + 1] = std::fill_n(starts[bundle], window.lengths[bundle], padding);
@@ -78,7 +77,7 @@ void BundledRows<Value>::fill(const Window& window, const BlockRows<Value>& matr
   for (int i = 0; i < count; ++i) {
     Tier* tier = starts[window.places[i] / lanes];
     const int lane = window.places[i] % lanes;
-    for (Offset k = matrix.begin(first + i), end = matrix.end(first + i); k < end; ++k, ++tier) {
+    for (Offset k = matrix.begin(first + i), end = k + matrix.owned_length(first + i); k < end; ++k, ++tier) {
       KOLA_NO_VECTORS;
       tier->columns[lane] = matrix.columns[k];
       tier->values[lane] = matrix.values[k];

@@ -16,9 +16,9 @@ template <class Value>
 class BundledRows {
  public:
   /// Empty if the rows are so uneven that padding them would cost more than it gains.
-  static std::optional<BundledRows> of(const BlockMatrix<Value>& matrix);
+  static std::optional<BundledRows> of(const Context& context, const BlockRows<Value>& matrix);
 
-  /// Calls store(row, sum) for each row of the product with `x`. It is compiled for the stores of block_product.hpp.
+  /// Calls store(row, sum) for each row of the product with `x`. It is compiled for the stores of stores.hpp.
   template <class Store>
   void multiply(const char* label, const Value* x, const Store& store) const;
 
@@ -41,13 +41,13 @@ class BundledRows {
     std::uint8_t places[height];  ///< Of each row, once the longest come first.
   };
 
-  explicit BundledRows(const BlockPattern& matrix);
+  BundledRows(const Context& context, Index rows);
 
   /// Calls work(window, its first row, the number of its rows).
   template <class Work>
   void for_each_window(const char* label, const Work& work) const;
 
-  static void sort_rows(Window& window, const Offset* offsets, int count);
+  static void sort_rows(Window& window, const Graph& graph, Index first, int count);
   void fill(const Window& window, const BlockRows<Value>& matrix, Index first, int count) const;
 
   Context context_;

@@ -1,6 +1,6 @@
 // How this build stores a matrix of B×B node blocks for products. Both layouts offer:
 //
-//   Layout(context, nodes, B, renumber, stages, order)  for a graph that outlives it; see SlicedPattern
+//   Layout(context, nodes, B, renumber, stages, order)  for the owned columns of a graph that outlives it
 //   load<B>(blocks)             takes the values blocks(node, entry, a, b)
 //   load_csr<B>(values)         takes values in CSR's order, which must outlive it
 //   unload()                    lends the room of the values to others until the next load

@@ -1,77 +1,12 @@
 #include "sparse/spmv/product.hpp"
 
 #include "base/instantiate.hpp"
-#include "sparse/node_blocks.hpp"
-#include "vector/fused_dots.hpp"
 
 namespace kola::detail {
 namespace {
 
-/// A team for each scalar row. A width of zero is read at run time; one of 1 stands for scalar entries.
-template <class Value, int fixed_width, class Store>
-struct TeamRows {
-  BlockRows<Value> matrix;
-  const Value* x;
-  Store store;
-
-  KOLA_DEVICE void operator()(const Team& team, Index row) const {
-    const int width = fixed_width > 0 ? fixed_width : matrix.width;
-    const int height = fixed_width == 1 ? 1 : matrix.height;
-    const Index node = row / height;
-    const Offset begin = matrix.begin(node);
-    const auto length = static_cast<int>(matrix.end(node) - begin);
-    const Index* columns = matrix.columns + begin;
-    const Value* values = matrix.values + (static_cast<std::size_t>(begin) * height + row % height * length) * width;
-    Value sum = 0;
-    if constexpr (on_gpu && fixed_width == 1) {
-      sum = sum_in_batches(team, columns, values, length);
-    } else {
-      read_ahead(columns);
-      read_ahead(values);
-      for (int k = team.lane; k < length; k += team.size) {
-        KOLA_NO_VECTORS;
-        const Value* factors = x + columns[k] * width;
-        Value term = values[k * width] * factors[0];
-        for (int b = 1; b < width; ++b) term += values[k * width + b] * factors[b];
-        sum += term;
-      }
-    }
-    sum = team.sum(sum);
-    if (team.lane == 0) store(row, sum);
-  }
-
-  /// Issues the loads of several entries before it uses the first.
-  KOLA_DEVICE Value sum_in_batches(const Team& team, const Index* columns, const Value* values, int length) const {
-    constexpr int batch = 4;
-    Value sum = 0;
-    KOLA_NO_UNROLL
-    for (int first = team.lane; first < length; first += batch * team.size) {
-      Index places[batch] = {};
-      Value entries[batch] = {};
-      KOLA_UNROLL
-      for (int i = 0; i < batch; ++i) {
-        if (first + i * team.size >= length) continue;
-        places[i] = columns[first + i * team.size];
-        entries[i] = values[first + i * team.size];
-      }
-      KOLA_UNROLL
-      for (int i = 0; i < batch; ++i)
-        if (first + i * team.size < length) sum += entries[i] * x[places[i]];
-    }
-    return sum;
-  }
-};
-
-template <int fixed_width, class Value, class Store>
-void multiply_by_teams(const BlockMatrix<Value>& matrix, const char* label, const Value* x, const Store& store) {
-  const Index rows = matrix.graph.rows * matrix.height;
-  const double for_bandwidth = matrix.mean_length() / (fixed_width == 1 ? 6 : 2);
-  const double for_latency = smaller(matrix.mean_length(), threads_to_fill_device / larger(rows, 1));
-  for_each_team(matrix.context(), label, rows, lanes_for(larger(for_bandwidth, for_latency)),
-                TeamRows<Value, fixed_width, Store>{matrix.rows(), x, store});
-}
-
 const char* label_of(Role role) {
+  if (role == Role::system) return "kola::SparseMatrix::vmult";
   if (role == Role::finest) return "kola::AMG::finest";
   if (role == Role::coarse) return "kola::AMG::coarse";
   return role == Role::interpolation ? "kola::AMG::interpolate" : "kola::AMG::restrict";
@@ -80,60 +15,128 @@ const char* label_of(Role role) {
 }  // namespace
 
 template <class Value>
-BlockProduct<Value>::BlockProduct(const BlockMatrix<Value>& matrix, Role role, bool is_swept)
-    : matrix_(matrix), label_(label_of(role)), wants_bundles_(!is_swept && matrix.height * matrix.width == 1) {
-  const bool own_layout = role == Role::finest || (role == Role::coarse && !takes_gpu_paths);
-  const Route* route = matrix.halo();
+Product<Value>::Product(const BlockMatrix<Value>& matrix, Role role, bool is_swept,
+                        MakeVendorProduct<Value> make_vendor)
+    : matrix_(matrix),
+      role_(role),
+      wants_bundles_(!takes_gpu_paths && role != Role::system && !is_swept && matrix.height * matrix.width == 1),
+      nodes_(matrix.graph),
+      height_(matrix.height),
+      width_(matrix.width) {
+  const bool has_halo = matrix.halo() != nullptr;
   collectively(matrix.ranks(), [&] {
-    if (route != nullptr) halo_.emplace(*route, matrix.width);
-    if (own_layout && matrix.height == matrix.width && matrix.height <= largest_node)
-      layout_.emplace(matrix.context(), matrix.graph, matrix.height);
+    if (role == Role::system) {
+      nodes_ = matrix.nodes().graph;
+      height_ = width_ = matrix.nodes().size;
+    }
+    if (has_halo) nodes_.owned_ends = coupling_.emplace(matrix, nodes_, width_).owned_ends();
+    if (make_vendor != nullptr && vendor_block_.emplace(matrix)->graph.entries > 0)
+      vendor_ = make_vendor(**vendor_block_);
+
+    const bool gains_by_layout =
+        role == Role::system || role == Role::finest || (role == Role::coarse && !takes_gpu_paths);
+    if (!vendor_ && gains_by_layout && height_ == width_ && height_ <= largest_node)
+      layout_.emplace(matrix.context(), nodes_, height_, nullptr, nullptr,
+                      role == Role::system ? NodeOrder::any : NodeOrder::near);
   });
 }
 
 template <class Value>
-void BlockProduct<Value>::load() {
-  if constexpr (!takes_gpu_paths)
-    if (wants_bundles_) collectively(matrix_.ranks(), [&] { bundles_ = BundledRows<Value>::of(matrix_); });
-  if (!layout_ || bundles_) return;
-  with_node_size(matrix_.height,
-                 [&](auto size) { layout_->template load_csr<decltype(size)::value>(matrix_.values.data()); });
+void Product<Value>::load() {
+  collectively(matrix_.ranks(), [&] {
+    if (coupling_) coupling_->load(rows(), role_ == Role::system);
+    if (vendor_) {
+      vendor_block_->update();
+      vendor_->load((*vendor_block_)->values.data());
+    }
+    if constexpr (!takes_gpu_paths)
+      if (wants_bundles_) bundles_ = BundledRows<Value>::of(matrix_.context(), rows());
+    if (!layout_ || bundles_) return;
+    with_node_size(height_,
+                   [&](auto size) { layout_->template load_csr<decltype(size)::value>(matrix_.values.data()); });
+  });
 }
 
 template <class Value>
-void BlockProduct<Value>::update_ghosts(Value* x) {
-  if (halo_) halo_->forward(x, x + matrix_.owned_columns() * matrix_.width);
+void Product<Value>::update_ghosts(Value* x) {
+  if (coupling_) coupling_->halo().forward(x, x + matrix_.owned_columns() * matrix_.width);
+}
+
+template <class Value>
+GhostedVector<Value> Product<Value>::with_ghosts(const Value* x) {
+  if (coupling_) coupling_->halo().forward(x, coupling_->ghosts());
+  return {x, coupling_ ? coupling_->ghosts() : nullptr, matrix_.owned_columns() * matrix_.width};
+}
+
+template <class Value>
+template <class Multiply>
+void Product<Value>::with_layout(const Value* x, const Multiply& multiply) {
+  with_node_size(height_, [&](auto size) {
+    constexpr int b = decltype(size)::value;
+    layout_->template start_product<b>(x);
+    const auto kernel = layout_->template rows<b>(x);
+    multiply(kernel, nodes_.rows * kernel.threads_per_node);
+  });
 }
 
 template <class Value>
 template <class Store>
-void BlockProduct<Value>::multiply(Value* x, const Store& store) {
-  update_ghosts(x);
+void Product<Value>::multiply_owned(const Value* x, const Store& store) {
+  const Context& context = matrix_.context();
+  const char* label = label_of(role_);
+  if constexpr (std::is_same_v<Store, StoreProduct<Value>>)
+    if (vendor_) return vendor_->multiply(store.result, store.addend, store.sign, x);
   if constexpr (!takes_gpu_paths)
-    if (bundles_) return bundles_->multiply(label_, x, store);
+    if (bundles_) return bundles_->multiply(label, x, store);
   if (layout_)
-    return with_node_size(matrix_.height, [&](auto size) {
-      constexpr int b = decltype(size)::value;
-      layout_->template start_product<b>(x);
-      const auto rows = layout_->template rows<b>(x);
-      for_each(matrix_.context(), label_, matrix_.graph.rows * rows.threads_per_node, store_rows(rows, store));
-    });
-  if (matrix_.width == 1 && matrix_.height == 1) return multiply_by_teams<1>(matrix_, label_, x, store);
-  if (matrix_.width == 3) return multiply_by_teams<3>(matrix_, label_, x, store);
-  if (matrix_.width == 6) return multiply_by_teams<6>(matrix_, label_, x, store);
-  multiply_by_teams<0>(matrix_, label_, x, store);
+    return with_layout(
+        x, [&](const auto& kernel, Offset threads) { for_each(context, label, threads, store_rows(kernel, store)); });
+  if (width_ == 1 && height_ == 1) return multiply_by_teams<1>(context, label, rows(), x, store);
+  if (width_ == 3) return multiply_by_teams<3>(context, label, rows(), x, store);
+  if (width_ == 6) return multiply_by_teams<6>(context, label, rows(), x, store);
+  multiply_by_teams<0>(context, label, rows(), x, store);
 }
 
 template <class Value>
-void BlockProduct<Value>::apply(Value* x, const StoreProduct<Value>& store) {
+template <class Store>
+void Product<Value>::multiply(const Value* x, const Store& store) {
+  const auto owned_part = [&] { multiply_owned(x, store); };
+  if (!coupling_) return owned_part();
+  coupling_->halo().forward(x, coupling_->ghosts(), std::cref(owned_part));
+  coupling_->add(store);
+}
+
+template <class Value>
+void Product<Value>::apply(const Value* x, const StoreProduct<Value>& store) {
   multiply(x, store);
 }
 
 template <class Value>
-void BlockProduct<Value>::apply(Value* x, const Relax<Value>& relax) {
+void Product<Value>::apply(const Value* x, const Relax<Value>& relax) {
   multiply(x, relax);
 }
 
-KOLA_INSTANTIATE_STORED(BlockProduct);
+template <class Value>
+template <class Scalar>
+void Product<Value>::apply(const Scalar* x, Scalar* y, const Dots<Scalar>& dots) {
+  if (!dots || vendor_) {
+    multiply(x, StoreProduct<Scalar>{y, nullptr, 1});
+    return VectorKernels<Scalar>(matrix_.range).take_dots(y, dots);
+  }
+  const auto owned_part = [&] {
+    with_layout(x, [&](const auto& kernel, Offset threads) {
+      compute_rows_and_dots(matrix_.context(), "kola::SparseMatrix::vmult_and_dot", threads, kernel, y, dots);
+    });
+  };
+  if (!coupling_) return owned_part();
+  coupling_->halo().forward(x, coupling_->ghosts(), std::cref(owned_part));
+  coupling_->add_and_correct(y, dots);
+}
+
+KOLA_INSTANTIATE_STORED(Product);
+
+#define KOLA_MAKE(Scalar) template void Product<Scalar>::apply(const Scalar*, Scalar*, const Dots<Scalar>&);
+KOLA_FOR_EACH_SCALAR(KOLA_MAKE)
+#undef KOLA_MAKE
 
 }  // namespace kola::detail

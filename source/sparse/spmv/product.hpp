@@ -1,69 +1,48 @@
-// Products of a hierarchy's matrices with vectors, fused with what the cycle does next to each row.
+// Products of a matrix with vectors, fused with what the caller does next to each row. The rank's own columns are
+// multiplied while the halo travels.
 #pragma once
 
 #include "sparse/spmv/bundled_rows.hpp"
+#include "sparse/spmv/coupling.hpp"
 #include "sparse/spmv/layout.hpp"
+#include "sparse/spmv/stores.hpp"
+#include "sparse/spmv/vendor.hpp"
 
 namespace kola::detail {
 
-/// The first step of smoothing from zero, x = weight × scales × b, which is left to whoever writes b.
-template <class Value>
-struct FirstStep {
-  Value* x = nullptr;  ///< Null if there is no such step.
-  const Value* scales = nullptr;
-  RealOf<Value> weight = 0;
+/// What a matrix is to the solver, which decides how it is stored for products.
+enum class Role {
+  system,  ///< The operator of a Krylov method. Its entries are scalars, in which nodes are found.
+  finest,
+  coarse,
+  interpolation,
+  restriction
+};
 
-  KOKKOS_INLINE_FUNCTION void operator()(Offset row, const Value& b) const {
-    if (x != nullptr) x[row] = weight * scales[row] * b;
+/// A vector by the columns of a matrix.
+template <class Value>
+struct GhostedVector {
+  const Value* own;
+  const Value* ghosts;
+  Index owned;
+
+  KOKKOS_INLINE_FUNCTION Value operator[](Index column) const {
+    return column < owned ? own[column] : ghosts[column - owned];
   }
 };
 
-/// result = addend + sign × product.
+/// Multiplies by a BlockMatrix, which must outlive it. All members but the accessors and unload() are collective.
 template <class Value>
-struct StoreProduct {
-  Value* result;
-  const Value* addend;  ///< Null for none.
-  RealOf<Value> sign;
-  FirstStep<Value> first_step = {};
-
-  KOKKOS_INLINE_FUNCTION void operator()(Offset row, const Value& product) const {
-    const Value value = addend != nullptr ? addend[row] + sign * product : sign * product;
-    result[row] = value;
-    first_step(row, value);
-  }
-};
-
-/// next = x + momentum × (x − last) + weight × scales × (b − A x).
-template <class Value>
-struct Relax {
-  Value* next;
-  const Value* x;
-  const Value* last;  ///< Null for zero. May be `next`.
-  const Value* b;
-  const Value* scales;
-  RealOf<Value> momentum;
-  RealOf<Value> weight;
-
-  KOKKOS_INLINE_FUNCTION void operator()(Offset row, const Value& product) const {
-    const Value moved = last != nullptr ? x[row] - last[row] : x[row];
-    next[row] = x[row] + (momentum * moved + weight * scales[row] * (b[row] - product));
-  }
-};
-
-/// What a matrix is to the cycle.
-enum class Role { finest, coarse, interpolation, restriction };
-
-/// Multiplies by a BlockMatrix, which must outlive it. Each `x` has room for the matrix's ghosts, and gets their
-/// values. All members are collective.
-template <class Value>
-class BlockProduct {
+class Product {
  public:
-  /// If Gauss-Seidel sweeps the matrix, a CPU takes too few products to pay for a copy.
-  BlockProduct(const BlockMatrix<Value>& matrix, Role role, bool is_swept = false);
+  /// If Gauss-Seidel sweeps the matrix, a CPU takes too few products to pay for a copy. `make_vendor` is for a system.
+  Product(const BlockMatrix<Value>& matrix, Role role, bool is_swept = false,
+          MakeVendorProduct<Value> make_vendor = nullptr);
 
   /// Must follow each change of the matrix's values.
   void load();
 
+  /// Gives up any copy of the values until then.
   void unload() {
     if (layout_) layout_->unload();
     bundles_.reset();
@@ -71,22 +50,50 @@ class BlockProduct {
 
   /// Whether it holds a copy of the values, and so does not read the matrix's.
   bool has_copy() const { return bundles_ || (layout_ && takes_gpu_paths); }
-  std::size_t bytes() const { return bundles_ ? bundles_->bytes() : layout_ ? layout_->bytes() : 0; }
 
+  std::size_t bytes() const {
+    return (bundles_ ? bundles_->bytes() : layout_ ? layout_->bytes() : 0) + (coupling_ ? coupling_->bytes() : 0);
+  }
+
+  /// Fills in the ghosts that follow the owned entries of `x`.
   void update_ghosts(Value* x);
-  void apply(Value* x, const StoreProduct<Value>& store);
-  void apply(Value* x, const Relax<Value>& relax);
+
+  /// `x` with its ghosts, which last until the next product.
+  GhostedVector<Value> with_ghosts(const Value* x);
+
+  void apply(const Value* x, const StoreProduct<Value>& store);
+  void apply(const Value* x, const Relax<Value>& relax);
+
+  /// y = A x, and then the `dots`. For a system, whose `Scalar` is `Value`.
+  template <class Scalar>
+  void apply(const Scalar* x, Scalar* y, const Dots<Scalar>& dots);
 
  private:
+  BlockRows<Value> rows() const { return {nodes_, height_, width_, matrix_.values.data()}; }
+
+  /// Calls multiply(rows, threads) with the layout's kernel for `x`.
+  template <class Multiply>
+  void with_layout(const Value* x, const Multiply& multiply);
+
   template <class Store>
-  void multiply(Value* x, const Store& store);
+  void multiply_owned(const Value* x, const Store& store);
+
+  template <class Store>
+  void multiply(const Value* x, const Store& store);
 
   const BlockMatrix<Value>& matrix_;
-  const char* label_;
+  Role role_;
   bool wants_bundles_;
-  std::optional<BundledRows<Value>> bundles_;  ///< The first choice.
-  std::optional<Layout<Value>> layout_;  ///< The second: that of a SparseMatrix, for square blocks of up to 4 rows.
-  std::optional<Exchange<Value>> halo_;
+  Graph nodes_;
+  int height_;
+  int width_;
+  std::optional<Coupling<Value>> coupling_;  ///< None on one rank.
+
+  // The first of these that there is multiplies the owned columns. Without any, teams do.
+  std::optional<DiagonalBlock<Value>> vendor_block_;
+  std::unique_ptr<VendorProduct<Value>> vendor_;
+  std::optional<BundledRows<Value>> bundles_;
+  std::optional<Layout<Value>> layout_;  ///< For square blocks of up to 4 rows.
 };
 
 }  // namespace kola::detail

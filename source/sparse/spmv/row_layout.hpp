@@ -17,11 +17,12 @@ struct NodeRows {
   /// Calls store(row, sum) for each row of the node.
   template <class Store>
   KOKKOS_INLINE_FUNCTION void operator()(Offset node, const Store& store) const {
-    const Offset length = nodes.length(node);
+    const Offset length = nodes.owned_length(node);
+    const Offset stride = nodes.length(node);
     const Index* columns = nodes.columns + nodes.begin(node);
     const Value* rows = values + nodes.begin(node) * B * B;
     const auto term = [&](int a, std::ptrdiff_t k) {
-      const Value* block_row = rows + (a * length + k) * B;
+      const Value* block_row = rows + (a * stride + k) * B;
       const Value* factors = x + std::ptrdiff_t{columns[k]} * B;
       Value sum = block_row[0] * factors[0];
       for (int b = 1; b < B; ++b) sum += block_row[b] * factors[b];
@@ -39,7 +40,7 @@ struct NodeRows {
     }
     for (; k < length; ++k) {
       KOLA_NO_VECTORS;
-      if (B > 1) read_ahead(rows + length * B * B + k * B * B);
+      if (B > 1) read_ahead(rows + stride * B * B + k * B * B);
       for (int a = 0; a < B; ++a) sums[a] += term(a, k);
     }
     for (int a = 0; a < B; ++a) store(node * B + a, sums[a]);

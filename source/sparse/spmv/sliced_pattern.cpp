@@ -15,7 +15,8 @@ Index slice_count(const Graph& graph) { return graph.rows / height + (graph.rows
 
 /// How many of a node's entries its slice holds.
 KOKKOS_INLINE_FUNCTION int sliced_length(const Graph& graph, Index node) {
-  return graph.length(node) < static_cast<Offset>(Slices::long_row) ? static_cast<int>(graph.length(node)) : 0;
+  return graph.owned_length(node) < static_cast<Offset>(Slices::long_row) ? static_cast<int>(graph.owned_length(node))
+                                                                          : 0;
 }
 
 KOKKOS_INLINE_FUNCTION Index column_of(const Graph& graph, const Index* renumber, Offset entry) {
@@ -74,7 +75,7 @@ void store_columns(const Context& context, const Graph& graph, const Index* renu
         const bool wide = is_wide[slot / height] != 0;
         const Index* bases = layout.bases + layout.first_tiers[slot / height];
         std::uint16_t* words = layout.words_of(slot / height);
-        headers[slot] = smaller<Offset>(graph.length(node), Slices::long_row) | (wide ? Slices::wide : 0);
+        headers[slot] = smaller<Offset>(graph.owned_length(node), Slices::long_row) | (wide ? Slices::wide : 0);
         for (int k = 0; k < length; ++k) {
           const Index column = column_of(graph, renumber, first + k);
           if (wide) {
@@ -118,7 +119,7 @@ void SlicedPattern::compress_columns(const Context& context, const Graph& graph,
     const Index slice = thread / lanes;
     const int slots = smaller(height, graph.rows - slice * height);
     for (int i = thread % lanes; i < slots; i += lanes)
-      if (graph.length(layout.node(slice * height + i)) >= static_cast<Offset>(Slices::long_row))
+      if (graph.owned_length(layout.node(slice * height + i)) >= static_cast<Offset>(Slices::long_row))
         found.bits |= any_long;
     for (int k = thread % lanes; layout.first_tiers[slice] + k < layout.first_tiers[slice + 1]; k += lanes) {
       Index least = INT32_MAX;
@@ -163,7 +164,7 @@ void SlicedPattern::cut_long_rows(const Context& context, const Graph& graph, co
   Offset* first_pieces = first_pieces_.data();
   for_each(
       context, "kola::Slices::count_pieces", graph.rows, KOLA_LAMBDA(Index slot) {
-        const Offset length = graph.length(layout.node(slot)) - sliced_length(graph, layout.node(slot));
+        const Offset length = graph.owned_length(layout.node(slot)) - sliced_length(graph, layout.node(slot));
         places[slot] = length;
         first_pieces[slot] = length == 0 ? 0 : (length - 1) / Slices::longest_piece + 1;
       });
@@ -179,7 +180,7 @@ void SlicedPattern::cut_long_rows(const Context& context, const Graph& graph, co
         const Index node = layout.node(slot);
         const Offset skipped = (index - first_pieces[slot]) * Slices::longest_piece;
         const Slices::Piece piece{
-            node, static_cast<int>(smaller<Offset>(graph.length(node) - skipped, Slices::longest_piece)),
+            node, static_cast<int>(smaller<Offset>(graph.owned_length(node) - skipped, Slices::longest_piece)),
             graph.begin(node) + skipped, places[slot] + skipped};
         if (thread % height == 0) all[index] = piece;
         for (int k = thread % height; k < piece.length; k += height)

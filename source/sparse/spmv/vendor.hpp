@@ -4,7 +4,8 @@
 #include <kola/base/config.hpp>
 #include <kola/base/error.hpp>
 
-#include "sparse/spmv/own_product.hpp"
+#include <kola/algebra/matrix_options.hpp>
+#include "sparse/block_pattern.hpp"
 
 namespace kola::detail {
 
@@ -24,8 +25,24 @@ inline void require_factorizations(Backend backend) {
     throw OptionError("this CUDA's cusparse has no incomplete factorisations. Use the kola back end.");
 }
 
+/// A vendor's way to multiply by a matrix of scalars that has no ghosts. Its pattern must outlive it.
+template <class Scalar>
+class VendorProduct {
+ public:
+  virtual ~VendorProduct() = default;
+
+  /// Takes the values, which must stay in place, and be loaded again after a change.
+  virtual void load(const Scalar* values) = 0;
+
+  /// y = addend + sign × A x, where a null addend is zero.
+  virtual void multiply(Scalar* y, const Scalar* addend, RealOf<Scalar> sign, const Scalar* x) = 0;
+};
+
+template <class Scalar>
+using MakeVendorProduct = std::unique_ptr<VendorProduct<Scalar>> (*)(const BlockPattern&);
+
 /// Defined only if has_cusparse.
 template <class Scalar>
-std::unique_ptr<Product<Scalar>> make_cusparse_product(const Pattern& pattern);
+std::unique_ptr<VendorProduct<Scalar>> make_cusparse_product(const BlockPattern& pattern);
 
 }  // namespace kola::detail

@@ -28,7 +28,7 @@ class VectorProducts : public testing::Test {
     SCOPED_TRACE(testing::Message() << shape.m << " by " << shape.n << ", role " << static_cast<int>(role));
     auto matrix = block_matrix<Value>(integer_blocks(shape, height, width, field), height, width);
     const Context& context = matrix.context();
-    detail::BlockProduct<Value> product(matrix, role);
+    detail::Product<Value> product(matrix, role);
     for (const unsigned seed : {2U, 3U}) {
       const HostMatrix A = integer_blocks(shape, height, width, field, seed);
       product.unload();
@@ -79,7 +79,7 @@ TEST(BundledRows, AreMadeOnlyWhereTheyNeedLittlePadding) {
   if (detail::takes_gpu_paths) GTEST_SKIP() << "only a CPU bundles rows";
   const auto is_copied = [](const HostMatrix& A) {
     const auto matrix = block_matrix<double>(A);
-    detail::BlockProduct<double> product(matrix, Role::coarse);
+    detail::Product<double> product(matrix, Role::coarse);
     product.load();
     return product.has_copy();
   };

@@ -27,7 +27,7 @@ struct Listing {
 };
 
 /// Has unsorted columns, duplicates, a stored zero, empty rows and a dense row.
-HostMatrix untidy_matrix(Field field, unsigned seed = 1) {
+HostMatrix unsorted_matrix(Field field, unsigned seed = 1) {
   HostMatrix A = part_of(scattered(41, 150, 9), [](int row, int) { return row % 10 != 0; });
   for (int k = 0; k < 300; ++k) A.entries.push_back({7, k * 7 % 150, 1});
   A = with_integers(A, field, seed);
@@ -51,8 +51,8 @@ class MatrixInput : public testing::Test {};
 TYPED_TEST_SUITE(MatrixInput, Scalars);
 
 TYPED_TEST(MatrixInput, IsTidiedAndUpdatedInTheCallersOrder) {
-  const HostMatrix A = untidy_matrix(field_of<TypeParam>);
-  const HostMatrix B = untidy_matrix(field_of<TypeParam>, 2);
+  const HostMatrix A = unsorted_matrix(field_of<TypeParam>);
+  const HostMatrix B = unsorted_matrix(field_of<TypeParam>, 2);
   const Listing list(A);
   SparseMatrix<TypeParam> matrix(A.m, A.n, list.offsets, list.columns, scalars<TypeParam>(list.values));
   expect_holds(matrix, A);
@@ -64,8 +64,8 @@ TYPED_TEST(MatrixInput, IsTidiedAndUpdatedInTheCallersOrder) {
 
 TYPED_TEST(MatrixInput, MayBeCoordinatesInAnyOrder) {
   // Listed by columns, so that the rows are out of order.
-  const HostMatrix A = untidy_matrix(field_of<TypeParam>);
-  const HostMatrix B = untidy_matrix(field_of<TypeParam>, 2);
+  const HostMatrix A = unsorted_matrix(field_of<TypeParam>);
+  const HostMatrix B = unsorted_matrix(field_of<TypeParam>, 2);
   const Listing list(transposed(A));
   auto matrix = SparseMatrix<TypeParam>::from_coo(A.m, A.n, list.columns, device_view(list.rows, 1),
                                                   scalars<TypeParam>(list.values));
@@ -88,7 +88,7 @@ TYPED_TEST(MatrixInput, MayBeOneTriangleOfAHermitianMatrix) {
   }
 }
 
-TYPED_TEST(MatrixInput, IsAliasedWhenTidyAndWrapped) {
+TYPED_TEST(MatrixInput, IsAliasedWhenSortedAndWrapped) {
   const HostMatrix A = with_integers(scattered(45, 33, 5), field_of<TypeParam>);
   const Compressed rows = compress(A);
   for (const Backend backend : backends()) {
@@ -107,8 +107,8 @@ TYPED_TEST(MatrixInput, IsAliasedWhenTidyAndWrapped) {
   }
 }
 
-TYPED_TEST(MatrixInput, StaysInStepWithUntidyViewsThatItWraps) {
-  const HostMatrix A = untidy_matrix(field_of<TypeParam>);
+TYPED_TEST(MatrixInput, StaysInStepWithUnsortedViewsThatItWraps) {
+  const HostMatrix A = unsorted_matrix(field_of<TypeParam>);
   const Listing list(A);
   const View<TypeParam> values = device_view(scalars<TypeParam>(list.values));
   auto matrix = SparseMatrix<TypeParam>::wrap(A.m, A.n, device_view(list.offsets), device_view(list.columns), values);
@@ -124,14 +124,14 @@ TYPED_TEST(MatrixInput, StaysInStepWithUntidyViewsThatItWraps) {
 
 #if KOLA_WITH_COMPLEX
 TEST(MatrixInputTypes, IncludeStandardComplexNumbers) {
-  const HostMatrix A = untidy_matrix(Field::complex);
+  const HostMatrix A = unsorted_matrix(Field::complex);
   const Listing list(A);
   expect_holds(SparseMatrix<Complex>(A.m, A.n, list.offsets, list.columns, list.values), A);
 }
 #endif
 
 TEST(MatrixInputTypes, IncludeWideAndUnsignedIndicesOnHostAndDevice) {
-  const HostMatrix A = untidy_matrix(Field::real);
+  const HostMatrix A = unsorted_matrix(Field::real);
   const Listing list(A);
   const std::vector<std::uint64_t> offsets(list.offsets.begin(), list.offsets.end());
   const std::vector<std::uint32_t> rows(list.rows.begin(), list.rows.end());

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "operator/near_nullspace.hpp"
+#include "sparse/block_pattern.hpp"
+#include "sparse/subset.hpp"
+
+namespace kola::detail {
+
+/// What the caller knows of a matrix beyond its entries. Each hint is null or never changes, so copies are cheap, and
+/// equal ones hold the very same hints.
+template <class Scalar>
+struct Hints {
+  std::shared_ptr<const Modes<Wide<Scalar>>> near_nullspace;
+  std::shared_ptr<const Array<std::uint8_t>> second_field;  ///< A mark for each of this rank's rows.
+
+  bool operator==(const Hints& other) const {
+    return near_nullspace == other.near_nullspace && second_field == other.second_field;
+  }
+
+  void set_near_nullspace(Modes<Wide<Scalar>> modes) {
+    near_nullspace = modes.count > 0 ? std::make_shared<const Modes<Wide<Scalar>>>(std::move(modes)) : nullptr;
+  }
+
+  /// Takes those that `other` has, and keeps the rest.
+  void take_from(const Hints& other) {
+    if (other.near_nullspace) near_nullspace = other.near_nullspace;
+    if (other.second_field) second_field = other.second_field;
+  }
+
+  /// For the submatrix with this `pattern`, whose unknowns are the `subset`, divided by the columns' scales.
+  /// Collective.
+  Hints restricted_to(const Subset& subset, Scales scales, const BlockPattern& pattern) const;
+};
+
+}  // namespace kola::detail

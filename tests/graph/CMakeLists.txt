@@ -1,0 +1,1 @@
+kola_add_tests(kola_host_tests permutations_test.cpp)
