@@ -29,6 +29,8 @@ else()
 endif()
 
 if(KOLA_BUILD_TESTS)
+  add_test(NAME examples.are_the_released_ones COMMAND ${CMAKE_COMMAND} -P ${CMAKE_CURRENT_SOURCE_DIR}/released.cmake)
+
   find_package(GTest REQUIRED)
   add_executable(gmsh_test support/gmsh_test.cpp)
   kola_target(gmsh_test HOST_ONLY)
