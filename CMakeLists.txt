@@ -13,7 +13,7 @@ option(KOLA_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(KOLA_BUILD_BENCHMARKS "Build the benchmark, which needs Kokkos Kernels" ${PROJECT_IS_TOP_LEVEL})
 option(KOLA_TEST_DEAL_II "Also build and run the tests and the example that need deal.II" OFF)
 option(KOLA_INSTALL "Install Kola with the project" ${PROJECT_IS_TOP_LEVEL})
-option(KOLA_TEST_PACKAGE "Test outside projects that link Kola, two of which build it again" ${KOLA_INSTALL})
+option(KOLA_TEST_PACKAGE "Test outside projects that link Kola, one of which builds it again" ${KOLA_INSTALL})
 
 if(NOT DEFINED CMAKE_CXX_STANDARD)
   set(CMAKE_CXX_STANDARD 17)

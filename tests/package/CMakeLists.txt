@@ -1,7 +1,7 @@
 # Builds and runs outside projects, in each way that they can get Kola.
 set(work ${CMAKE_CURRENT_BINARY_DIR})
 set(cpp -DCMAKE_CXX_COMPILER=${CMAKE_CXX_COMPILER} -DCMAKE_CXX_STANDARD=${CMAKE_CXX_STANDARD})
-# Building Kola again is the slow part, so those projects take one scalar and no optimisation.
+# Building Kola again is the slow part, so one project does it, with one scalar and no optimisation.
 set(from_source ${cpp} -DKokkos_DIR=${Kokkos_DIR} -DCMAKE_UNITY_BUILD=ON -DKOLA_WITH_FLOAT=OFF -DKOLA_WITH_COMPLEX=OFF
                 -DKOLA_WITH_TEUCHOS=OFF)
 
@@ -27,7 +27,13 @@ kola_test_fixture(install "")
 kola_test_fixture(archive "")
 kola_test_project(from_install cpp install ${cpp} -DKola_ROOT=${work}/install -DWITH_TEUCHOS=${KOLA_WITH_TEUCHOS})
 kola_test_project(from_archive cpp archive ${cpp} -DKola_ROOT=${work}/archive)
-kola_test_project(from_subdirectory cpp "" ${from_source} -DKOLA_FOLDER=${PROJECT_SOURCE_DIR})
+
+# FetchContent ends in add_subdirectory, so from_git links and runs what this one only compiles.
+add_test(NAME package.from_subdirectory
+         COMMAND ${CMAKE_CTEST_COMMAND} --build-and-test ${CMAKE_CURRENT_SOURCE_DIR}/cpp ${work}/from_subdirectory
+                 --build-generator ${CMAKE_GENERATOR} --build-noclean --build-target user_code
+                 --build-options ${from_source} -DKOLA_FOLDER=${PROJECT_SOURCE_DIR})
+set_tests_properties(package.from_subdirectory PROPERTIES LABELS package)
 
 find_package(Git QUIET)
 if(Git_FOUND AND kola_kokkos_is_pic)

@@ -14,9 +14,13 @@ else()
   find_package(Kola 0.1 REQUIRED)
 endif()
 
-add_executable(user user.cpp)
-target_link_libraries(user PRIVATE kola::kola)
+add_library(user_code OBJECT user.cpp)
+set_target_properties(user_code PROPERTIES OPTIMIZE_DEPENDENCIES ON)  # it compiles before Kola is built
+target_link_libraries(user_code PUBLIC kola::kola)
 if(WITH_TEUCHOS)
-  target_link_libraries(user PRIVATE kola::teuchos)
-  target_compile_definitions(user PRIVATE WITH_TEUCHOS)
+  target_link_libraries(user_code PUBLIC kola::teuchos)
+  target_compile_definitions(user_code PRIVATE WITH_TEUCHOS)
 endif()
+
+add_executable(user)
+target_link_libraries(user PRIVATE user_code)
