@@ -1,6 +1,10 @@
 find_package(GTest REQUIRED)
 find_package(Eigen3 REQUIRED NO_MODULE)
 
+# Optimising the tests' own code takes far longer than it saves. The library and the oracles do the arithmetic.
+set(kola_release_flags "${CMAKE_CXX_FLAGS_RELEASE}")
+string(REGEX REPLACE "-O[1-3]" "-O0" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
+
 # Two programs hold all tests, since linking Kola is slow. kola_host_tests includes no Kokkos header.
 add_library(kola_test_support INTERFACE)
 target_include_directories(kola_test_support INTERFACE ${CMAKE_CURRENT_SOURCE_DIR})

@@ -1,3 +1,12 @@
+add_executable(kola_peclet_sweep peclet_sweep.cpp)
+kola_target(kola_peclet_sweep)
+target_link_libraries(kola_peclet_sweep PRIVATE kola::kola)
+if(KOLA_BUILD_TESTS)
+  add_test(NAME benchmark.sweeps_peclet_numbers COMMAND kola_peclet_sweep 1000)
+  set_tests_properties(benchmark.sweeps_peclet_numbers PROPERTIES LABELS "${kola_device_label}"
+                       PASS_REGULAR_EXPRESSION "3D vortex, SUPG\n[^\n]*mixed\n.*classical\n$")
+endif()
+
 kola_find_kokkos_kernels()
 if(NOT KokkosKernels_FOUND)
   message(STATUS "Kola: no Kokkos Kernels beside this Kokkos, so the benchmark is left out")

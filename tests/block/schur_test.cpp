@@ -1,4 +1,5 @@
 #include "support/dense_oracles.hpp"
+#include "support/iteration_limits.hpp"
 #include "support/meshes.hpp"
 #include "support/on_device.hpp"
 
@@ -63,7 +64,7 @@ TYPED_TEST(SchurOfAnyScalar, SolvesStokesWithAPressureOfMeanZero) {
 }
 
 TEST(Schur, TakesNearlyFlatIterationsFromSteadyFlowToShortTimeSteps) {
-  for (const char* size : {":4", ":8"}) {
+  for (const char* size : {":3", ":5", ":9"}) {
     const Model steady = from_gallery(std::string("stokes") + size);
     const Model unsteady = from_gallery(std::string("unsteady_stokes") + size);
     for (const double share : {0.0, 1e-3, 1e-2, 1.0}) {

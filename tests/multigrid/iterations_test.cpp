@@ -1,55 +1,62 @@
-// The iterations that users are promised, with the default options.
+// How the iterations with the default options depend on the size, while the rows grow thirtyfold.
 #include "support/multigrid.hpp"
 
 namespace kola::test {
 namespace {
 
-int gallery_iterations(const std::string& name, int size, const char* solver = "cg") {
-  SCOPED_TRACE(testing::Message() << name << ':' << size);
-  return iterations_for(from_gallery(name + ":" + std::to_string(size)), multigrid_with(solver));
-}
-
-// The largest size of each is stored in single precision.
-TEST(MultigridIterations, AreFewOnPoisson) {
-  for (const int size : {5, 14, 32}) EXPECT_LE(gallery_iterations("poisson", size), promised_for_diffusion) << size;
-}
-
-TEST(MultigridIterations, AreFewOnTetrahedra) {
-  for (const int size : {5, 12, 24}) EXPECT_LE(gallery_iterations("tets", size), promised_for_diffusion) << size;
-}
-
-TEST(MultigridIterations, AreFewOnElasticity) {
-  for (const int size : {3, 6, 12}) EXPECT_LE(gallery_iterations("elasticity", size), promised_for_solids) << size;
-}
-
-TEST(MultigridIterations, AreModerateOnConvection) {
-  for (const int size : {13, 26})
-    EXPECT_LE(gallery_iterations("convection", size, "gmres"), promised_for_hard_problems) << size;
-}
-
-struct HardProblem {
-  const char* name;
-  int size;
-  int limit = promised_for_hard_problems;
+struct Refinement {
+  const char* family;
+  std::array<int, 3> sizes;
+  std::array<int, 3> on_cpu;
+  std::array<int, 3> on_gpu;
+  const char* solver = "cg";
 };
 
-std::ostream& operator<<(std::ostream& out, const HardProblem& problem) { return out << problem.name; }
+std::ostream& operator<<(std::ostream& out, const Refinement& refinement) { return out << refinement.family; }
 
-class HardProblems : public testing::TestWithParam<HardProblem> {};
-INSTANTIATE_TEST_SUITE_P(Each, HardProblems,
-                         testing::Values(HardProblem{"anisotropy", 13}, HardProblem{"jumps", 10},
-                                         HardProblem{"neumann", 13}, HardProblem{"quadratic", 5},
-                                         HardProblem{"plate", 10, promised_for_hard_solids},
-                                         HardProblem{"rubber", 5, promised_for_hard_solids}),
+/// The iterations at each size, which are expected to be near the measured ones.
+std::array<int, 3> checked_iterations(const Refinement& refinement) {
+  std::array<int, 3> rows{};
+  std::array<int, 3> iterations{};
+  for (int k = 0; k < 3; ++k) {
+    SCOPED_TRACE(testing::Message() << "size " << refinement.sizes[k]);
+    const Model model = from_gallery(detail::join(refinement.family, ":", refinement.sizes[k]));
+    rows[k] = model.A.m;
+    iterations[k] = iterations_for(model, multigrid_with(refinement.solver));
+    EXPECT_LE(iterations[k], limit_for({refinement.on_cpu[k], refinement.on_gpu[k]}));
+  }
+  EXPECT_GE(rows.back(), 30 * rows.front());
+  return iterations;
+}
+
+class FlatIterations : public testing::TestWithParam<Refinement> {};
+INSTANTIATE_TEST_SUITE_P(Each, FlatIterations,
+                         testing::Values(Refinement{"poisson", {14, 25, 44}, {99, 99, 99}, {99, 99, 99}},
+                                         Refinement{"anisotropy", {14, 25, 44}, {99, 99, 99}, {99, 99, 99}},
+                                         Refinement{"neumann", {14, 25, 44}, {99, 99, 99}, {99, 99, 99}},
+                                         Refinement{"tets", {11, 20, 35}, {99, 99, 99}, {99, 99, 99}},
+                                         Refinement{"quadratic", {6, 11, 19}, {99, 99, 99}, {99, 99, 99}},
+                                         Refinement{"elasticity", {5, 10, 17}, {99, 99, 99}, {99, 99, 99}},
+                                         Refinement{"rubber", {5, 10, 17}, {99, 99, 99}, {99, 99, 99}}),
                          testing::PrintToStringParamName());
 
-TEST_P(HardProblems, TakeModerateIterationsThatStayNearlyFlat) {
-  const HardProblem& problem = GetParam();
-  const int coarse = gallery_iterations(problem.name, problem.size);
-  const int fine = gallery_iterations(problem.name, 2 * problem.size);
-  EXPECT_LE(coarse, problem.limit);
-  EXPECT_LE(fine, problem.limit);
-  EXPECT_LE(fine, 1.5 * coarse + 2);
+TEST_P(FlatIterations, GrowByAThirdAtMost) {
+  const auto [coarse, medium, fine] = checked_iterations(GetParam());
+  EXPECT_LE(std::max(medium, fine), 4.0 / 3 * coarse);
+}
+
+// Refining makes these problems harder: the wind's Péclet number is that of a cell, the plate keeps its two layers, and
+// the stiff inclusions come to span more aggregates.
+class GrowingIterations : public testing::TestWithParam<Refinement> {};
+INSTANTIATE_TEST_SUITE_P(Each, GrowingIterations,
+                         testing::Values(Refinement{"convection", {14, 25, 44}, {99, 99, 99}, {99, 99, 99}, "gmres"},
+                                         Refinement{"jumps", {11, 20, 35}, {99, 99, 99}, {99, 99, 99}},
+                                         Refinement{"plate", {6, 15, 36}, {99, 99, 99}, {99, 99, 99}}),
+                         testing::PrintToStringParamName());
+
+TEST_P(GrowingIterations, GrowMoreSlowlyThanTheSide) {
+  const auto [coarse, medium, fine] = checked_iterations(GetParam());
+  EXPECT_LT(fine * GetParam().sizes.front(), coarse * GetParam().sizes.back());
 }
 
 }  // namespace

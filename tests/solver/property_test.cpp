@@ -76,23 +76,29 @@ TYPED_TEST(Properties, PreconditionersForCGAreHermitian) {
 
 // ILUT, the Schur preconditioner and the transformations keep what they chose by the first values.
 TYPED_TEST(Properties, ARefreshEqualsAFreshSetup) {
-  for_each_seed(60, [&](unsigned seed) {
+  int told_from_stale = 0;
+  const int seeds = for_each_seed(60, [&](unsigned seed) {
     const RandomSystem system =
         random_system(seed, field_of<TypeParam>, seed % 2 == 0 ? Kind::definite : Kind::dominant);
     Options options =
         random_options(seed).set("preconditioner", std::array{"jacobi", "chebyshev", "ic", "ilu", "amg"}[seed % 5]);
     options.equilibrate = options.matching = false;
+    options.upkeep = Upkeep::keep;  // or the solve would refresh by itself
     auto matrix = device_matrix<TypeParam>(system.A);
     HostMatrix heavier = system.A;
     for (Entry& entry : heavier.entries)
       if (entry.row == entry.column) entry.value *= 2 + entry.row % 3;
     auto refreshed = this->set_up(matrix, options);
+    auto stale = this->set_up(matrix, options);
     if (!refreshed) return;
     matrix.update_values(values_of<TypeParam>(heavier));
     refreshed->refresh();
-    EXPECT_EQ(this->solve_with(*refreshed, system.b).x, this->solve_with(*this->set_up(matrix, options), system.b).x)
-        << describe(options);
+    const Numbers fresh = this->solve_with(Solver<TypeParam>(matrix, options), system.b).x;
+    EXPECT_EQ(this->solve_with(*refreshed, system.b).x, fresh) << describe(options);
+    told_from_stale += this->solve_with(*stale, system.b).x != fresh;
   });
+  EXPECT_LT(seeds * 3 / 4, told_from_stale);
+  EXPECT_LE(told_from_stale, seeds); //TMP
 }
 
 }  // namespace

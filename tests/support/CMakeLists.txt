@@ -1,3 +1,5 @@
+string(REGEX REPLACE "-O[23]" "-O1" CMAKE_CXX_FLAGS_RELEASE "${kola_release_flags}")
+
 # Eigen stays in here, out of the files that nvcc compiles.
 add_library(kola_test_oracles STATIC
   awkward_systems.cpp dense_oracles.cpp meshes.cpp models.cpp oracles.cpp random_systems.cpp recipes.cpp)

@@ -1,6 +1,7 @@
 // What users are promised of multigrid, and solves that hold it to that.
 #pragma once
 
+#include "support/iteration_limits.hpp"
 #include "support/meshes.hpp"
 #include "support/on_device.hpp"
 

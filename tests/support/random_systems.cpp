@@ -102,7 +102,9 @@ Options random_options(unsigned seed) {
   };
   Dice dice(seed + 12345);
   Options options;
-  for (const auto& [key, values] : choices) options.set(key, values[dice.below(static_cast<int>(values.size()))]);
+  const detail::OptionList list = list_options(options);  // Options::set would build it for each key
+  for (const auto& [key, values] : choices)
+    detail::find_option(list, key).set(values[dice.below(static_cast<int>(values.size()))]);
   return options;
 }
 
