@@ -51,8 +51,10 @@ if(kola_kokkos_library MATCHES "\\.so")
 endif()
 
 include(CMakeDependentOption)
+cmake_dependent_option(KOLA_PLAIN_KOKKOS "Launch through plain Kokkos, not native CUDA or host loops" OFF
+                       "KOLA_WITH_CUDA OR NOT KOLA_ON_GPU" ON)
 cmake_dependent_option(KOLA_GPU_PATHS "Take the GPU's layouts and algorithms on a CPU, to test them" OFF
-                       "NOT KOLA_WITH_CUDA" ON)
+                       "NOT KOLA_ON_GPU;NOT KOLA_PLAIN_KOKKOS" ON)
 configure_file(include/kola/base/config.hpp.in include/kola/base/config.hpp)
 
 add_subdirectory(source)

@@ -1,6 +1,6 @@
 # Runs before project(): picks the compiler that the wanted back end needs.
 
-set(KOLA_BACKEND "" CACHE STRING "cpu, openmp or cuda; empty takes whichever Kokkos is found")
+set(KOLA_BACKEND "" CACHE STRING "cpu, openmp, cuda, hip or sycl; empty takes whichever Kokkos is found")
 
 # contrib/quickstart and contrib/check leave a Kokkos and a Teuchos here. A user's own come first in every search.
 if(DEFINED ENV{KOLA_CACHE})

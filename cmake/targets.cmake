@@ -4,7 +4,7 @@ get_filename_component(kola_compiler_name "${CMAKE_CXX_COMPILER}" NAME)
 
 # The ctest label of tests that run kernels.
 set(kola_device_label "")
-if(KOLA_WITH_CUDA)
+if(KOLA_ON_GPU)
   set(kola_device_label gpu)
 endif()
 

@@ -55,7 +55,7 @@ bool reports_cuda_support() { return false; }
 bool mpi_reads_device_memory() {
   const char* setting = std::getenv("KOLA_CUDA_AWARE_MPI");
   if (setting == nullptr) {
-    static const bool reported = reports_cuda_support();
+    static const bool reported = KOLA_WITH_CUDA != 0 && reports_cuda_support();
     return reported;
   }
   const std::string_view text = setting;

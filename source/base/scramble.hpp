@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#ifdef __CUDACC__
+#if defined(__CUDACC__) || defined(__HIPCC__)
 #define KOLA_HOST_DEVICE __host__ __device__
 #else
 #define KOLA_HOST_DEVICE

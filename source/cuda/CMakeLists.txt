@@ -1,4 +1,7 @@
-target_sources(kola PRIVATE current_device.cpp recorder.cpp replay.cpp runtime.cpp scan_and_sort.cpp)
+target_sources(kola PRIVATE current_device.cpp streams.cpp)
+if(NOT KOLA_PLAIN_KOKKOS)
+  target_sources(kola PRIVATE recorder.cpp replay.cpp runtime.cpp scan_and_sort.cpp)
+endif()
 target_link_libraries(kola PRIVATE ${CMAKE_DL_LIBS})
 if(KOLA_WITH_C)
   target_link_libraries(kola_c PRIVATE ${CMAKE_DL_LIBS})

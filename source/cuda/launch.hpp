@@ -7,25 +7,9 @@
 #include <cstring>
 
 #include "cuda/check.hpp"
+#include "device/macros.hpp"
 #include "device/results.hpp"
 #include "device/schedule.hpp"
-
-// Not KOKKOS_LAMBDA: nvcc copies a host-and-device lambda through the heap, by function pointers that it sets for
-// each file apart. One that two files instantiate from a header can call a null pointer.
-#define KOLA_LAMBDA [=] __device__
-
-// For a function that only kernels call, as one that uses a Team must be.
-#define KOLA_DEVICE __device__ __forceinline__
-
-#define KOLA_NO_VECTORS
-
-#ifdef __CUDA_ARCH__
-#define KOLA_UNROLL _Pragma("unroll")
-#define KOLA_NO_UNROLL _Pragma("unroll 1")
-#else
-#define KOLA_UNROLL
-#define KOLA_NO_UNROLL
-#endif
 
 namespace kola::detail {
 
@@ -58,13 +42,13 @@ void prefer_cache(const void* kernel, bool uses_scratch);
 int resident_blocks(const void* kernel, int threads);
 
 template <class T>
-struct Exactly {
+struct NotDeduced {
   using type = T;
 };
 
 template <class... Arguments>
 void launch(const Context& context, const char* label, void (*kernel)(const int*, Arguments...),
-            const LaunchShape& shape, typename Exactly<Arguments>::type... arguments) {
+            const LaunchShape& shape, typename NotDeduced<Arguments>::type... arguments) {
   // No two kernels have the same argument types, so this is once a kernel.
   [[maybe_unused]] static const bool configured =
       (prefer_cache(reinterpret_cast<const void*>(kernel), shape.shared_bytes > 0), true);

@@ -2,8 +2,11 @@
 #pragma once
 
 #include "cuda/launch.hpp"
+#include "device/lanes.hpp"
 
 namespace kola::detail {
+
+static_assert(most_lanes <= warp_threads);
 
 class Team {
  public:
@@ -29,19 +32,15 @@ class Team {
   }
 
   template <class T>
-  __device__ T from(T value, int source) const {
-    if (size == 1) return value;
-    int words[sizeof(T) / sizeof(int)];
-    memcpy(words, &value, sizeof(T));
-    for (int& word : words) word = __shfl_sync(mask_, word, first_ + source);
-    memcpy(&value, words, sizeof(T));
-    return value;
+  __device__ T from(const T& value, int source) const {
+    sync();
+    return shuffle(value, source);
   }
 
   /// Both partners of a step join the same two results, so a commutative join leaves all lanes equal.
   template <class Result>
   __device__ Result join(Result result) const {
-    for (int distance = size / 2; distance > 0; distance /= 2) result.join(from(result, lane ^ distance));
+    for (int distance = size / 2; distance > 0; distance /= 2) result.join(shuffle(result, lane ^ distance));
     return result;
   }
 
@@ -59,6 +58,16 @@ class Team {
   }
 
  private:
+  template <class T>
+  __device__ T shuffle(T value, int source) const {
+    if (size == 1) return value;
+    int words[sizeof(T) / sizeof(int)];
+    memcpy(words, &value, sizeof(T));
+    for (int& word : words) word = __shfl_sync(mask_, word, first_ + source);
+    memcpy(&value, words, sizeof(T));
+    return value;
+  }
+
   __device__ std::int64_t wide_item() const { return global_thread() >> (__ffs(size) - 1); }
 
   int first_;
@@ -81,7 +90,7 @@ __global__ void shared_scratch_kernel(const int* halt, Offset count, int lanes, 
 }
 
 template <class Body>
-struct WithOwnScratch {
+struct WithGlobalScratch {
   Body body;
   Offset first;
   char* scratch;
@@ -112,7 +121,7 @@ void for_each_team(const Context& context, const char* label, Offset count, int 
   const Array<char> scratch(context, batch * bytes);
   for (Offset first = 0; first < count; first += smaller(batch, count - first))
     for_each_team(context, label, smaller(batch, count - first), lanes,
-                  WithOwnScratch<Body>{body, first, scratch.data(), bytes});
+                  WithGlobalScratch<Body>{body, first, scratch.data(), bytes});
 }
 
 }  // namespace kola::detail

@@ -1,6 +1,7 @@
 #include <kola/base/error.hpp>
 #include <limits>
 #include <mutex>
+#include <string_view>
 
 #include "device/context_state.hpp"
 #include "device/runtime.hpp"
@@ -63,8 +64,9 @@ Context Context::on_new_stream(const Communicator& communicator) {
 }
 
 const char* Context::backend() {
-  if (detail::on_gpu) return "cuda";
-  return std::string(ExecutionSpace::name()) == "OpenMP" ? "openmp" : "cpu";
+  const std::string_view space = ExecutionSpace::name();
+  if (!detail::on_gpu) return space == "OpenMP" ? "openmp" : "cpu";
+  return space == "Cuda" ? "cuda" : space == "HIP" ? "hip" : space == "SYCL" ? "sycl" : "gpu";
 }
 
 const ExecutionSpace& Context::execution_space() const { return state_->space; }

@@ -1,4 +1,5 @@
-// The ways in which Kola launches kernels. Each back end provides, under a `kola::` label:
+// The ways in which Kola launches kernels. There are three implementations: plain Kokkos in kokkos/, host loops in
+// host/, and native CUDA in source/cuda/. Each provides, under a `kola::` label:
 //
 //   for_each(context, label, count, body)               body(i) for each i < count
 //   reduce<Result>(context, label, count, term, finish)  term(i, result) for each i, then finish(result) once,
@@ -16,10 +17,12 @@
 #include "device/results.hpp"
 #include "device/schedule.hpp"
 
-#if KOLA_WITH_CUDA
+#if KOLA_PLAIN_KOKKOS
+#include "device/kokkos/launch.hpp"
+#elif KOLA_WITH_CUDA
 #include "cuda/launch.hpp"
 #else
-#include "device/host_launch.hpp"
+#include "device/host/launch.hpp"
 #endif
 
 namespace kola::detail {

@@ -1,6 +1,5 @@
-// What Kola needs of a back end beyond kernel launches. source/cuda/ implements it for CUDA, and
-// host_runtime.cpp and host_sort.cpp for the others. Event, DeviceScope and copy_bytes() are
-// implemented in the same places.
+// What Kola needs of a back end beyond kernel launches. Scans, sorts and copies are implemented beside the launches.
+// Streams, events and graphs are in source/cuda/, or else in without_streams.cpp and without_events.cpp.
 #pragma once
 
 #include <cstdint>
@@ -12,7 +11,10 @@
 
 namespace kola::detail {
 
-inline constexpr bool on_gpu = KOLA_WITH_CUDA != 0;
+inline constexpr bool on_gpu = KOLA_ON_GPU != 0;
+
+/// Whether Replay records graphs, as only native CUDA does.
+inline constexpr bool has_graphs = KOLA_WITH_CUDA != 0 && KOLA_PLAIN_KOKKOS == 0;
 
 /// Whether layouts and algorithms are those that suit a GPU. A CPU build can take them too, so as to test them.
 inline constexpr bool takes_gpu_paths = KOLA_GPU_PATHS != 0;
@@ -36,7 +38,7 @@ ExecutionSpace new_stream(std::shared_ptr<void>& owner);
 /// Waits for the work on `space`. @throws DeviceError if any of it failed.
 void wait_for(const ExecutionSpace& space);
 
-/// Whether kernels can read `memory` in place.
+/// Whether kernels are known to be able to read `memory` in place.
 bool is_on_device(const void* memory);
 
 /// Device memory that a CUDA-aware MPI can show to other processes. @throws OutOfMemory
@@ -61,7 +63,7 @@ inline int bits_for(Index count) {
 /// Sorts `keys`, which fit in their lowest `bits` bits, and `payload` with them. Equal keys keep their order.
 void sort_by_key(const Context& context, std::uint64_t* keys, Offset* payload, std::size_t count, int bits);
 
-/// Orders `items` by their `keys`, which run from 0 to `groups` and are spoilt. Equal keys keep their order.
+/// Orders `items` by their `keys`, which run from 0 to `groups` and are overwritten. Equal keys keep their order.
 /// offsets[g] becomes the place of the first item with key g, for each of those keys.
 void group_by_key(const Context& context, Index* keys, Index* items, Offset count, Index groups, Offset* offsets);
 

@@ -1,48 +1,28 @@
-// Kernels in which a few threads, the lanes of a Team, share each item. Each back end provides:
+// Kernels in which a few threads, the lanes of a Team, share each item. Each implementation provides:
 //
 //   for_each_team(context, label, count, lanes, body)         body(team, i) for each i < count
 //   for_each_team(context, label, count, lanes, bytes, body)  body(team, i, scratch), with `bytes` for each team
 //
-// `lanes` is a power of two up to 32. On a CPU a team is one thread, whatever is asked, and its scratch starts as
-// zeros and lasts from item to item. Every lane of a team must make the same calls to its members:
+// `lanes` is a power of two up to `most_lanes`. The team may be a smaller power of two, so a body goes by `team.size`;
+// on a CPU it is one thread. Scratch is aligned to 16 bytes and not initialised, except in the host loops, where it
+// starts as zeros and lasts from item to item. Every lane of a team must make the same calls to its members:
 //
 //   sync()                 orders the lanes' reads and writes
-//   from(value, lane)      that lane's value
+//   from(value, lane)      sync(), and then that lane's value, of at most 32 bytes; only in a kernel with scratch
 //   join(result), sum(x)   over all lanes, the same bits for each
 //   tally(flag)            how many lanes hold the flag: before this one, and in all
 //
-// claim(place, vacant, key), which any lane may call alone, writes the key if the place is vacant, and returns what
-// it held.
+// claim(place, vacant, key) is a compare-and-swap among the team's lanes, which any of them may call alone. It writes
+// the key if the place is vacant, and returns what the place held.
 #pragma once
 
+#include "device/lanes.hpp"
 #include "device/launch.hpp"
 
-namespace kola::detail {
-
-inline constexpr int most_lanes = 32;
-
-/// With fewer threads than this, a GPU waits on latency, and more lanes for each item are free.
-inline constexpr double threads_to_fill_device = 1 << 17;
-
-struct Tally {
-  int before;
-  int total;
-};
-
-/// The smallest power of two that reaches `count`.
-inline std::int64_t power_of_two_above(double count) {
-  std::int64_t power = 1;
-  while (static_cast<double>(power) < count) power *= 2;
-  return power;
-}
-
-/// A team that has a lane for each of `tasks`, if one can.
-inline int lanes_for(double tasks) { return static_cast<int>(power_of_two_above(smaller<double>(tasks, most_lanes))); }
-
-}  // namespace kola::detail
-
-#if KOLA_WITH_CUDA
+#if KOLA_PLAIN_KOKKOS
+#include "device/kokkos/team_launch.hpp"
+#elif KOLA_WITH_CUDA
 #include "cuda/team.hpp"
 #else
-#include "device/host_team.hpp"
+#include "device/host/team.hpp"
 #endif

@@ -1,4 +1,5 @@
 #include <cstdint>
+#include <map>
 #include <numeric>
 
 #include "support/on_device.hpp"
@@ -59,8 +60,10 @@ TEST(Contexts, DifferWhenMadeAnewAndAgreeWhenCopied) {
 }
 
 TEST(Contexts, NameTheBackEndOfKokkos) {
-  const std::string space = ExecutionSpace::name();
-  EXPECT_STREQ(Context::backend(), space == "Cuda" ? "cuda" : space == "OpenMP" ? "openmp" : "cpu");
+  const std::map<std::string, std::string> names = {
+      {"Cuda", "cuda"}, {"HIP", "hip"}, {"SYCL", "sycl"}, {"OpenMP", "openmp"}};
+  const auto found = names.find(ExecutionSpace::name());
+  EXPECT_EQ(Context::backend(), found != names.end() ? found->second : "cpu");
 }
 
 TEST(Contexts, LiveAsLongAsTheirObjects) {

@@ -36,7 +36,7 @@ class Replays : public testing::Test {
     return detail::download(context, numbers.data());
   }
 
-  static constexpr int calls_with_graph = detail::on_gpu ? 2 : 4;
+  static constexpr int calls_with_graph = detail::has_graphs ? 2 : 4;
 
   const Context context = Context::on_new_stream();
   const detail::Array<std::int64_t> numbers{context, 2};
@@ -104,7 +104,7 @@ TEST_F(Replays, NeitherDisturbAnotherThreadNorAreDisturbed) {
 }
 
 TEST_F(Replays, GiveASolveTheSameBitsWhileAnotherThreadSynchronisesTheDevice) {
-  if (!detail::on_gpu) GTEST_SKIP() << "only a GPU has graphs";
+  if (!detail::on_gpu) GTEST_SKIP() << "only a GPU has a device to synchronise";
   const auto A = device_matrix(laplacian(30), context);
   const auto b = device_vector(integers(900), context);
   Solver<double> solver(A, Options().set("preconditioner", "jacobi"));

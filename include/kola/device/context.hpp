@@ -37,13 +37,14 @@ class Context {
   Context& operator=(const Context&) = default;
   ~Context() = default;
 
-  /// A new context on a stream of its own. Host back ends have no streams, and run its work in turn.
+  /// A new context on a stream of its own. Only CUDA has streams; other back ends run its work in turn.
   static Context on_new_stream(const Communicator& communicator = {});
 
-  /// "cuda", "openmp" or "cpu".
+  /// "cuda", "hip", "sycl", "openmp" or "cpu".
   static const char* backend();
 
-  /// How many GPUs this process sees, or 1 on a host back end. May precede Kokkos::initialize.
+  /// How many GPUs this process sees, or 1 on a host back end, and on HIP and SYCL before Kokkos 4.3.
+  /// May precede Kokkos::initialize.
   static int device_count();
 
   const ExecutionSpace& execution_space() const;

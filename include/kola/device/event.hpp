@@ -14,7 +14,8 @@ class Event {
   Event& operator=(Event&&) noexcept;
   ~Event();
 
-  /// Marks the end of the work queued on `context` so far, in place of any earlier mark.
+  /// Marks the end of the work queued on `context` so far, in place of any earlier mark. Kokkos has no
+  /// events, so in a build with KOLA_PLAIN_KOKKOS this waits for that work.
   void record(const Context& context);
 
   /// Holds back work queued on `context` from now on until the mark is reached.

@@ -10,11 +10,13 @@ namespace kola {
 using ExecutionSpace = Kokkos::DefaultExecutionSpace;
 using MemorySpace = ExecutionSpace::memory_space;
 
+// Host memory that kernels can write.
 #if KOLA_WITH_CUDA
 using PinnedSpace = Kokkos::CudaHostPinnedSpace;
+#elif KOLA_ON_GPU
+using PinnedSpace = Kokkos::SharedHostPinnedSpace;
 #else
 using PinnedSpace = Kokkos::HostSpace;
-static_assert(std::is_same_v<MemorySpace, Kokkos::HostSpace>, "Kola supports Kokkos's CUDA and host back ends");
 #endif
 
 /// A contiguous array where kernels run.

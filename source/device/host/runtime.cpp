@@ -1,27 +1,10 @@
-// The runtime of the host back ends, where work is complete when its call returns.
+// Threads and copies of the host loops, where work is complete when its call returns.
 #include <cstring>
-#include <kola/base/error.hpp>
-#include <kola/device/event.hpp>
 #include <string_view>
 
 #include "device/launch.hpp"
 
-namespace kola {
-
-int Context::device_count() { return 1; }
-
-struct Event::Handle {};
-
-Event::Event() = default;
-Event::Event(Event&&) noexcept = default;
-Event& Event::operator=(Event&&) noexcept = default;
-Event::~Event() = default;
-void Event::record(const Context& context) { context.fence(); }
-void Event::make_wait(const Context& /*context*/) const {}
-bool Event::is_reached() const { return true; }
-void Event::synchronize() const {}
-
-namespace detail {
+namespace kola::detail {
 namespace {
 
 /// Waits for launches that return before their work is done, as those of Kokkos's HPX back end do. Kola's own refer
@@ -33,30 +16,6 @@ void finish_launches(const ExecutionSpace& space) {
 }
 
 }  // namespace
-
-struct Replay::Recording {};
-
-Replay::Replay() = default;
-Replay::~Replay() = default;
-void Replay::reset(bool /*allowed*/) {}
-void Replay::run(const Context& /*context*/, const std::function<void()>& launches) { launches(); }
-
-DeviceScope::DeviceScope() noexcept = default;
-DeviceScope::~DeviceScope() = default;
-void keep_device_settings(const std::function<void()>& initialize_kokkos) { initialize_kokkos(); }
-void require_own_device(const ExecutionSpace& /*space*/) {}
-
-ExecutionSpace space_on(void* stream) {
-  if (stream != nullptr) throw UsageError("the ", Context::backend(), " back end has no streams. Pass a null one.");
-  return {};
-}
-
-ExecutionSpace new_stream(std::shared_ptr<void>& /*owner*/) { return {}; }
-void wait_for(const ExecutionSpace& space) { space.fence(); }
-bool is_on_device(const void* /*memory*/) { return true; }
-void forget_failed_allocation() {}
-
-std::shared_ptr<void> allocate_for_mpi(const Context& context, std::size_t bytes) { return borrow(context, bytes); }
 
 void clear_bytes(const ExecutionSpace& space, void* memory, std::size_t bytes) {
   finish_launches(space);
@@ -86,5 +45,4 @@ void copy_bytes(const Context& context, void* to, const void* from, std::size_t 
   });
 }
 
-}  // namespace detail
-}  // namespace kola
+}  // namespace kola::detail

@@ -1,7 +1,10 @@
-// The teams of team.hpp on host back ends, where each has one lane.
+// The teams of device/team.hpp in the host loops, where each has one lane.
 #pragma once
 
 #include <cstddef>
+
+#include "device/host/launch.hpp"
+#include "device/lanes.hpp"
 
 namespace kola::detail {
 

@@ -1,4 +1,4 @@
-// The launches of launch.hpp on host back ends: each thread gets one contiguous range and a plain loop.
+// The launches of device/launch.hpp as host loops: each thread gets one contiguous range and a plain loop.
 #pragma once
 
 #include <algorithm>
@@ -6,6 +6,7 @@
 #include <new>
 
 #include "device/context_state.hpp"
+#include "device/macros.hpp"
 #include "device/schedule.hpp"
 
 namespace kola::detail {
@@ -35,7 +36,7 @@ inline Offset part_begin(Offset count, int part, int parts) {
   return static_cast<Offset>(std::int64_t{count} * part / parts);
 }
 
-/// Calls work(part, begin, end) for each of `parts` stretches of `count` items.
+/// Calls work(part, begin, end) for each of `parts` contiguous ranges of `count` items.
 template <class Work>
 void for_each_stretch(const Context& context, const char* label, Offset count, int parts, const Work& work) {
   for_each_part(context, label, parts,
@@ -106,11 +107,3 @@ void read_ahead(const void* place) {
 }
 
 }  // namespace kola::detail
-
-#define KOLA_LAMBDA [=]
-#define KOLA_DEVICE inline
-#define KOLA_UNROLL _Pragma("GCC unroll 8")
-#define KOLA_NO_UNROLL
-
-// In the body of a loop over a sparse row. Vectorised, its few entries would pay more for the set-up than they gain.
-#define KOLA_NO_VECTORS __asm__("")

@@ -1,4 +1,4 @@
-// The scan and the sorts of runtime.hpp on host back ends, with a stretch of the items for each thread.
+// The scan and the sorts of runtime.hpp as host loops, with a contiguous range of the items for each thread.
 #include <algorithm>
 #include <numeric>
 #include <utility>
@@ -13,22 +13,22 @@ namespace {
 template <class Key, class Move>
 void sort_by_counting(const Context& context, Offset count, Index keys, Offset* offsets, const Key& key,
                       const Move& move) {
-  const int parts = parts_for(context, count, std::max<std::int64_t>(keys, 2048));  // the tallies outweigh no items
-  const Array<Offset> tally_array(context, static_cast<std::size_t>(parts) * keys);
-  const auto tallies = [&](int part) { return tally_array.data() + static_cast<std::size_t>(part) * keys; };
+  const int parts = parts_for(context, count, std::max<std::int64_t>(keys, 2048));  // no more counters than items
+  const Array<Offset> count_array(context, static_cast<std::size_t>(parts) * keys);
+  const auto counts = [&](int part) { return count_array.data() + static_cast<std::size_t>(part) * keys; };
   for_each_stretch(context, "kola::sort::count", count, parts, [&](int part, Offset begin, Offset end) {
-    Offset* own = tallies(part);
+    Offset* own = counts(part);
     std::fill_n(own, keys, 0);
     for (Offset i = begin; i < end; ++i) ++own[key(i)];
   });
   for_each(context, "kola::sort::sum", keys, [=](Offset k) {
     Offset sum = 0;
-    for (int part = 0; part < parts; ++part) sum += std::exchange(tallies(part)[k], sum);
+    for (int part = 0; part < parts; ++part) sum += std::exchange(counts(part)[k], sum);
     offsets[k] = sum;
   });
   exclusive_scan(context, offsets, keys - 1);
   for_each_stretch(context, "kola::sort::move", count, parts, [&](int part, Offset begin, Offset end) {
-    Offset* own = tallies(part);
+    Offset* own = counts(part);
     for (Index k = 0; k < keys; ++k) own[k] += offsets[k];
     for (Offset i = begin; i < end; ++i) move(i, own[key(i)]++);
   });
