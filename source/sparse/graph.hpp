@@ -2,6 +2,7 @@
 
 #include <kola/base/index.hpp>
 
+#include "device/lanes.hpp"
 #include "device/launch.hpp"
 #include "sparse/host_rows.hpp"
 
@@ -76,7 +77,7 @@ inline HostGraph to_host(const Context& context, const Graph& graph) {
 /// How many threads should share a row: about its mean length on a GPU, so rows × lanes fits an Offset.
 inline int lanes_per_row(const Graph& graph) {
   int lanes = 1;
-  while (on_gpu && lanes < 32 && std::int64_t{graph.rows} * lanes * 2 <= graph.entries) lanes *= 2;
+  while (on_gpu && lanes < most_lanes && std::int64_t{graph.rows} * lanes * 2 <= graph.entries) lanes *= 2;
   return lanes;
 }
 

@@ -30,7 +30,7 @@ TEST(MultigridChoices, OfCoarseningFollowThePecletNumber) {
                                            {100.0, Coarsening::classical}}) {
     const Model model = model_of(in_even_wind(60, peclet));
     EXPECT_EQ(choices_for(model).coarsening, coarsening) << peclet;
-    EXPECT_LE(iterations_for(model, multigrid_with("bicgstab")), promised_for_diffusion) << peclet;
+    EXPECT_LE(iterations_for(model, multigrid_with("bicgstab")), limit_for({0, 0})) << peclet;
   }
 }
 
@@ -43,7 +43,7 @@ TEST(MultigridChoices, OfMixedCoarseningBearAWindThatOnlyAnisotropyHides) {
     entry.value = step == 0 ? 22 : std::abs(step) == side ? -10 + 2.0 * step / side : -1 + 1.0 * step;
   }
   EXPECT_EQ(choices_for(model_of(A)).coarsening, Coarsening::mixed);
-  EXPECT_LE(iterations_for(model_of(A), multigrid_with("bicgstab")), promised_for_diffusion);
+  EXPECT_LE(iterations_for(model_of(A), multigrid_with("bicgstab")), limit_for({0, 0}));
 }
 
 TEST(MultigridChoices, OfCoarseningNoticeOneConvectiveRow) {

@@ -31,13 +31,13 @@ std::array<int, 3> checked_iterations(const Refinement& refinement) {
 
 class FlatIterations : public testing::TestWithParam<Refinement> {};
 INSTANTIATE_TEST_SUITE_P(Each, FlatIterations,
-                         testing::Values(Refinement{"poisson", {14, 25, 44}, {99, 99, 99}, {99, 99, 99}},
-                                         Refinement{"anisotropy", {14, 25, 44}, {99, 99, 99}, {99, 99, 99}},
-                                         Refinement{"neumann", {14, 25, 44}, {99, 99, 99}, {99, 99, 99}},
-                                         Refinement{"tets", {11, 20, 35}, {99, 99, 99}, {99, 99, 99}},
-                                         Refinement{"quadratic", {6, 11, 19}, {99, 99, 99}, {99, 99, 99}},
-                                         Refinement{"elasticity", {5, 10, 17}, {99, 99, 99}, {99, 99, 99}},
-                                         Refinement{"rubber", {5, 10, 17}, {99, 99, 99}, {99, 99, 99}}),
+                         testing::Values(Refinement{"poisson", {14, 25, 44}, {0, 0, 0}, {0, 0, 0}},
+                                         Refinement{"anisotropy", {14, 25, 44}, {0, 0, 0}, {0, 0, 0}},
+                                         Refinement{"neumann", {14, 25, 44}, {0, 0, 0}, {0, 0, 0}},
+                                         Refinement{"tets", {11, 20, 35}, {0, 0, 0}, {0, 0, 0}},
+                                         Refinement{"quadratic", {6, 11, 19}, {0, 0, 0}, {0, 0, 0}},
+                                         Refinement{"elasticity", {5, 10, 17}, {0, 0, 0}, {0, 0, 0}},
+                                         Refinement{"rubber", {5, 10, 17}, {0, 0, 0}, {0, 0, 0}}),
                          testing::PrintToStringParamName());
 
 TEST_P(FlatIterations, GrowByAThirdAtMost) {
@@ -49,9 +49,9 @@ TEST_P(FlatIterations, GrowByAThirdAtMost) {
 // the stiff inclusions come to span more aggregates.
 class GrowingIterations : public testing::TestWithParam<Refinement> {};
 INSTANTIATE_TEST_SUITE_P(Each, GrowingIterations,
-                         testing::Values(Refinement{"convection", {14, 25, 44}, {99, 99, 99}, {99, 99, 99}, "gmres"},
-                                         Refinement{"jumps", {11, 20, 35}, {99, 99, 99}, {99, 99, 99}},
-                                         Refinement{"plate", {6, 15, 36}, {99, 99, 99}, {99, 99, 99}}),
+                         testing::Values(Refinement{"convection", {14, 25, 44}, {0, 0, 0}, {0, 0, 0}, "gmres"},
+                                         Refinement{"jumps", {11, 20, 35}, {0, 0, 0}, {0, 0, 0}},
+                                         Refinement{"plate", {6, 15, 36}, {0, 0, 0}, {0, 0, 0}}),
                          testing::PrintToStringParamName());
 
 TEST_P(GrowingIterations, GrowMoreSlowlyThanTheSide) {

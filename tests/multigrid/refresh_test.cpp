@@ -71,7 +71,7 @@ TEST_P(MultigridRefreshes, FollowValuesThatTrulyChange) {
     Vector<double> x(matrix.domain());
     const Report report = SolverCG<double>().solve(matrix, x, device_vector(r, matrix.context()), amg);
     EXPECT_TRUE(has_solved(report, B, numbers(x), r));
-    EXPECT_LE(report.iterations, promised_for_diffusion);
+    EXPECT_LE(report.iterations, limit_for({0, 0}));
 
     matrix.update_values(values_of(A));
     amg.refresh();

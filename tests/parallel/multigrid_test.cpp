@@ -53,10 +53,10 @@ TEST_P(SharedCycles, Converge) {
   const Model diffusion = model_of(laplacian(14));
   const Model wind = model_of(convection(14));
   EXPECT_LE(shared_iterations(shared_model(uneven_sharing(), diffusion), diffusion, options.set("solver", "cg")),
-            promised_for_hard_problems);
+            limit_for({0, 0}));
   options.set("solver", "gmres").set("amg.precision", "float");
-  EXPECT_LE(shared_iterations(shared_model(sharings().back(), wind), wind, options), promised_for_hard_problems);
-  EXPECT_LE(shared_iterations(shared_model(even_sharing(), wind), wind, options), promised_for_hard_problems);
+  EXPECT_LE(shared_iterations(shared_model(sharings().back(), wind), wind, options), limit_for({0, 0}));
+  EXPECT_LE(shared_iterations(shared_model(even_sharing(), wind), wind, options), limit_for({0, 0}));
 }
 
 TEST_P(SharedCycles, AreHermitianAndDefiniteIfTheMatrixIs) {
@@ -78,7 +78,7 @@ TEST_P(SharedMultigrid, ConvergesHoweverTheRowsAreShared) {
   const Model model = model_of(laplacian(16));
   for_each_sharing([&](const Sharing& sharing) {
     EXPECT_LE(shared_iterations(shared_model(sharing, model), model, without_gathering(options)),
-              promised_for_diffusion);
+              limit_for({0, 0}));
   });
 }
 
@@ -87,7 +87,7 @@ TEST_P(SharedMultigrid, ConvergesIfARankHasNoNeighboursOrNothingToCoarsen) {
   for (const HostMatrix& apart : {laplacian(8), diagonal_matrix(Numbers(64, 3))}) {
     const Model model = model_of(disconnected(apart, tridiagonal(64 * (rank_count() - 1), -1, 2, -1)));
     EXPECT_LE(shared_iterations(shared_model(sharing, model), model, without_gathering(options)),
-              promised_for_diffusion);
+              limit_for({0, 0}));
   }
 }
 
@@ -98,7 +98,7 @@ TEST_P(SharedMultigrid, ConvergesOnSingularButConsistentSystems) {
       const Model model = model_of(A);
       options.set("amg.precision", precision);
       EXPECT_LE(shared_iterations(shared_model(uneven_sharing(), model), model, without_gathering(options)),
-                promised_for_hard_problems)
+                limit_for({0, 0}))
           << A.m << " rows in " << precision;
     }
 }
@@ -121,7 +121,7 @@ TEST_P(SharedMultigrid, GathersLevelsWithFewRowsARank) {
       EXPECT_LE(level.ranks, summary.levels[depth - 1].ranks);
       EXPECT_TRUE(level.ranks == 1 || level.rows >= gather_size * level.ranks) << summary;
     }
-    EXPECT_LE(shared_iterations(matrix, model, options), promised_for_diffusion);
+    EXPECT_LE(shared_iterations(matrix, model, options), limit_for({0, 0}));
   }
 }
 
@@ -152,14 +152,14 @@ TEST(SharedSolids, ConvergeHoweverTheNodesAreShared) {
   for (const Model& solid : {from_gallery("elasticity:4"), clamped(free_truss(12, 2))})
     for_each_sharing([&](const Sharing& sharing) {
       const Options options = multigrid_with("cg").set("amg.coarse_size", "20").set("amg.gather_size", "10");
-      EXPECT_LE(shared_iterations(shared_model(sharing, solid), solid, options), promised_for_solids);
+      EXPECT_LE(shared_iterations(shared_model(sharing, solid), solid, options), limit_for({0, 0}));
     });
 }
 
 TEST(SharedSolids, ConvergeWithoutTheirZerosAndWithoutSupports) {
   for (Model solid : {free_truss(5, 3), free_frame(4)}) {
     solid.A = without_zeros(solid.A);
-    EXPECT_LE(shared_iterations(shared_model(uneven_sharing(), solid), solid), promised_for_hard_problems);
+    EXPECT_LE(shared_iterations(shared_model(uneven_sharing(), solid), solid), limit_for({0, 0}));
   }
 }
 
@@ -182,7 +182,7 @@ TEST(SharedSolids, TakeBadHintsOnOneRankForAnErrorOnAll) {
     Numbers mode(solid.A.m, 1);
     mode[123] = not_a_number;
     EXPECT_TRUE(throws<InputError>("123", [&] { matrix.set_near_nullspace({shared_vector(rows, mode)}); }));
-    EXPECT_LE(shared_iterations(matrix, solid), promised_for_solids);
+    EXPECT_LE(shared_iterations(matrix, solid), limit_for({0, 0}));
   });
 }
 

@@ -18,14 +18,15 @@ HostMatrix with_diagonal_shift(HostMatrix A, double shift) {
   return A;
 }
 
-TEST(MultigridChoice, KeepsThePromisedIterationsAtEverySize) {
-  for (const auto& [family, promised] :
-       {std::pair("poisson", promised_for_diffusion), std::pair("tets", promised_for_diffusion),
-        std::pair("elasticity", promised_for_solids)})
-    for (const int size : {1, 2, 3, 4, 6, 9, 12}) {
-      const std::string problem = detail::join(family, ":", size);
-      EXPECT_LE(iterations_for(from_gallery(problem), Options()), promised) << problem;
-    }
+TEST(MultigridChoice, KeepsTheIterationsFewAtSmallSizes) {
+  for (const int size : {1, 2, 3, 4, 6, 9, 12}) {
+    const auto iterations = [&](const char* family) {
+      return iterations_for(from_gallery(detail::join(family, ":", size)), Options());
+    };
+    EXPECT_LE(iterations("poisson"), limit_for({0, 0})) << size;
+    EXPECT_LE(iterations("tets"), limit_for({0, 0})) << size;
+    EXPECT_LE(iterations("elasticity"), limit_for({0, 0})) << size;
+  }
 }
 
 TEST(MultigridChoice, IsForMatricesWhoseRowsMostlySumToZero) {

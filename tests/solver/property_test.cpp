@@ -97,8 +97,7 @@ TYPED_TEST(Properties, ARefreshEqualsAFreshSetup) {
     EXPECT_EQ(this->solve_with(*refreshed, system.b).x, fresh) << describe(options);
     told_from_stale += this->solve_with(*stale, system.b).x != fresh;
   });
-  EXPECT_LT(seeds * 3 / 4, told_from_stale);
-  EXPECT_LE(told_from_stale, seeds); //TMP
+  EXPECT_GT(told_from_stale, seeds * 3 / 4);
 }
 
 }  // namespace

@@ -1,4 +1,4 @@
-// What users are promised of multigrid, and solves that hold it to that.
+// Solves with multigrid, checked against the host's residual.
 #pragma once
 
 #include "support/iteration_limits.hpp"
@@ -7,11 +7,7 @@
 
 namespace kola::test {
 
-// The most iterations with the default options.
-inline constexpr int promised_for_diffusion = 25;
-inline constexpr int promised_for_solids = 30;
-inline constexpr int promised_for_hard_problems = 40;
-inline constexpr int promised_for_hard_solids = 80;
+
 
 inline Options multigrid_with(const char* solver) {
   return Options().set("preconditioner", "amg").set("solver", solver);

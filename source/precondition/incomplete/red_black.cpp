@@ -22,14 +22,14 @@ struct TriangleEntries {
   }
 };
 
-/// own(i) − (F t)ᵢ for the black rows. Threads start at a multiple of 32, so that warps line up with slices.
+/// own(i) − (F t)ᵢ for the black rows. Threads start at the top of a slice, so that their loads coalesce.
 template <class Scalar, class Rows, class Own>
 struct BlackRows {
   Rows rows;
   Index reds;
   Own own;
 
-  KOKKOS_INLINE_FUNCTION static Index idle(Index reds) { return reds % 32; }
+  KOKKOS_INLINE_FUNCTION static Index idle(Index reds) { return reds % Slices::height; }
 
   template <class Store>
   KOKKOS_INLINE_FUNCTION void operator()(Offset thread, const Store& store) const {

@@ -12,7 +12,8 @@ namespace kola::detail {
 /// Each node has a slot, and 32 slots form a slice. A slice stores its nodes' first entries side by side,
 /// then their second entries, and so on; such a set of 32 is a tier. Padding is stored but never read.
 /// A column is its tier's smallest plus one word of 16 bits. In a wide slice, where that falls short, it is a whole
-/// Index. Rows too long for one thread are cut into pieces, each for a warp.
+/// Index. Rows too long for one thread are cut into pieces, each for a team. The height only makes loads coalesce: no
+/// kernel relies on a slice's threads running together.
 struct Slices {
   static constexpr int height = 32;
   static constexpr int longest_piece = 2048;
