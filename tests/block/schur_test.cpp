@@ -158,7 +158,8 @@ TEST(Schur, TakesAMassMatrixOrAnyOperator) {
   }
   const Model model = from_gallery("stokes:3");
   const auto A = device_matrix(model.A);
-  EXPECT_LE(iterations(model, A, PreconditionSchur<double>::with_inverse(A, PreconditionLU<double>(mass))), limit_for({0, 0}));
+  EXPECT_LE(iterations(model, A, PreconditionSchur<double>::with_inverse(A, PreconditionLU<double>(mass))),
+            limit_for({0, 0}));
   EXPECT_TRUE(throws<UsageError>("64 rows", [&] { return PreconditionSchur<double>::with_inverse(A, A); }));
 }
 

@@ -77,8 +77,7 @@ INSTANTIATE_TEST_SUITE_P(Each, SharedMultigrid, testing::Values("aggregation", "
 TEST_P(SharedMultigrid, ConvergesHoweverTheRowsAreShared) {
   const Model model = model_of(laplacian(16));
   for_each_sharing([&](const Sharing& sharing) {
-    EXPECT_LE(shared_iterations(shared_model(sharing, model), model, without_gathering(options)),
-              limit_for({0, 0}));
+    EXPECT_LE(shared_iterations(shared_model(sharing, model), model, without_gathering(options)), limit_for({0, 0}));
   });
 }
 
@@ -86,8 +85,7 @@ TEST_P(SharedMultigrid, ConvergesIfARankHasNoNeighboursOrNothingToCoarsen) {
   const Sharing sharing = even_sharing();
   for (const HostMatrix& apart : {laplacian(8), diagonal_matrix(Numbers(64, 3))}) {
     const Model model = model_of(disconnected(apart, tridiagonal(64 * (rank_count() - 1), -1, 2, -1)));
-    EXPECT_LE(shared_iterations(shared_model(sharing, model), model, without_gathering(options)),
-              limit_for({0, 0}));
+    EXPECT_LE(shared_iterations(shared_model(sharing, model), model, without_gathering(options)), limit_for({0, 0}));
   }
 }
 

@@ -7,8 +7,6 @@
 
 namespace kola::test {
 
-
-
 inline Options multigrid_with(const char* solver) {
   return Options().set("preconditioner", "amg").set("solver", solver);
 }

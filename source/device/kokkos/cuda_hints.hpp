@@ -1,7 +1,6 @@
 // Two hints that make up for costs in Kokkos's CUDA back end. They change no result, and do nothing elsewhere.
 #pragma once
 
-#include "device/kokkos/tune.hpp"  //TUNE
 #include "device/macros.hpp"
 
 #if KOLA_WITH_CUDA
@@ -27,7 +26,7 @@ void restore_cache_split(const Policy& /*policy*/, const Kernel& /*kernel*/) {
       Kokkos::Impl::CudaParallelLaunch<Kokkos::Impl::ParallelFor<Kernel, Policy>, typename Policy::launch_bounds>;
   if constexpr (!std::is_integral_v<typename Policy::member_type>) {
     [[maybe_unused]] static const bool restored =
-        TUNE("SPLIT", 1) && succeeded(cudaFuncSetCacheConfig(Launch::get_kernel_func(), cudaFuncCachePreferNone));
+        succeeded(cudaFuncSetCacheConfig(Launch::get_kernel_func(), cudaFuncCachePreferNone));
   }
 #endif
 }

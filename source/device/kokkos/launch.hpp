@@ -133,7 +133,7 @@ void reduce(const Context& context, const char* label, Offset count, const Term&
   // Left to itself, the compiler saves registers by waiting for each load before it issues the next.
   constexpr unsigned resident = sizeof(Result) <= 16 ? 4 : 2;
   const int filling = context.execution_space().concurrency() / (shape.teams * shape.lanes);
-  const int most = std::clamp(on_gpu ? filling * TUNE("EIGHTHS", 4) / 8 : filling, 1, TUNE("PARTIALS", most_partials));
+  const int most = std::clamp(on_gpu ? filling / 2 : filling, 1, most_partials);
   plain::launch_blocks<resident>(
       context, label, std::clamp<std::int64_t>(plain::divide_up(count, plain::block_threads), 1, most), shape,
       shape.teams * sizeof(Result),
@@ -144,7 +144,7 @@ void reduce(const Context& context, const char* label, Offset count, const Term&
 template <class T, class Term, class Finish>
 void sum_in_groups(const Context& context, const char* label, Offset groups, const Term& term, const Finish& finish) {
   plain::launch_teams<false>(context, label, groups, plain::BlockShape(most_lanes), 0,
-                      plain::SumGroup<Term, Finish>{term, finish});
+                             plain::SumGroup<Term, Finish>{term, finish});
 }
 
 template <class Body>

@@ -10,7 +10,6 @@
 #include "device/kokkos/cuda_hints.hpp"
 #include "device/macros.hpp"
 #include "device/runtime.hpp"
-#include "device/kokkos/tune.hpp" //TUNE
 
 namespace kola::detail::plain {
 
@@ -24,8 +23,7 @@ inline std::int64_t divide_up(std::int64_t count, std::int64_t divisor) { return
 
 /// How many items each of `threads` should take in turn, so that it sets itself up once for them all. That pays only
 /// while enough threads remain to fill the device several times.
-inline int items_per_thread(std::int64_t threads, int most, int fewest) {
-  const std::int64_t fewest_threads = std::int64_t{1} << fewest;
+inline int items_per_thread(std::int64_t threads, int most, std::int64_t fewest_threads) {
   return static_cast<int>(std::clamp<std::int64_t>(threads / fewest_threads, 1, most));
 }
 
@@ -63,7 +61,7 @@ template <class Body>
 void launch_range(const ExecutionSpace& space, const int* halt, const char* label, Offset count, const Body& body) {
   using Policy = Kokkos::RangePolicy<ExecutionSpace, Kokkos::IndexType<Offset>, Kokkos::LaunchBounds<block_threads>>;
   if (count == 0) return;
-  const int rounds = items_per_thread(count, TUNE("RANGE", 2), TUNE("FEWEST", 18));
+  const int rounds = items_per_thread(count, 2, 1 << 18);
   const std::int64_t threads = std::min<std::int64_t>(divide_up(count, block_threads * rounds) * block_threads, count);
   launch(label, Policy(space, 0, static_cast<Offset>(threads)), RangeKernel<Body>{body, halt, count, rounds});
 }

@@ -107,13 +107,12 @@ struct MoveByDigit {
 template <class Key, class Payload>
 void radix_sort(const Context& context, Key* keys, Payload* payload, Offset count, int bits) {
   if (count == 0 || bits == 0) return;
-  const auto passes = static_cast<int>(plain::divide_up(bits, TUNE("BITS", RadixPass<Key>::most_bits)));
+  const auto passes = static_cast<int>(plain::divide_up(bits, RadixPass<Key>::most_bits));
   const auto digit_bits = static_cast<int>(plain::divide_up(bits, passes));
   const int digits = 1 << digit_bits;
   // Long tiles keep the table of places small, but there must be enough of them to fill the device.
   const double filling_length = static_cast<double>(count) * most_lanes / threads_to_fill_device;
-  const auto tile_length =
-      static_cast<int>(power_of_two_above(std::clamp<double>(filling_length, 256, TUNE("TILE", 4096))));
+  const auto tile_length = static_cast<int>(power_of_two_above(std::clamp<double>(filling_length, 256, 4096)));
   const auto tiles = static_cast<Offset>(plain::divide_up(count, tile_length));
 
   const Array<Offset> places(context, static_cast<std::size_t>(digits) * tiles + 1);

@@ -25,7 +25,7 @@ struct BlockShape {
   explicit BlockShape(int wanted_lanes, int threads = block_threads) {
     if constexpr (on_gpu) {
       static const int widest = BlockPolicy<>::vector_length_max();
-      lanes = smaller(wanted_lanes, smaller(widest, TUNE("WIDEST", 32)));
+      lanes = smaller(wanted_lanes, widest);
       teams = threads / lanes;
     }
   }
@@ -86,8 +86,7 @@ template <bool has_scratch, class Body>
 void launch_teams(const Context& context, const char* label, Offset count, const BlockShape& shape, std::size_t bytes,
                   const Body& body) {
   if (count == 0) return;
-  const int rounds =
-      items_per_thread(std::int64_t{count} * shape.lanes, has_scratch ? TUNE("SROUNDS", 4) : TUNE("TROUNDS", 8), TUNE("TFEWEST", 19));
+  const int rounds = items_per_thread(std::int64_t{count} * shape.lanes, has_scratch ? 4 : 8, 1 << 19);
   const std::size_t team_bytes = has_scratch ? sizeof(Team::Mailbox) + bytes : 0;
   launch_blocks(context, label, divide_up(count, shape.teams * rounds), shape, shape.teams * team_bytes,
                 TeamKernel<Body, has_scratch>{body, context.state().halt, count, shape.lanes, rounds,
@@ -117,10 +116,10 @@ struct WithGlobalScratch {
 
 template <class Body>
 void for_each_team(const Context& context, const char* label, Offset count, int lanes, const Body& body) {
-  if (lanes == 1 && TUNE("ONE", 1))
+  if (lanes == 1)
     return plain::launch_range(context.execution_space(), context.state().halt, label, count,
                                plain::OnOneLane<Body>{body});
-  plain::launch_teams<false>(context, label, count, plain::BlockShape(lanes, TUNE("TTHREADS", 256)), 0, body);
+  plain::launch_teams<false>(context, label, count, plain::BlockShape(lanes), 0, body);
 }
 
 template <class Body>
@@ -128,7 +127,7 @@ void for_each_team(const Context& context, const char* label, Offset count, int 
                    const Body& body) {
   constexpr std::size_t most_global_bytes = 64 << 20;
   bytes = (bytes + plain::scratch_alignment - 1) / plain::scratch_alignment * plain::scratch_alignment;
-  for (int threads = TUNE("STHREADS", plain::block_threads / 2); threads >= most_lanes; threads /= 2)
+  for (int threads = plain::block_threads / 2; threads >= most_lanes; threads /= 2)
     if (const plain::BlockShape shape(lanes, threads);
         shape.teams * (bytes + sizeof(Team::Mailbox)) + plain::scratch_alignment <= plain::most_scratch_bytes)
       return plain::launch_teams<true>(context, label, count, shape, bytes, body);
