@@ -16,10 +16,11 @@ struct Termination {
 template <class Scalar>
 class CorrectionSolver {
  public:
-  CorrectionSolver(const Control& control, InnerIteration<Scalar>& inner, Workspace<Scalar>& workspace,
-                   System<Scalar>& matrix, const ConvergenceTest<Scalar>& test, Diagnosis<Scalar>& diagnosis,
-                   Report& report, const Deadline& deadline)
+  CorrectionSolver(const Control& control, double largest_growth, InnerIteration<Scalar>& inner,
+                   Workspace<Scalar>& workspace, System<Scalar>& matrix, const ConvergenceTest<Scalar>& test,
+                   Diagnosis<Scalar>& diagnosis, Report& report, const Deadline& deadline)
       : control_(control),
+        largest_growth_(largest_growth),
         inner_(inner),
         workspace_(workspace),
         matrix_(matrix),
@@ -71,7 +72,7 @@ class CorrectionSolver {
   }
 
   std::optional<Termination> run_cycle(double norm, double target) {
-    inner_.start(norm, target, detector_.start() / epsilon<Scalar>);
+    inner_.start(norm, target, largest_growth_ * detector_.start());
     const auto more = [&] { return detector_.symptom() == Symptom::none ? iterations_left() : 0; };
     for (;; detector_.dismiss_symptom()) {
       inner_.run(more, [&](double estimate) { count_step(estimate); });
@@ -113,6 +114,7 @@ class CorrectionSolver {
   }
 
   const Control& control_;
+  double largest_growth_;
   InnerIteration<Scalar>& inner_;
   Workspace<Scalar>& workspace_;
   System<Scalar>& matrix_;

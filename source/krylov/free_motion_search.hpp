@@ -98,9 +98,11 @@ class FreeMotionSearch {
   /// has gone as far as it can. Overwrites `r`.
   ///
   /// Further null vectors put that solution out of reach, and `x` then stays. So while the inconsistency is in doubt,
-  /// it only goes far enough to decide that. Afterwards it gets no more iterations than the solve or the search took.
+  /// it only goes far enough to decide that. Afterwards it gets no more iterations than the solve or the search took,
+  /// and stops once its own residual grows, which is how they show.
   bool solve_least_squares(Vector<Scalar>& x, Vector<Scalar>& r, double tolerance, int iterations_done) {
     constexpr int fewest_iterations = 10;
+    constexpr double largest_growth = 100;
     const double share = inconsistency(r);
     const bool is_in_doubt = !(share > 1);
     const double target =
@@ -108,7 +110,8 @@ class FreeMotionSearch {
     int most = method_.control.max_iterations - iterations_done;
     if (!is_in_doubt) most = smaller(most, std::max({iterations_done, iterations_, fewest_iterations}));
     project_out(r);
-    if (!solve(preconditioner_, image, r, target, most)) return true;
+    if (!solve(preconditioner_, image, r, target, most, is_in_doubt ? method_.largest_growth : largest_growth))
+      return true;
     kernels_.combine(x.data(), 1, x.data(), 1, image.data());
     project_out(x);
     return !is_in_doubt;
@@ -151,7 +154,8 @@ class FreeMotionSearch {
       const double distance = larger(distance_.image, is_hermitian ? std::sqrt(distance_.energy) : distance_.energy);
       const double reduction = std::clamp(0.3 / distance, std::sqrt(epsilon<Scalar>), 0.1);
       const double target = larger(reduction * kernels_.norm(image.data()), distance_.floor);
-      const bool has_converged = solve(preconditioner, correction, image, target, most_iterations - iterations_);
+      const bool has_converged =
+          solve(preconditioner, correction, image, target, most_iterations - iterations_, method_.largest_growth);
       const double before = kernels_.norm(vector.data());
       kernels_.combine(vector.data(), 1, vector.data(), 1, correction.data());
       share_left *= kernels_.norm(vector.data()) / before;
@@ -162,9 +166,10 @@ class FreeMotionSearch {
 
   /// From zero. Returns whether the residual came down to the target.
   bool solve(ApproximateInverse<Scalar>& preconditioner, Vector<Scalar>& x, const Vector<Scalar>& b, double target,
-             int most_iterations) {
+             int most_iterations, double largest_growth) {
     if (!auxiliary_solver_) auxiliary_solver_ = method_.clone();
     auxiliary_solver_->detects_singularity = false;
+    auxiliary_solver_->largest_growth = largest_growth;
     Control& control = auxiliary_solver_->control = {};
     control.rtol = 0;
     control.atol = target;
@@ -187,8 +192,8 @@ class FreeMotionSearch {
   const Deadline& deadline_;
   NullDistance distance_;
   int iterations_ = 0;
-  std::shared_ptr<Iteration<Scalar>>
-      auxiliary_solver_;  ///< It has work vectors of its own, so the solve can go on afterwards.
+  /// It has work vectors of its own, so the solve can go on afterwards.
+  std::shared_ptr<Iteration<Scalar>> auxiliary_solver_;
 };
 
 }  // namespace kola::detail

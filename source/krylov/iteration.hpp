@@ -34,7 +34,8 @@ class Iteration {
   void release_workspace();
 
   Control control;
-  bool detects_singularity = true;  ///< Whether a solve that stalls looks for a free motion.
+  bool detects_singularity = true;              ///< Whether a solve that stalls looks for a free motion.
+  double largest_growth = 1 / epsilon<Scalar>;  ///< A residual that rises this far above its start ends the solve.
   AutomaticChoices automatic;
   std::shared_ptr<const Vector<Scalar>> free_motion;  ///< Of the last solve, or null.
 

@@ -23,7 +23,8 @@ class RestartLoop {
         report_(report),
         iterates_(x),
         diagnosis_(method, matrix, preconditioner, test, iterates_, report, deadline),
-        correction_solver_(control_, inner, workspace, matrix, test, diagnosis_, report, deadline) {}
+        correction_solver_(control_, method.largest_growth, inner, workspace, matrix, test, diagnosis_, report,
+                           deadline) {}
 
   /// Fills in the report's verdict and residuals, and returns what is known of x.
   Measurement solve() {

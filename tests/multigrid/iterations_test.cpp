@@ -35,7 +35,6 @@ INSTANTIATE_TEST_SUITE_P(Each, FlatIterations,
                                          Refinement{"anisotropy", {14, 25, 44}, {0, 0, 0}, {0, 0, 0}},
                                          Refinement{"neumann", {14, 25, 44}, {0, 0, 0}, {0, 0, 0}},
                                          Refinement{"tets", {11, 20, 35}, {0, 0, 0}, {0, 0, 0}},
-                                         Refinement{"quadratic", {6, 11, 19}, {0, 0, 0}, {0, 0, 0}},
                                          Refinement{"elasticity", {5, 10, 17}, {0, 0, 0}, {0, 0, 0}},
                                          Refinement{"rubber", {5, 10, 17}, {0, 0, 0}, {0, 0, 0}}),
                          testing::PrintToStringParamName());
@@ -46,10 +45,11 @@ TEST_P(FlatIterations, GrowByAThirdAtMost) {
 }
 
 // Refining makes these problems harder: the wind's Péclet number is that of a cell, the plate keeps its two layers, and
-// the stiff inclusions come to span more aggregates.
+// the stiff inclusions come to span more aggregates. Quadratic elements are aggregated as if they were linear.
 class GrowingIterations : public testing::TestWithParam<Refinement> {};
 INSTANTIATE_TEST_SUITE_P(Each, GrowingIterations,
                          testing::Values(Refinement{"convection", {14, 25, 44}, {0, 0, 0}, {0, 0, 0}, "gmres"},
+                                         Refinement{"quadratic", {6, 11, 19}, {0, 0, 0}, {0, 0, 0}},
                                          Refinement{"jumps", {11, 20, 35}, {0, 0, 0}, {0, 0, 0}},
                                          Refinement{"plate", {6, 15, 36}, {0, 0, 0}, {0, 0, 0}}),
                          testing::PrintToStringParamName());
