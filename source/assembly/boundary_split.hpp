@@ -4,6 +4,7 @@
 #include "parallel/ghosts.hpp"
 #include "parallel/reductions.hpp"
 #include "sparse/all_columns.hpp"
+#include "sparse/input/distribute.hpp"
 
 namespace kola::detail {
 

@@ -60,7 +60,9 @@ bool is_nearly_hermitian(const BlockMatrix<Value>& matrix, const Diagonal<Value>
 
 template <class Value>
 bool is_mostly_diffusion(const BlockMatrix<Value>& matrix, const Diagonal<Value>& diagonal) {
-  static constexpr double most_skew = 1.0 / 3;  // for upwind differences in two dimensions, a cell Péclet number of 2
+  // In contrib/benchmarks/peclet_sweep.cpp, mixed coarsening costs less on every flow up to 0.41, and first more at
+  // 0.43.
+  static constexpr double most_skew = 0.4;
   static constexpr double most_excess = 0.05;
   const MirrorPairs<Value> pairs(matrix, diagonal);
   const auto measure = KOLA_LAMBDA(Index i, Flags & convective) {

@@ -35,8 +35,10 @@ enum class Cost {
 
 /// An option by which a composite names one of its inner preconditioners.
 struct InnerOption {
+  using Choice = PreconditionerKind InnerPreconditioners::*;
+
   const char* key;
-  PreconditionerKind InnerPreconditioners::*choice;
+  Choice choice;
   const char* description;
 };
 

@@ -70,7 +70,7 @@ TEST(Schur, TakesNearlyFlatIterationsFromSteadyFlowToShortTimeSteps) {
     for (const double share : {0.0, 1e-3, 1e-2, 1.0}) {
       HostMatrix A = scaled(steady.A, 1 - share);
       for (const Entry& entry : scaled(unsteady.A, share).entries) A.entries.push_back(entry);
-      EXPECT_LE(iterations_of(A, steady.b), limit_for({0, 0})) << size << " with a share of " << share;
+      EXPECT_LE(iterations_of(A, steady.b), limit_for({32, 35})) << size << " with a share of " << share;
     }
   }
 }
@@ -154,12 +154,12 @@ TEST(Schur, TakesAMassMatrixOrAnyOperator) {
   for (const char* name : {"stokes:3", "unsteady_stokes:3"}) {
     const Model model = from_gallery(name);
     const auto A = device_matrix(model.A);
-    EXPECT_LE(iterations(model, A, PreconditionSchur<double>::with_mass_matrix(A, mass)), limit_for({0, 0}));
+    EXPECT_LE(iterations(model, A, PreconditionSchur<double>::with_mass_matrix(A, mass)), limit_for({38, 38}));
   }
   const Model model = from_gallery("stokes:3");
   const auto A = device_matrix(model.A);
   EXPECT_LE(iterations(model, A, PreconditionSchur<double>::with_inverse(A, PreconditionLU<double>(mass))),
-            limit_for({0, 0}));
+            limit_for({44, 44}));
   EXPECT_TRUE(throws<UsageError>("64 rows", [&] { return PreconditionSchur<double>::with_inverse(A, A); }));
 }
 

@@ -19,7 +19,7 @@ TEST_P(MultigridCases, WithoutStrongConnectionsAreSolvedBySmoothing) {
     EXPECT_EQ(amg.summary().levels.size(), 1U);
     EXPECT_FALSE(amg.summary().solves_coarsest);
     EXPECT_LT(amg.summary().bytes(), 200U * A.m);  // a dense factor would take 40,000 bytes a row
-    EXPECT_LE(iterations_for(model_of(A), options), limit_for({0, 0}));
+    EXPECT_LE(iterations_for(model_of(A), options), limit_for({4, 4}));
   }
 }
 
@@ -28,7 +28,7 @@ TEST_P(MultigridCases, SingularButConsistentConverge) {
   for (const char* precision : {"double", "float"})
     for (const HostMatrix& A : {insulated_laplacian(30), periodic_laplacian(30), periodic_laplacian(6), islands}) {
       SCOPED_TRACE(testing::Message() << A.m << " rows in " << precision);
-      EXPECT_LE(iterations_for(model_of(A), options.set("amg.precision", precision)), limit_for({0, 0}));
+      EXPECT_LE(iterations_for(model_of(A), options.set("amg.precision", precision)), limit_for({9, 9}));
     }
 }
 
@@ -36,7 +36,7 @@ TEST_P(MultigridCases, InMorePartsThanTheLastLevelHasRowsConverge) {
   for (const HostMatrix& part : {laplacian(3), insulated_laplacian(3)}) {
     HostMatrix A = laplacian(15);
     for (int copy = 0; copy < 150; ++copy) A = disconnected(std::move(A), part);
-    EXPECT_LE(iterations_for(model_of(A), options), limit_for({0, 0}));
+    EXPECT_LE(iterations_for(model_of(A), options), limit_for({9, 9}));
   }
 }
 
@@ -45,7 +45,7 @@ TEST_P(MultigridCases, OnARandomGraphStaySparse) {
   for (const auto& [i, j, one] : scattered(A.m, A.m, 8).entries)
     A.entries.insert(A.entries.end(), {{i, i, one}, {j, j, one}, {i, j, -one}, {j, i, -one}});
   EXPECT_LT(PreconditionAMG<double>(device_matrix(A), options.amg).summary().operator_complexity(), 5);
-  EXPECT_LE(iterations_for(model_of(A), options), limit_for({0, 0}));
+  EXPECT_LE(iterations_for(model_of(A), options), limit_for({7, 7}));
 }
 
 TEST_P(MultigridCases, ThatOverflowAreRefused) {
@@ -81,7 +81,7 @@ TEST_P(MultigridCases, WithADenseRowAndColumnStaySparse) {
     const double tie = 0.01;
     for (int row = 0; row < hub; ++row)
       A.entries.insert(A.entries.end(), {{row, row, tie}, {row, hub, -tie}, {hub, row, -tie}, {hub, hub, tie}});
-    EXPECT_LE(iterations_for(model_of(A), options), limit_for({0, 0})) << side;
+    EXPECT_LE(iterations_for(model_of(A), options), limit_for({9, 9})) << side;
     EXPECT_LT(PreconditionAMG<double>(device_matrix(A), options.amg).summary().operator_complexity(), 3) << side;
   }
 }
@@ -158,7 +158,7 @@ TEST_P(DirichletRows, MayFixSingleComponentsOfANode) {
   const Model solid = free_truss(7, 3);
   // Each of three faces slides in its own plane. Coordinate k is the one along row k's displacement.
   const RowSet rollers = [&](int row) { return solid.coordinates[row] == 0; };
-  EXPECT_LE(iterations_for(constrained(solid, rollers, GetParam()), options), limit_for({0, 0}));
+  EXPECT_LE(iterations_for(constrained(solid, rollers, GetParam()), options), limit_for({8, 9}));
 }
 
 }  // namespace

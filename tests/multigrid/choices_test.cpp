@@ -25,12 +25,12 @@ HierarchySummary choices_for(const Model& model) { return PreconditionAMG<double
 TEST(MultigridChoices, OfCoarseningFollowThePecletNumber) {
   for (const auto& [peclet, coarsening] : {std::pair(0.0, Coarsening::aggregation),
                                            {0.1, Coarsening::mixed},
-                                           {1.9, Coarsening::mixed},
-                                           {2.1, Coarsening::classical},
+                                           {2.6, Coarsening::mixed},
+                                           {2.8, Coarsening::classical},
                                            {100.0, Coarsening::classical}}) {
     const Model model = model_of(in_even_wind(60, peclet));
     EXPECT_EQ(choices_for(model).coarsening, coarsening) << peclet;
-    EXPECT_LE(iterations_for(model, multigrid_with("bicgstab")), limit_for({0, 0})) << peclet;
+    EXPECT_LE(iterations_for(model, multigrid_with("bicgstab")), limit_for({5, 12})) << peclet;
   }
 }
 
@@ -43,7 +43,7 @@ TEST(MultigridChoices, OfMixedCoarseningBearAWindThatOnlyAnisotropyHides) {
     entry.value = step == 0 ? 22 : std::abs(step) == side ? -10 + 2.0 * step / side : -1 + 1.0 * step;
   }
   EXPECT_EQ(choices_for(model_of(A)).coarsening, Coarsening::mixed);
-  EXPECT_LE(iterations_for(model_of(A), multigrid_with("bicgstab")), limit_for({0, 0}));
+  EXPECT_LE(iterations_for(model_of(A), multigrid_with("bicgstab")), limit_for({5, 12}));
 }
 
 TEST(MultigridChoices, OfCoarseningNoticeOneConvectiveRow) {

@@ -39,7 +39,7 @@ TYPED_TEST(Cycles, MakeCGConvergeOnAHermitianMatrix) {
   const Model model = model_of(this->hermitian_laplacian(20), this->field);
   const auto matrix = model_matrix<TypeParam>(model);
   this->for_each_variant([&](Options options, double) {
-    EXPECT_LE(iterations_with(matrix, model, options.set("solver", "cg")), limit_for({0, 0}));
+    EXPECT_LE(iterations_with(matrix, model, options.set("solver", "cg")), limit_for({10, 11}));
   });
 }
 
@@ -49,7 +49,7 @@ TYPED_TEST(Cycles, MakeGMRESConvergeOnOtherMatrices) {
   for (const Model& model : {model_of(convection(16), this->field), model_of(damped, this->field)}) {
     const auto matrix = model_matrix<TypeParam>(model);
     this->for_each_variant([&](Options options, double) {
-      EXPECT_LE(iterations_with(matrix, model, options.set("solver", "gmres")), limit_for({0, 0}));
+      EXPECT_LE(iterations_with(matrix, model, options.set("solver", "gmres")), limit_for({14, 14}));
     });
   }
 }
@@ -74,7 +74,7 @@ TEST(GaussSeidelCycles, StaySymmetricWhereThreadsShareTheRows) {
     const Numbers v = integers(A.m, Field::real, 2);
     const Numbers image = vmult(amg, u);
     EXPECT_NEAR(dot(v, image).real(), dot(u, vmult(amg, v)).real(), 1e-12 * norm(v) * norm(image));
-    EXPECT_LE(iterations_for(model_of(A), options), limit_for({0, 0}));
+    EXPECT_LE(iterations_for(model_of(A), options), limit_for({9, 12}));
   }
 }
 
@@ -132,7 +132,7 @@ TYPED_TEST(Cycles, OfEachSmootherSuitASolid) {
   const auto matrix = model_matrix<TypeParam>(solid);
   this->for_each_variant([&](Options options, double) {
     if (options.amg.coarsening == Coarsening::classical) return;
-    EXPECT_LE(iterations_with(matrix, solid, options.set("solver", "cg")), limit_for({0, 0}));
+    EXPECT_LE(iterations_with(matrix, solid, options.set("solver", "cg")), limit_for({9, 10}));
   });
 }
 

@@ -31,12 +31,12 @@ std::array<int, 3> checked_iterations(const Refinement& refinement) {
 
 class FlatIterations : public testing::TestWithParam<Refinement> {};
 INSTANTIATE_TEST_SUITE_P(Each, FlatIterations,
-                         testing::Values(Refinement{"poisson", {14, 25, 44}, {0, 0, 0}, {0, 0, 0}},
-                                         Refinement{"anisotropy", {14, 25, 44}, {0, 0, 0}, {0, 0, 0}},
-                                         Refinement{"neumann", {14, 25, 44}, {0, 0, 0}, {0, 0, 0}},
-                                         Refinement{"tets", {11, 20, 35}, {0, 0, 0}, {0, 0, 0}},
-                                         Refinement{"elasticity", {5, 10, 17}, {0, 0, 0}, {0, 0, 0}},
-                                         Refinement{"rubber", {5, 10, 17}, {0, 0, 0}, {0, 0, 0}}),
+                         testing::Values(Refinement{"poisson", {14, 25, 44}, {8, 8, 9}, {8, 9, 10}},
+                                         Refinement{"anisotropy", {14, 25, 44}, {7, 8, 9}, {10, 11, 12}},
+                                         Refinement{"neumann", {14, 25, 44}, {9, 9, 10}, {9, 10, 11}},
+                                         Refinement{"tets", {11, 20, 35}, {9, 9, 10}, {9, 10, 10}},
+                                         Refinement{"elasticity", {5, 10, 17}, {13, 12, 14}, {12, 15, 15}},
+                                         Refinement{"rubber", {5, 10, 17}, {56, 58, 60}, {53, 66, 65}}),
                          testing::PrintToStringParamName());
 
 TEST_P(FlatIterations, GrowByAThirdAtMost) {
@@ -48,10 +48,10 @@ TEST_P(FlatIterations, GrowByAThirdAtMost) {
 // the stiff inclusions come to span more aggregates. Quadratic elements are aggregated as if they were linear.
 class GrowingIterations : public testing::TestWithParam<Refinement> {};
 INSTANTIATE_TEST_SUITE_P(Each, GrowingIterations,
-                         testing::Values(Refinement{"convection", {14, 25, 44}, {0, 0, 0}, {0, 0, 0}, "gmres"},
-                                         Refinement{"quadratic", {6, 11, 19}, {0, 0, 0}, {0, 0, 0}},
-                                         Refinement{"jumps", {11, 20, 35}, {0, 0, 0}, {0, 0, 0}},
-                                         Refinement{"plate", {6, 15, 36}, {0, 0, 0}, {0, 0, 0}}),
+                         testing::Values(Refinement{"convection", {14, 25, 44}, {10, 15, 17}, {15, 22, 28}, "gmres"},
+                                         Refinement{"quadratic", {6, 11, 19}, {8, 10, 11}, {8, 10, 12}},
+                                         Refinement{"jumps", {11, 20, 35}, {11, 11, 17}, {11, 12, 19}},
+                                         Refinement{"plate", {6, 15, 36}, {14, 23, 41}, {16, 28, 59}}),
                          testing::PrintToStringParamName());
 
 TEST_P(GrowingIterations, GrowMoreSlowlyThanTheSide) {

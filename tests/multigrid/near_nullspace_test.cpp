@@ -43,8 +43,8 @@ TEST(RigidBodyModes, SpanTheNullSpaceOfAFreeSolid) {
 TEST(RigidBodyModes, KeepTheIterationsOfEveryKindOfSolidLow) {
   for (const Model& solid : {free_truss(30, 2), free_truss(7, 3), free_frame(7)}) {
     SCOPED_TRACE(testing::Message() << solid.node_size << " unknowns a node");
-    EXPECT_LE(iterations_for(clamped(solid)), limit_for({0, 0}));
-    EXPECT_LE(iterations_for(solid), limit_for({0, 0}));  // singular, and consistent
+    EXPECT_LE(iterations_for(clamped(solid)), limit_for({8, 10}));
+    EXPECT_LE(iterations_for(solid), limit_for({8, 11}));  // singular, and consistent
   }
 }
 
@@ -88,7 +88,7 @@ TEST_F(SolidHints, RestoreTheNodesOfAMatrixWithoutItsZeros) {
   sparser.set_coordinates(solid.coordinates, 3);
   EXPECT_NEAR(iterations_with(sparser, solid), expected, 1);
   sparser.set_near_nullspace(combinations_of(modes_held_by(matrix), 6));
-  EXPECT_LE(iterations_with(sparser, solid, in_threes), limit_for({0, 0}));
+  EXPECT_LE(iterations_with(sparser, solid, in_threes), limit_for({8, 10}));
 }
 
 TEST_F(SolidHints, CoordinatesForEachRowRestoreTheNodesToo) {
@@ -108,9 +108,9 @@ TEST_F(SolidHints, AnyNumberOfVectorsWorksEvenIfDependent) {
     const Options options = multigrid_with("cg").set("amg.precision", count % 2 == 0 ? "float" : "double");
     const int iterations = iterations_with(matrix, solid, options);
     if (count < 6) {
-      EXPECT_LE(iterations, limit_for({0, 0}));
+      EXPECT_LE(iterations, limit_for({24, 22}));
     } else {
-      EXPECT_LE(iterations, limit_for({0, 0}));
+      EXPECT_LE(iterations, limit_for({8, 10}));
     }
   }
 }
@@ -167,7 +167,7 @@ TEST(NearNullspaces, MayHaveMoreVectorsThanAnAggregateHasRows) {
     vectors.push_back(device_vector(integers(400, Field::real, seed)));
     if (seed % 3 != 1) continue;
     matrix.set_near_nullspace(vectors);
-    EXPECT_LE(iterations_with(matrix, chain), limit_for({0, 0})) << vectors.size() << " vectors";
+    EXPECT_LE(iterations_with(matrix, chain), limit_for({8, 11})) << vectors.size() << " vectors";
   }
 }
 
@@ -186,7 +186,7 @@ TYPED_TEST(GaugedLaplacians, NeedTheirGaugeForANearNullspace) {
   const int without = iterations_with(matrix, model);
   matrix.set_near_nullspace({device_vector<TypeParam>(gauge)});
   const int with = iterations_with(matrix, model);
-  EXPECT_LE(with, limit_for({0, 0}));
+  EXPECT_LE(with, limit_for({10, 11}));
   EXPECT_LT(with, without);
 }
 

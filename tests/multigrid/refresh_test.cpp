@@ -71,7 +71,7 @@ TEST_P(MultigridRefreshes, FollowValuesThatTrulyChange) {
     Vector<double> x(matrix.domain());
     const Report report = SolverCG<double>().solve(matrix, x, device_vector(r, matrix.context()), amg);
     EXPECT_TRUE(has_solved(report, B, numbers(x), r));
-    EXPECT_LE(report.iterations, limit_for({0, 0}));
+    EXPECT_LE(report.iterations, limit_for({9, 10}));
 
     matrix.update_values(values_of(A));
     amg.refresh();

@@ -78,7 +78,7 @@ TEST(MultigridSetups, WorkAtBothEndsOfEachRange) {
                                      {"amg.gather_size", "100000000"}}) {
       SCOPED_TRACE(testing::Message() << coarsening << " with " << key << " = " << value);
       const Options options = multigrid_with("cg").set("amg.coarsening", coarsening).set(key, value);
-      EXPECT_LE(iterations_for(model, options), limit_for({0, 0}));
+      EXPECT_LE(iterations_for(model, options), limit_for({10, 10}));
     }
 }
 

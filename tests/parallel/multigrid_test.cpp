@@ -53,10 +53,10 @@ TEST_P(SharedCycles, Converge) {
   const Model diffusion = model_of(laplacian(14));
   const Model wind = model_of(convection(14));
   EXPECT_LE(shared_iterations(shared_model(uneven_sharing(), diffusion), diffusion, options.set("solver", "cg")),
-            limit_for({0, 0}));
+            limit_for({9, 10}));
   options.set("solver", "gmres").set("amg.precision", "float");
-  EXPECT_LE(shared_iterations(shared_model(sharings().back(), wind), wind, options), limit_for({0, 0}));
-  EXPECT_LE(shared_iterations(shared_model(even_sharing(), wind), wind, options), limit_for({0, 0}));
+  EXPECT_LE(shared_iterations(shared_model(sharings().back(), wind), wind, options), limit_for({13, 13}));
+  EXPECT_LE(shared_iterations(shared_model(even_sharing(), wind), wind, options), limit_for({14, 14}));
 }
 
 TEST_P(SharedCycles, AreHermitianAndDefiniteIfTheMatrixIs) {
@@ -77,7 +77,7 @@ INSTANTIATE_TEST_SUITE_P(Each, SharedMultigrid, testing::Values("aggregation", "
 TEST_P(SharedMultigrid, ConvergesHoweverTheRowsAreShared) {
   const Model model = model_of(laplacian(16));
   for_each_sharing([&](const Sharing& sharing) {
-    EXPECT_LE(shared_iterations(shared_model(sharing, model), model, without_gathering(options)), limit_for({0, 0}));
+    EXPECT_LE(shared_iterations(shared_model(sharing, model), model, without_gathering(options)), limit_for({9, 9}));
   });
 }
 
@@ -85,7 +85,7 @@ TEST_P(SharedMultigrid, ConvergesIfARankHasNoNeighboursOrNothingToCoarsen) {
   const Sharing sharing = even_sharing();
   for (const HostMatrix& apart : {laplacian(8), diagonal_matrix(Numbers(64, 3))}) {
     const Model model = model_of(disconnected(apart, tridiagonal(64 * (rank_count() - 1), -1, 2, -1)));
-    EXPECT_LE(shared_iterations(shared_model(sharing, model), model, without_gathering(options)), limit_for({0, 0}));
+    EXPECT_LE(shared_iterations(shared_model(sharing, model), model, without_gathering(options)), limit_for({9, 10}));
   }
 }
 
@@ -96,7 +96,7 @@ TEST_P(SharedMultigrid, ConvergesOnSingularButConsistentSystems) {
       const Model model = model_of(A);
       options.set("amg.precision", precision);
       EXPECT_LE(shared_iterations(shared_model(uneven_sharing(), model), model, without_gathering(options)),
-                limit_for({0, 0}))
+                limit_for({9, 9}))
           << A.m << " rows in " << precision;
     }
 }
@@ -119,7 +119,7 @@ TEST_P(SharedMultigrid, GathersLevelsWithFewRowsARank) {
       EXPECT_LE(level.ranks, summary.levels[depth - 1].ranks);
       EXPECT_TRUE(level.ranks == 1 || level.rows >= gather_size * level.ranks) << summary;
     }
-    EXPECT_LE(shared_iterations(matrix, model, options), limit_for({0, 0}));
+    EXPECT_LE(shared_iterations(matrix, model, options), limit_for({9, 9}));
   }
 }
 
@@ -150,14 +150,14 @@ TEST(SharedSolids, ConvergeHoweverTheNodesAreShared) {
   for (const Model& solid : {from_gallery("elasticity:4"), clamped(free_truss(12, 2))})
     for_each_sharing([&](const Sharing& sharing) {
       const Options options = multigrid_with("cg").set("amg.coarse_size", "20").set("amg.gather_size", "10");
-      EXPECT_LE(shared_iterations(shared_model(sharing, solid), solid, options), limit_for({0, 0}));
+      EXPECT_LE(shared_iterations(shared_model(sharing, solid), solid, options), limit_for({13, 13}));
     });
 }
 
 TEST(SharedSolids, ConvergeWithoutTheirZerosAndWithoutSupports) {
   for (Model solid : {free_truss(5, 3), free_frame(4)}) {
     solid.A = without_zeros(solid.A);
-    EXPECT_LE(shared_iterations(shared_model(uneven_sharing(), solid), solid), limit_for({0, 0}));
+    EXPECT_LE(shared_iterations(shared_model(uneven_sharing(), solid), solid), limit_for({9, 10}));
   }
 }
 
@@ -180,7 +180,7 @@ TEST(SharedSolids, TakeBadHintsOnOneRankForAnErrorOnAll) {
     Numbers mode(solid.A.m, 1);
     mode[123] = not_a_number;
     EXPECT_TRUE(throws<InputError>("123", [&] { matrix.set_near_nullspace({shared_vector(rows, mode)}); }));
-    EXPECT_LE(shared_iterations(matrix, solid), limit_for({0, 0}));
+    EXPECT_LE(shared_iterations(matrix, solid), limit_for({10, 11}));
   });
 }
 

@@ -23,9 +23,9 @@ TEST(MultigridChoice, KeepsTheIterationsFewAtSmallSizes) {
     const auto iterations = [&](const char* family) {
       return iterations_for(from_gallery(detail::join(family, ":", size)), Options());
     };
-    EXPECT_LE(iterations("poisson"), limit_for({0, 0})) << size;
-    EXPECT_LE(iterations("tets"), limit_for({0, 0})) << size;
-    EXPECT_LE(iterations("elasticity"), limit_for({0, 0})) << size;
+    EXPECT_LE(iterations("poisson"), limit_for({13, 13})) << size;
+    EXPECT_LE(iterations("tets"), limit_for({18, 18})) << size;
+    EXPECT_LE(iterations("elasticity"), limit_for({14, 15})) << size;
   }
 }
 

@@ -117,7 +117,7 @@ SharedPattern distribute(const Shape& shape, const GlobalCoordinates& entries) {
       local.add(row - given.range.first,
                 given.domain.holds(column) ? column - given.domain.first : owned + place_in(ghosts, column), origin);
     CompressedEntries compressed = compress_rows(shape, given, local, owned + static_cast<Index>(ghosts.size()));
-    compressed.input.shipment.emplace(context, picks, places_in_turn(arrived, size));
+    compressed.input.shipment = std::make_shared<Route>(context, picks, places_in_turn(arrived, size));
     return make_pattern(shape, std::move(compressed.rows), std::move(compressed.input), std::move(ghosts));
   });
 }

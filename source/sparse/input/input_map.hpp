@@ -1,6 +1,7 @@
 #pragma once
 
 #include <kola/algebra/matrix_options.hpp>
+#include <memory>
 
 #include "device/viewable.hpp"
 #include "parallel/exchange.hpp"
@@ -17,7 +18,7 @@ struct InputMap {
   Array<Offset> sources = {};  ///< A position in the caller's array, or its complement for the conjugate.
 
   /// Appends to the caller's values those that other ranks were given for this one's rows.
-  std::optional<Route> shipment = {};
+  std::shared_ptr<const Route> shipment = {};
 };
 
 /// The pattern of a SparseMatrix. It never changes, so copies of the matrix share it, and whoever holds it can tell
