@@ -3,6 +3,7 @@
 
 #include <kola/multigrid/options.hpp>
 
+#include "multigrid/coarsening/strength.hpp"
 #include "multigrid/skew.hpp"
 
 namespace kola::detail {
@@ -16,7 +17,7 @@ class MultigridChoices {
   template <class Value>
   MultigridChoices(const AMGOptions& options, const BlockMatrix<Value>& finest, const Diagonal<Value>& diagonal,
                    bool has_modes)
-      : options_(options), is_hermitian_(is_nearly_hermitian(finest, diagonal)) {
+      : options_(options), has_modes_(has_modes), is_hermitian_(is_nearly_hermitian(finest, diagonal)) {
     const bool is_scalar = !has_modes && finest.height == 1;
     if (options_.coarsening == Coarsening::automatic) {
       options_.coarsening = Coarsening::aggregation;
@@ -52,7 +53,9 @@ class MultigridChoices {
     return options_.coarsening == Coarsening::aggregation || (options_.coarsening == Coarsening::mixed && is_finest);
   }
 
-  double strength(bool is_finest) const { return options_.strength.value_or(aggregates(is_finest) ? 0.3 : 0.15); }
+  StrengthRule strength(bool is_finest) const {
+    return {options_.strength.value_or(aggregates(is_finest) ? 0.3 : 0.15), is_finest, is_finest && !has_modes_};
+  }
 
  private:
   /// Whether each rank is one CPU thread, where a sweep of Gauss-Seidel costs no more than one of Jacobi.
@@ -62,6 +65,7 @@ class MultigridChoices {
   }
 
   AMGOptions options_;
+  bool has_modes_ = false;
   bool is_hermitian_ = false;
   bool needs_diffusion_ = false;
 };

@@ -121,7 +121,7 @@ void Hierarchy<Value>::plan(Level<Value>& level, const Diagonal<Value>& diagonal
 template <class Value>
 OwnedTransfer<Value> Hierarchy<Value>::coarsen(const Level<Value>& level, const Diagonal<Value>& diagonal,
                                                const Vectors& modes) {
-  const StrengthRule rule{choices_.strength(is_finest(level)), is_finest(level)};
+  const StrengthRule rule = choices_.strength(is_finest(level));
   if (!choices_.aggregates(rule.is_finest))
     return make_classical_transfer(level.matrix, diagonal, rule, options().interpolation_entries);
   return make_smoothed_aggregation(level.matrix, diagonal, modes, rule);

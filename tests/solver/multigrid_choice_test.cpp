@@ -29,6 +29,12 @@ TEST(MultigridChoice, KeepsTheIterationsFewAtSmallSizes) {
   }
 }
 
+TEST(MultigridChoice, BuildsNoDenseLevelsUnderALargeMassTerm) {
+  Solver<double> solver(model_matrix(from_gallery("unsteady_stokes:6")));
+  ASSERT_NE(solver.hierarchy(), nullptr);
+  EXPECT_LT(solver.hierarchy()->operator_complexity(), 1.01);
+}
+
 TEST(MultigridChoice, IsForMatricesWhoseRowsMostlySumToZero) {
   for (const char* problem : {"poisson:12", "convection:12", "neumann:8"}) {
     const Report report = solve_automatically(from_gallery(problem));

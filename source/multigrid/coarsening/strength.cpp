@@ -22,6 +22,10 @@ constexpr double cap_on_positive = 0.55;
 /// Below this share of a row's largest coupling, its negative ones are negligible, and magnitudes count.
 constexpr double least_negative_share = 0.1;
 
+/// In a row that sums to this many times its diagonal, as under a mass term, the constant is not smooth. No coarse
+/// level that is built on the constant helps there, so none of its connections is strong.
+constexpr double largest_row_sum = 1.5;
+
 /// An entry smooths the interpolation if it passes this share of the largest in its row.
 constexpr double smoothing_share = 0.1;
 
@@ -63,17 +67,19 @@ Array<RealOf<Value>> find_weights(const BlockMatrix<Value>& matrix, const Diagon
   return result;
 }
 
-/// Of one entry, or the largest of each in a row.
+/// Of one entry, or of a row, which has the largest parts of its entries.
 template <class Real>
 struct Connection {
   Real negative = 0;  ///< The part of the sign opposite to the diagonal's.
   Real positive = 0;
   Real size = 0;
+  Real sum = 0;  ///< Of the first component, with the diagonal and without the columns' weights.
 
   KOKKOS_INLINE_FUNCTION void join(const Connection& other) {
     negative = larger(negative, other.negative);
     positive = larger(positive, other.positive);
     size = larger(size, other.size);
+    sum += other.sum;
   }
 };
 
@@ -87,6 +93,7 @@ struct MarkRow {
   int components;
   Real threshold;
   Real positive_cap;
+  bool assumes_constants;
   std::uint8_t* marks;
   Offset* counts;
 
@@ -101,8 +108,9 @@ struct MarkRow {
     Connection<Real> found;
     for (int a = 0; a < (is_scalar ? 1 : components); ++a) {
       const Value value = is_scalar ? rows.values[entry] : rows.row(node, a)[(entry - rows.begin(node)) * size + a];
-      const Value weighted =
-          value * (a == 0 ? first_factor : row_factor(node * size + a)) * (weights[other * size + a] * is_off_diagonal);
+      const Value in_row = value * (a == 0 ? first_factor : row_factor(node * size + a));
+      const Value weighted = in_row * (weights[other * size + a] * is_off_diagonal);
+      if (a == 0) found.sum = static_cast<Real>(real_part(in_row));
       found.negative -= static_cast<Real>(real_part(weighted));
       found.size += static_cast<Real>(magnitude(weighted));
     }
@@ -112,13 +120,16 @@ struct MarkRow {
 
   // The marks are computed without branches, which a CPU could not predict.
   KOLA_DEVICE void operator()(const Team& team, Index node) const {
-    const Value first_factor = row_factor(is_scalar ? node : node * rows.height);
+    const Index first_row = is_scalar ? node : node * rows.height;
+    const Value first_factor = row_factor(first_row);
     const Offset begin = rows.begin(node) + team.lane;
     const Offset end = rows.end(node);
     Connection<Real> largest;
     for (Offset k = begin; k < end; k += team.size) largest.join(connection(node, first_factor, k));
     largest = team.join(largest);
     const bool by_sign = largest.negative >= static_cast<Real>(least_negative_share) * largest.size;
+    const bool is_rough =
+        assumes_constants && largest.sum > largest_row_sum * real_part(diagonal[first_row] * first_factor);
     const bool smooths_by_sign = is_scalar && by_sign;
     const Real least_strong =
         by_sign ? larger(threshold * largest.negative, smaller(largest.positive, positive_cap * largest.negative))
@@ -130,7 +141,7 @@ struct MarkRow {
       const Index other = rows.columns[k];
       const Connection<Real> found = connection(node, first_factor, k);
       const Real value = by_sign ? found.negative : found.size;
-      const unsigned is_strong = bit(value > 0) & bit(value >= least_strong);
+      const unsigned is_strong = bit(!is_rough) & bit(value > 0) & bit(value >= least_strong);
       const unsigned smooths =
           is_strong | bit(other == node) | bit((smooths_by_sign ? found.negative : found.size) > least_smoothing);
       const unsigned is_isolated = is_scalar ? bit(weights[other] == 0) : 0;
@@ -177,12 +188,12 @@ Strength<Value> Strength<Value>::of(const BlockMatrix<Value>& matrix, const Diag
     strength.marks = Array<std::uint8_t>(context, matrix.graph.entries);
     strength.graph.offsets = Array<Offset>(context, static_cast<std::size_t>(matrix.graph.rows) + 1);
     with_flag(matrix.height == 1, [&](auto is_scalar) {
-      for_each_team(
-          context, "kola::AMG::mark_strong", matrix.graph.rows, matrix.lanes(),
-          MarkRow<Value, decltype(is_scalar)::value>{matrix.rows(), diagonal.entries.data(), strength.weights.data(),
-                                                     rule.components, static_cast<RealOf<Value>>(rule.threshold),
-                                                     static_cast<RealOf<Value>>(rule.is_finest ? cap_on_positive : 0),
-                                                     strength.marks.data(), strength.graph.offsets.data()});
+      for_each_team(context, "kola::AMG::mark_strong", matrix.graph.rows, matrix.lanes(),
+                    MarkRow<Value, decltype(is_scalar)::value>{
+                        matrix.rows(), diagonal.entries.data(), strength.weights.data(), rule.components,
+                        static_cast<RealOf<Value>>(rule.threshold),
+                        static_cast<RealOf<Value>>(rule.is_finest ? cap_on_positive : 0), rule.assumes_constants,
+                        strength.marks.data(), strength.graph.offsets.data()});
     });
     list_strong(matrix, strength.marks.data(), strength.graph);
   });
