@@ -28,6 +28,11 @@ template <class Value>
 struct ScalarTerms {
   static constexpr bool is_scalar = true;
 
+  struct WeightedRow {
+    RowStretch stretch;
+    Value weight = 0;
+  };
+
   FactorGraphs graphs;
   const Value* left;
   const Value* right;
@@ -35,12 +40,10 @@ struct ScalarTerms {
   KOLA_DEVICE void operator()(const Team& team, Index row, BlockTable<Value>& table) const {
     const Offset end = graphs.left.end(row);
     for (Offset first = graphs.left.begin(row); first < end; first += team.size) {
-      const bool has_own = first + team.lane < end;
-      const RowStretch own = has_own ? graphs.weighted_by(first + team.lane) : RowStretch();
-      const Value own_weight = has_own ? left[first + team.lane] : Value(0);
+      const Offset entry = first + team.lane;
+      const WeightedRow own = entry < end ? WeightedRow{graphs.weighted_by(entry), left[entry]} : WeightedRow();
       for (int turn = 0; turn < smaller<Offset>(team.size, end - first); ++turn) {
-        const RowStretch stretch = team.from(own, turn);
-        const Value weight = team.from(own_weight, turn);
+        const auto [stretch, weight] = team.from(own, turn);
         for (Offset k = stretch.begin + team.lane; k < stretch.begin + stretch.length; k += team.size) {
           const Value term = weight * right[k];
           *table[graphs.right.columns[k]] += term;
