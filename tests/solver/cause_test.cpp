@@ -106,7 +106,7 @@ TEST(Fallbacks, AreBookedAsSetup) {
 
 TEST(TimeLimits, EndASolveWithItsBestIterate) {
   const HostMatrix A = laplacian(30);
-  for (Recipe recipe : methods()) {
+  for (const Recipe& recipe : methods()) {
     auto solver = make_method(recipe.options);
     Vector<double> x(A.m);
     const auto matrix = device_matrix(A);
