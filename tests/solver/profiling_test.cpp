@@ -40,12 +40,13 @@ class Recorder {
   }
 };
 
-/// Kokkos's own scratch memory for reductions and scans is no View, and takes no label from its user.
+/// Kokkos's own scratch memory for reductions, scans and teams is no View, and takes no label from its user.
 std::set<std::string> foreign_labels(const std::set<std::string>& labels) {
   std::set<std::string> foreign;
   for (const std::string& label : labels) {
-    const bool is_scratch =
-        label.find("InternalScratch") != std::string::npos || label.find("::scratch_mem") != std::string::npos;
+    const bool is_of_host_teams = KOLA_PLAIN_KOKKOS != 0 && KOLA_ON_GPU == 0 && label == "[unlabeled]";
+    const bool is_scratch = is_of_host_teams || label.find("InternalScratch") != std::string::npos ||
+                            label.find("::scratch_mem") != std::string::npos;
     if (label.rfind("kola::", 0) != 0 && !is_scratch) foreign.insert(label);
   }
   return foreign;
