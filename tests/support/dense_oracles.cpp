@@ -55,17 +55,34 @@ DenseSolution solve_densely(const HostMatrix& A, const Numbers& b) {
 }
 
 Numbers solve_accurately(const HostMatrix& A, const Numbers& b) {
-  using Extended = std::complex<long double>;
-  using Column = Eigen::Matrix<Extended, Eigen::Dynamic, 1>;
-  const Eigen::Matrix<Extended, Eigen::Dynamic, Eigen::Dynamic> dense = to_dense(A).cast<Extended>();
-  const Column scales = dense.cwiseAbs().rowwise().maxCoeff().cwiseInverse().cast<Extended>();
-  const Eigen::PartialPivLU<Eigen::Matrix<Extended, Eigen::Dynamic, Eigen::Dynamic>> lu(scales.asDiagonal() * dense);
-  Numbers x(A.m);
-  for (int step = 0; step < 6; ++step) {
-    const Numbers r = exact_residual(A, x, b);
-    const Column load = Eigen::Map<const Eigen::VectorXcd>(r.data(), A.m).cast<Extended>();
-    const Column correction = lu.solve(Column(scales.cwiseProduct(load)));
-    for (int i = 0; i < A.m; ++i) x[i] += Number(correction[i]);
+#ifdef __SIZEOF_FLOAT128__
+  using Quadruple = std::complex<__float128>;
+#else
+  using Quadruple = std::complex<long double>;
+#endif
+  const auto squared = [](const Quadruple& z) { return z.real() * z.real() + z.imag() * z.imag(); };
+  const auto divided = [&](const Quadruple& y, const Quadruple& z) { return y * std::conj(z) / squared(z); };
+  const Eigen::MatrixXcd dense = to_dense(A);
+  const int n = A.m;
+  std::vector<std::vector<Quadruple>> rows(n);  // of [A b], each divided by its largest entry
+  for (int i = 0; i < n; ++i) {
+    const Quadruple largest(dense.row(i).cwiseAbs().maxCoeff());
+    for (int j = 0; j <= n; ++j) rows[i].push_back(divided(Quadruple(j < n ? dense(i, j) : b[i]), largest));
+  }
+  for (int k = 0; k < n; ++k) {
+    const auto by_size = [&](const auto& u, const auto& v) { return squared(u[k]) < squared(v[k]); };
+    std::swap(rows[k], *std::max_element(rows.begin() + k, rows.end(), by_size));
+    for (int i = k + 1; i < n; ++i) {
+      const Quadruple factor = divided(rows[i][k], rows[k][k]);
+      for (int j = k; j <= n && factor != Quadruple(); ++j)
+        if (rows[k][j] != Quadruple()) rows[i][j] -= factor * rows[k][j];
+    }
+  }
+  Numbers x(n);
+  for (int k = n - 1; k >= 0; --k) {
+    const Quadruple unknown = divided(rows[k][n], rows[k][k]);
+    for (int i = 0; i < k; ++i) rows[i][n] -= rows[i][k] * unknown;
+    x[k] = {static_cast<double>(unknown.real()), static_cast<double>(unknown.imag())};
   }
   return x;
 }

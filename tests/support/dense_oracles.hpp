@@ -26,7 +26,7 @@ struct DenseSolution {
 /// For a regular matrix.
 DenseSolution solve_densely(const HostMatrix& A, const Numbers& b);
 
-/// The solution of a regular system however its rows and columns are scaled, by refinement in `long double`.
+/// The solution of a regular system however its rows and columns are scaled, by elimination in quadruple precision.
 Numbers solve_accurately(const HostMatrix& A, const Numbers& b);
 
 /// Whether ‖A − Aᴴ‖ ≤ tolerance × ‖A‖ in Frobenius's norm, and A + Aᴴ has a Cholesky factor.
