@@ -2,6 +2,7 @@
 // (Manteuffel, Math. Comp. 34, 1980). The arithmetic is in elimination.hpp.
 #include <kola/precondition/preconditioners.hpp>
 
+#include "base/deadline.hpp"
 #include "base/instantiate.hpp"
 #include "precondition/incomplete/descriptor.hpp"
 #include "precondition/incomplete/factors.hpp"
@@ -124,6 +125,7 @@ class IncompleteFactorization final : public MatrixPreconditioner<Scalar> {
 
   void factorize(const BlockMatrix<Scalar>& block, const Scalar* diagonal, const DiagonalFacts& facts) {
     for (shift_ = options_.shift;; shift_ = std::max(2 * shift_, first_shift)) {
+      SetupDeadline::require_time_left();
       const First failure = factors_->factorize(block, diagonal, facts, shift_);
       if (!failure.found()) return;
       if (shift_ < largest_shift) continue;
