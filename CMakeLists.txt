@@ -40,6 +40,8 @@ if(KOLA_WITH_MPI AND NOT MPI_CXX_FOUND)
   message(FATAL_ERROR "KOLA_WITH_MPI is on, but no MPI was found. Name its compiler with -DMPI_CXX_COMPILER=<mpicxx>.")
 endif()
 
+include(cmake/mumps.cmake)
+
 option(KOLA_WITH_C "Build kola::c, a shared library" ${kola_kokkos_is_pic})
 if((KOLA_WITH_C OR BUILD_SHARED_LIBS) AND NOT kola_kokkos_is_pic)
   message(FATAL_ERROR "A shared library needs a Kokkos that is built with -DCMAKE_POSITION_INDEPENDENT_CODE=ON. "

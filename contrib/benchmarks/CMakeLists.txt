@@ -7,13 +7,17 @@ if(KOLA_BUILD_TESTS)
                        PASS_REGULAR_EXPRESSION "3D vortex, SUPG\n[^\n]*mixed\n.*classical\n$")
 endif()
 
+find_package(Eigen3 REQUIRED NO_MODULE)
+add_executable(kola_direct_costs direct_costs.cpp)
+kola_target(kola_direct_costs HOST_ONLY)
+target_link_libraries(kola_direct_costs PRIVATE kola::host Eigen3::Eigen)
+
 kola_find_kokkos_kernels()
 if(NOT KokkosKernels_FOUND)
   message(STATUS "Kola: no Kokkos Kernels beside this Kokkos, so the benchmark is left out")
   return()
 endif()
 
-find_package(Eigen3 REQUIRED NO_MODULE)
 add_library(kola_benchmark_host OBJECT mesh.cpp ${PROJECT_SOURCE_DIR}/source/cli/launch.cpp)
 kola_target(kola_benchmark_host HOST_ONLY)
 target_include_directories(kola_benchmark_host PRIVATE ${PROJECT_SOURCE_DIR}/examples)

@@ -49,7 +49,7 @@ choose_backend() {
 # prepare program|tests
 prepare() {
   local packages=(g++ cmake ninja-build ccache zlib1g-dev libcli11-dev nlohmann-json3-dev
-    libopenmpi-dev openmpi-bin libmetis-dev libeigen3-dev)
+    libopenmpi-dev openmpi-bin libmetis-dev libeigen3-dev libmumps-dev libmumps-seq-dev libopenblas0-pthread)
   [[ $1 == program ]] || packages+=(libgtest-dev libgmock-dev gfortran git gmsh)
   [[ $1 == program || $backend != cpu ]] || packages+=(libhypre-dev)
   if [[ -n $(users_kokkos) ]]; then

@@ -1,7 +1,10 @@
 #include <csignal>
+#include <cstdlib>
+#include <iostream>
 #include <kola/base/error.hpp>
 #include <new>
 
+#include "base/abandonable.hpp"
 #include "cli/commands.hpp"
 #include "cli/launch.hpp"
 #include "io/temporary_file.hpp"
@@ -26,9 +29,7 @@ void remove_temporary_file_on_signals() {
   }
 }
 
-}  // namespace
-
-int main(int argc, char** argv) {
+int run_program(int argc, char** argv) {
   using kola::cli::ExitStatus;
   remove_temporary_file_on_signals();
   const kola::cli::Launch launch;
@@ -46,4 +47,14 @@ int main(int argc, char** argv) {
   } catch (const std::exception& error) {
     return fail(ExitStatus::bad_input, error.what());
   }
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  const int status = run_program(argc, argv);
+  if (!kola::detail::has_abandoned_work()) return status;
+  // An ordinary exit would wait for the factorisation that the time limit cut short.
+  std::cout.flush();
+  std::_Exit(status);
 }

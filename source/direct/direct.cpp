@@ -1,9 +1,9 @@
-// An exact factorisation on the host. Rank 0 holds it for all.
+// An exact factorisation on the host, as a preconditioner. Matrix and vectors go to the library through rank 0.
 #include <kola/precondition/preconditioners.hpp>
 
 #include "base/instantiate.hpp"
 #include "direct/descriptor.hpp"
-#include "direct/sparse_lu.hpp"
+#include "direct/forecast.hpp"
 #include "precondition/matrix_preconditioner.hpp"
 #include "precondition/options.hpp"
 #include "sparse/to_host.hpp"
@@ -28,18 +28,24 @@ class Direct final : public MatrixPreconditioner<Scalar> {
   bool can_replay() const override { return false; }
 
   Work work() override {
-    // Estimates, not fits: the true fill and flops depend on the ordering, and grow faster than the entries.
-    constexpr double fill = 10;
-    constexpr double passes_to_factorize = 500;
-    const auto entries = static_cast<double>(this->matrix().entries());
-    return {fill * entries, passes_to_factorize * entries};
+    if (!solver_) return {};
+    const DirectCost cost(library_, static_cast<double>(this->matrix().entries()), this->ranks().size());
+    return {cost.substitution(solver_->size()), cost.factorization(solver_->size())};
   }
 
+  void start_over() override { solver_.reset(); }
+
   void update(Matrix<Scalar>& matrix) override {
-    const auto own = made_collectively(this->ranks(), [&] { return own_entries(matrix.rows()); });
-    const std::vector<Triplet<Value>> entries = joined(deliver(this->ranks(), Mail<Triplet<Value>>{{0, own}}));
-    collectively(this->ranks(), [&] { lu_.emplace(this->ranks().rank() == 0 ? this->range().size() : 0, entries); });
-    is_perturbed_ = join_across(this->ranks(), Flags{lu_->is_perturbed()}).bits != 0;
+    if (this->range().size() == 0) return;
+    if (!solver_) library_ = direct_library(this->ranks());
+    const bool has_mumps = library_ == DirectLibrary::mumps;
+    const bool is_ldl = has_mumps && equals_its_transpose(matrix);
+    if (std::exchange(is_ldl_, is_ldl) != is_ldl || !solver_)
+      solver_ = has_mumps ? make_mumps<Value>(this->ranks()) : make_eigen_lu<Value>(this->ranks());
+    is_perturbed_ = !solver_->factorize(gather_entries(matrix.rows(), 0));
+    constexpr double perturbation = 1e-9;
+    if (is_perturbed_ && !solver_->factorize(gather_entries(matrix.rows(), perturbation)))
+      throw SetupError("the direct solve found no factors: the matrix is singular, even with its diagonal changed.");
   }
 
   void apply(Vector<Scalar>& dst, const Vector<Scalar>& src, const Dots<Scalar>& dots) override {
@@ -47,7 +53,7 @@ class Direct final : public MatrixPreconditioner<Scalar> {
     Mail<Value> parts =
         deliver(this->ranks(), Mail<Value>{{0, to_host(context, src.data(), src.locally_owned_size())}});
     std::vector<Value> whole = joined(parts);
-    lu_->solve(whole);
+    if (solver_) solver_->solve(whole);
     auto next = whole.begin();
     for (auto& [rank, part] : parts)
       for (Value& value : part) value = *next++;
@@ -70,17 +76,42 @@ class Direct final : public MatrixPreconditioner<Scalar> {
     return whole;
   }
 
-  static std::vector<Triplet<Value>> own_entries(const BlockMatrix<Scalar>& matrix) {
-    const auto first = static_cast<Index>(matrix.range.first_owned());
-    std::vector<Triplet<Value>> entries;
+  /// Adds that share of each row's largest entry to its diagonal, which gets an entry in any case.
+  HostEntries<Value> own_entries(const BlockMatrix<Scalar>& matrix, double perturbation) const {
+    HostEntries<Value> entries{static_cast<Index>(matrix.range.size()), is_ldl_, {}, {}, {}};
+    const auto add = [&entries](Index row, Index column, const Value& value) {
+      entries.rows.push_back(row);
+      entries.columns.push_back(column);
+      entries.values.push_back(value);
+    };
     const HostRows<Value> rows = to_host(matrix);
-    for (Index i = 0; i < rows.rows(); ++i)
-      for (Offset k = rows.offsets[i]; k < rows.offsets[i + 1]; ++k)
-        entries.push_back({first + i, static_cast<Index>(matrix.global_column(rows.columns[k])), rows.values[k]});
+    for (Index i = 0; i < rows.rows(); ++i) {
+      const auto row = static_cast<Index>(matrix.range.first_owned() + i);
+      Value diagonal = 0;
+      double largest = 0;
+      for (Offset k = rows.offsets[i]; k < rows.offsets[i + 1]; ++k) {
+        const auto column = static_cast<Index>(matrix.global_column(rows.columns[k]));
+        if (perturbation > 0) largest = larger(largest, std::abs(rows.values[k]));
+        if (column == row) diagonal = rows.values[k];
+        if (column < row || (column > row && !is_ldl_)) add(row, column, rows.values[k]);
+      }
+      add(row, row, diagonal + perturbation * (largest > 0 ? largest : 1));
+    }
     return entries;
   }
 
-  std::optional<SparseLU<Value>> lu_;  ///< Of nothing, but on rank 0.
+  HostEntries<Value> gather_entries(const BlockMatrix<Scalar>& matrix, double perturbation) const {
+    HostEntries<Value> entries = made_collectively(this->ranks(), [&] { return own_entries(matrix, perturbation); });
+    if (this->ranks().size() == 1) return entries;
+    entries.rows = joined(deliver(this->ranks(), Mail<Index>{{0, entries.rows}}));
+    entries.columns = joined(deliver(this->ranks(), Mail<Index>{{0, entries.columns}}));
+    entries.values = joined(deliver(this->ranks(), Mail<Value>{{0, entries.values}}));
+    return entries;
+  }
+
+  DirectLibrary library_ = DirectLibrary::eigen;
+  std::shared_ptr<HostSolver<Value>> solver_;  ///< Null for a matrix without rows.
+  bool is_ldl_ = false;
   bool is_perturbed_ = false;
 };
 

@@ -6,8 +6,7 @@ namespace {
 /// The next thing to try that neither the caller nor `auto` has.
 const char* more_robust_choice(const Report& report, const AutomaticChoices& automatic) {
   if (automatic.is_direct) return "check how the matrix is assembled, as not even its exact factors solve it";
-  if (automatic.solver && automatic.preconditioner)
-    return "try solver direct, with direct.max_rows at the number of rows";
+  if (automatic.solver && automatic.preconditioner) return "try solver direct";
   const bool is_gmres = report.solver == "gmres" || report.solver == "fgmres";
   if (!automatic.solver && !is_gmres && report.cause != Cause::slow) return "try solver gmres";
   return automatic.preconditioner ? "try solver auto" : "try a stronger preconditioner, or leave it to auto";

@@ -16,11 +16,11 @@ struct Termination {
 template <class Scalar>
 class CorrectionSolver {
  public:
-  CorrectionSolver(const Control& control, double largest_growth, InnerIteration<Scalar>& inner,
+  CorrectionSolver(const Iteration<Scalar>& method, const Control& control, InnerIteration<Scalar>& inner,
                    Workspace<Scalar>& workspace, System<Scalar>& matrix, const ConvergenceTest<Scalar>& test,
                    Diagnosis<Scalar>& diagnosis, Report& report, const Deadline& deadline)
-      : control_(control),
-        largest_growth_(largest_growth),
+      : method_(method),
+        control_(control),
         inner_(inner),
         workspace_(workspace),
         matrix_(matrix),
@@ -39,6 +39,7 @@ class CorrectionSolver {
     const bool has_drifted = !is_first && inner_.last().outcome == Outcome::reached_target;
     if (is_first || has_drifted || start.is_at_floor) detector_.restart(report_.iterations, norm);
     is_complete_ = false;
+    target_ = start.target;
     if (test_.needs_complete_correction(start)) return refine(norm, start.target);
     // After the recurrence has drifted from the true residual, the next cycle aims lower. No recurrence is trusted for
     // a reduction beyond ε, and a residual that is only rounding needs just a few digits (four, an empirical choice).
@@ -51,6 +52,7 @@ class CorrectionSolver {
 
   const StagnationDetector& detector() const { return detector_; }
   bool is_out_of_time() const { return is_out_of_time_; }
+  bool has_given_up() const { return has_given_up_; }
 
   /// CG minimises the energy of the error, and its residual may grow by the root of the condition number on the way.
   /// So it is allowed more, enough for a condition number of 1e12.
@@ -72,7 +74,7 @@ class CorrectionSolver {
   }
 
   std::optional<Termination> run_cycle(double norm, double target) {
-    inner_.start(norm, target, largest_growth_ * detector_.start());
+    inner_.start(norm, target, method_.largest_growth * detector_.start());
     const auto more = [&] { return detector_.symptom() == Symptom::none ? iterations_left() : 0; };
     for (;; detector_.dismiss_symptom()) {
       inner_.run(more, [&](double estimate) { count_step(estimate); });
@@ -108,13 +110,15 @@ class CorrectionSolver {
   void count_step(double norm) {
     const double relative_residual = test_.relative(norm);
     detector_.record(++report_.iterations, norm);
+    has_given_up_ = has_given_up_ || (method_.is_too_slow && method_.is_too_slow(detector_.progress_to(target_)));
+    if (has_given_up_) detector_.expire();
     if (control_.history) report_.history.push_back(relative_residual);
     if (control_.callback) control_.callback(report_.iterations, relative_residual);
     is_out_of_time_ = deadline_.has_passed(matrix_.ranks());
   }
 
+  const Iteration<Scalar>& method_;
   const Control& control_;
-  double largest_growth_;
   InnerIteration<Scalar>& inner_;
   Workspace<Scalar>& workspace_;
   System<Scalar>& matrix_;
@@ -124,7 +128,9 @@ class CorrectionSolver {
   const Deadline& deadline_;
   StagnationDetector detector_;
   bool is_out_of_time_;
+  double target_ = 0;
   bool is_complete_ = false;
+  bool has_given_up_ = false;
 };
 
 }  // namespace kola::detail

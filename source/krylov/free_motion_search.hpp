@@ -170,6 +170,7 @@ class FreeMotionSearch {
     if (!auxiliary_solver_) auxiliary_solver_ = method_.clone();
     auxiliary_solver_->detects_singularity = false;
     auxiliary_solver_->largest_growth = largest_growth;
+    auxiliary_solver_->is_too_slow = method_.is_too_slow;
     Control& control = auxiliary_solver_->control = {};
     control.rtol = 0;
     control.atol = target;

@@ -37,6 +37,11 @@ class Iteration {
   bool detects_singularity = true;              ///< Whether a solve that stalls looks for a free motion.
   double largest_growth = 1 / epsilon<Scalar>;  ///< A residual that rises this far above its start ends the solve.
   AutomaticChoices automatic;
+
+  /// If set, it is asked after each step, with the share of the wanted digits that the solve has gained. Once it says
+  /// so, the solve ends as if its patience had run out, and without a diagnosis.
+  std::function<bool(double progress)> is_too_slow;
+
   std::shared_ptr<const Vector<Scalar>> free_motion;  ///< Of the last solve, or null.
 
  private:

@@ -23,8 +23,7 @@ class RestartLoop {
         report_(report),
         iterates_(x),
         diagnosis_(method, matrix, preconditioner, test, iterates_, report, deadline),
-        correction_solver_(control_, method.largest_growth, inner, workspace, matrix, test, diagnosis_, report,
-                           deadline) {}
+        correction_solver_(method, control_, inner, workspace, matrix, test, diagnosis_, report, deadline) {}
 
   /// Fills in the report's verdict and residuals, and returns what is known of x.
   Measurement solve() {
@@ -119,7 +118,8 @@ class RestartLoop {
   /// the system consistent, so that the solve can go on.
   std::optional<Termination> diagnose_failure(std::optional<Termination> termination) {
     iterates_.restore_best();
-    const bool has_stalled = termination && termination->status != Status::iteration_limit;
+    const bool has_stalled =
+        termination && termination->status != Status::iteration_limit && !correction_solver_.has_given_up();
     // A residual that was still falling when Control::patience ran out is no sign of a singular matrix.
     if (has_stalled && !diagnosis_.has_null_vector() && !iterates_.residual.is_at_floor &&
         !(report_.ran_out_of_patience && correction_solver_.detector().is_falling())) {

@@ -44,6 +44,11 @@ void StagnationDetector::dismiss_symptom() {
   last_halving_ = last_inspection_ = iterations_;
 }
 
+double StagnationDetector::progress_to(double target) const {
+  if (lowest_ <= target) return 1;
+  return std::min(std::log10(start_ / lowest_) / std::min(std::log10(start_ / target), 16.0), 1.0);
+}
+
 void StagnationDetector::renew_deadline() {
   milestone_ = norm_;
   if (patience_ > 0) deadline_ = iterations_ + std::min(patience_, INT_MAX - iterations_);

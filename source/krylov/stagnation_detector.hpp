@@ -35,6 +35,12 @@ class StagnationDetector {
   /// The iteration by which the next tenfold reduction is due.
   int deadline() const { return deadline_; }
 
+  /// Moves that to now.
+  void expire() { deadline_ = iterations_; }
+
+  /// The share of the digits from the start to that norm, but at most 16, which the lowest norm has gained.
+  double progress_to(double target) const;
+
   /// Whether the last norm is the lowest so far.
   bool is_falling() const { return norm_ <= lowest_; }
 

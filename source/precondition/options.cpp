@@ -70,7 +70,7 @@ OptionList list_options(ILUTOptions& options) {
 }
 
 OptionList list_options(DirectOptions& options) {
-  return {{"direct.max_rows", options.max_rows, integers(0, 10'000'000), "Most rows that the direct solve takes"}};
+  return {{"direct.max_rows", options.max_rows, integers(0, INT32_MAX), "Most rows that the direct solve takes"}};
 }
 
 }  // namespace kola

@@ -24,18 +24,25 @@ struct Attempt {
     solver.iteration().automatic = {options.solver == SolverKind::automatic,
                                     options.preconditioner == PreconditionerKind::automatic,
                                     plan.solver == SolverKind::direct};
+    count_work(matrix.get());
   }
 
   const HierarchySummary* hierarchy() const { return summary_of(*preconditioner); }
 
-  /// The work of one iteration, as Work counts it.
-  double iteration_work(Matrix<Scalar>& matrix, const Work& work) const {
-    return (plan.solver == SolverKind::bicgstab ? 2 : 1) * (static_cast<double>(matrix.entries()) + work.apply);
+  /// Follows each setup. Collective.
+  void count_work(Matrix<Scalar>& matrix) {
+    work = preconditioner->work();
+    const bool has_basis = plan.solver == SolverKind::gmres || plan.solver == SolverKind::fgmres;
+    const double for_vectors = (has_basis ? 30 : 5) * static_cast<double>(matrix.range().size());
+    const double for_step = static_cast<double>(matrix.entries()) + work.apply + for_vectors;
+    iteration_work = larger((plan.solver == SolverKind::bicgstab ? 2 : 1) * for_step, 1.0);
   }
 
   Plan plan;
   SharedInverse<Scalar> preconditioner;
   KrylovSolver<Scalar> solver;
+  Work work;  ///< Of the preconditioner.
+  double iteration_work = 1;
 
  private:
   static LinearOperator<Scalar> make_transformed(const SparseMatrix<Scalar>& matrix, const Options& options) {

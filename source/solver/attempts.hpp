@@ -2,7 +2,9 @@
 
 #include <deque>
 
+#include "direct/forecast.hpp"
 #include "solver/attempt.hpp"
+#include "solver/ladder.hpp"
 #include "solver/traits.hpp"
 
 namespace kola::detail {
@@ -34,7 +36,11 @@ class Attempts {
       attempts_.clear();
       reduced_.emplace(matrix_.shared());
     }
-    ladder_ = Ladder(options_, traits_of(reduced_->get(), options_));
+    if (empty() || first().plan.solver != SolverKind::direct) {
+      Matrix<Scalar>& A = reduced_->get();
+      ladder_ = Ladder(options_, traits_of(A, options_),
+                       Budget(least_direct_work(A), [this] { return forecast_direct_work(reduced_->get()); }));
+    }
     if (refresh_first()) return Upkeep::refresh;
     attempts_.clear();
     take(0, ladder_.first());
@@ -48,6 +54,7 @@ class Attempts {
     const SolverKind kind = attempt.plan.solver;
     attempt.solver.control() = control;
     if (control.patience == 0) attempt.solver.control().patience = attempt.plan.patience;
+    watch_cost(index);
     Report report = attempt.solver.iteration().solve(matrix_.get(), x, b, *attempt.preconditioner);
     free_motion = std::move(attempt.solver.iteration().free_motion);
     if (kind == SolverKind::direct) report.solver = "direct";
@@ -56,8 +63,9 @@ class Attempts {
     return report;
   }
 
-  /// Sees to it that a sturdier attempt follows the one that ended so. False if there is none.
-  bool follow_up(std::size_t index, const Report& report) {
+  /// Sees to it that a sturdier attempt follows the one that ended so. False if there is none, or if it cannot be
+  /// set up, which `whole` is then told.
+  bool follow_up(std::size_t index, const Report& report, Report& whole) {
     const Attempt<Scalar>& failed = attempts_[index];
     try {
       const auto next = ladder_.after_failure(failed.plan, report, failed.preconditioner->is_narrowed());
@@ -66,13 +74,37 @@ class Attempts {
       take(index + 1, *next);
     } catch (const SetupError&) {
       return false;
-    } catch (const OutOfMemory&) {
+    } catch (const OutOfMemory& error) {
+      const Wordings message = as_on_first_rank(matrix_.get().ranks(), error);
+      whole.notes.insert(whole.notes.end() - 1, "auto could not go on: " + message.from_zero);
       return false;
     }
     return true;
   }
 
+  /// If a solve has gone on to the direct solve, later ones start with that. Says whether this changes anything.
+  bool settle_on_direct() {
+    if (attempts_.size() < 2 || attempts_.back().plan.solver != SolverKind::direct) return false;
+    while (attempts_.size() > 1) attempts_.pop_front();
+    ladder_.settle_on_direct();
+    attempts_.front().plan = ladder_.first();
+    return true;
+  }
+
  private:
+  /// Has the attempt charge its work to the budget, and end when it falls behind.
+  void watch_cost(std::size_t index) {
+    Attempt<Scalar>& attempt = attempts_[index];
+    Budget& budget = ladder_.budget();
+    if (index == 0) budget.start_solve();
+    if (attempt.plan.solver == SolverKind::direct) return;
+    budget.spend(attempt.plan.setup_work);
+    attempt.solver.iteration().is_too_slow = [&budget, step = attempt.iteration_work](double progress) {
+      budget.spend(step + iteration_latency);
+      return budget.is_behind(progress);
+    };
+  }
+
   void note_asymmetry(Report& report) const {
     Inspection<Scalar>& inspection = reduced_->get().inspection();
     if (!inspection.asymmetric_entry().found()) return;
@@ -91,6 +123,7 @@ class Attempts {
       return false;
     }
     attempts_.front().plan = ladder_.first();
+    attempts_.front().count_work(matrix_.get());
     return true;
   }
 
@@ -109,7 +142,7 @@ class Attempts {
     } catch (const SetupError& error) {
       take_another(place, plan, error);
     } catch (const OutOfMemory& error) {
-      if (properties_of(plan.preconditioner).cost != Cost::multilevel) throw;
+      if (properties_of(plan.preconditioner).cost != Cost::multilevel && plan.solver != SolverKind::direct) throw;
       take_another(place, plan, error);
     }
   }

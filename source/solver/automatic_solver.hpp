@@ -53,6 +53,7 @@ class AutomaticSolver final : public Inverse<Scalar> {
       setup_seconds_ = set_up_before + run.setup_seconds;
     }
     Report report = run.finish();
+    if (report.converged() && attempts_.settle_on_direct()) tell_policy(Upkeep::rebuild);
     report.upkeep = done;
     report.setup_seconds = setup_seconds_;
     report.solve_seconds = stopwatch.seconds() - run.setup_seconds;
@@ -139,7 +140,7 @@ class AutomaticSolver final : public Inverse<Scalar> {
     bool follow_up(std::size_t index, const Report& latest) {
       const SetupDeadline scope(deadline_);
       const Stopwatch stopwatch;
-      const bool goes_on = solver_.attempts_.follow_up(index, latest);
+      const bool goes_on = solver_.attempts_.follow_up(index, latest, report_);
       solver_.context().fence();
       const double seconds = stopwatch.seconds();
       setup_seconds += seconds;
@@ -169,6 +170,11 @@ class AutomaticSolver final : public Inverse<Scalar> {
 
   double most_decades() const { return decades_between(1, options.control.rtol.value_or(default_rtol<Scalar>)); }
 
+  void tell_policy(Upkeep done) {
+    const Attempt<Scalar>& first = attempts_.first();
+    policy_.note_setup(done, first.work.refresh / first.iteration_work, first.work.rebuild / first.iteration_work);
+  }
+
   /// Outside a solve. Its time counts against the limit of the next.
   void set_up_ahead(Upkeep wanted) {
     set_up(wanted, Deadline(options.control.time_limit));
@@ -186,9 +192,7 @@ class AutomaticSolver final : public Inverse<Scalar> {
     try {
       done = attempts_.set_up(wanted);
       A.prepare();
-      const Work work = attempts_.first().preconditioner->work();
-      const double iteration = larger(attempts_.first().iteration_work(A, work), 1.0);
-      policy_.note_setup(done, work.refresh / iteration, work.rebuild / iteration);
+      tell_policy(done);
     } catch (const SetupError&) {
       if (!deadline.has_passed(this->ranks())) throw;
       revision_.reset();

@@ -30,7 +30,7 @@ OptionList list_options(Options& options) {
        "Moves large entries onto the diagonal first; auto is true for ilut"},
       {"reorder", options.reorder, or_auto(booleans()),
        "Renumbers by reverse Cuthill-McKee first; auto is true for ilut"},
-      {"auto.direct", options.auto_direct, booleans(), "Whether auto may end with the direct solve"},
+      {"auto.direct", options.auto_direct, booleans(), "Whether auto may take the direct solve"},
       {"matrix.backend", options.matrix_backend, or_auto(backends()),
        "Who multiplies; auto leaves the matrix as it is"},
   };

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <tuple>
 
-#include "base/wordings.hpp"
+#include "base/work.hpp"
 #include "solver/descriptors.hpp"
 
 namespace kola::detail {
@@ -37,26 +37,12 @@ bool suits_cg(Symmetry symmetry, const MatrixTraits& traits) {
   return traits.may_be_definite && (symmetry == Symmetry::as_matrix || symmetry == Symmetry::always);
 }
 
-Plan plan_of(SolverKind solver, Kind preconditioner) {
-  Plan plan;
-  plan.solver = solver;
-  plan.preconditioner = preconditioner;
-  return plan;
-}
-
-bool is_multilevel(const Plan& plan) { return properties_of(plan.preconditioner).cost == Cost::multilevel; }
-
-Plan direct_plan() {
-  Plan plan = plan_of(SolverKind::direct, Kind::none);
-  plan.patience = patience_with_lu;
-  return plan;
-}
-
 /// The iterative plans, if the user names nothing.
 std::vector<Plan> free_choice(const MatrixTraits& traits) {
   std::vector<Plan> plans;
   const auto add = [&plans](SolverKind solver, Kind kind) { plans.push_back(plan_of(solver, kind)); };
-  if (traits.has_two_fields && traits.rows >= fewest_rows_for_multigrid) add(SolverKind::gmres, Kind::schur);
+  if (traits.has_two_fields && !traits.has_dense_complement && traits.rows >= fewest_rows_for_multigrid)
+    add(SolverKind::gmres, Kind::schur);
   if (suits_multigrid(traits) && !traits.has_two_fields)
     add(traits.may_be_definite ? SolverKind::cg : SolverKind::bicgstab, Kind::amg);
   if (traits.may_be_definite) {
@@ -103,45 +89,52 @@ std::vector<Plan> plans_with_preconditioner(const Options& options, const Matrix
   return {plan_of(SolverKind::bicgstab, kind), plan_of(SolverKind::gmres, kind)};
 }
 
-/// Iterations for each tenfold gain. One level needs more as the mesh widens, and CG may rest long before it gains.
+/// Iterations for each tenfold gain. One level needs more as the mesh widens.
 int patience_of(const Plan& plan, const MatrixTraits& traits) {
   if (plan.is_tentative) return patience_with_multigrid;
-  const int usual = 100 + static_cast<int>(std::sqrt(static_cast<double>(traits.rows)) / 2);
-  return plan.solver == SolverKind::cg ? 5 * usual : usual;
+  return 100 + static_cast<int>(std::sqrt(static_cast<double>(traits.rows)) / 2);
 }
 
-std::string describe(const Plan& plan) {
-  if (plan.solver == SolverKind::direct) return "the direct solve";
-  Options named;
-  named.solver = plan.solver;
-
-  return join(named.get("solver"), " with preconditioner ", properties_of(plan.preconditioner).key,
-              plan.is_generous ? " and more fill" : "");
+/// ILUT searches for its pattern on the host. Its figure is pessimistic, as it so often fails where it is needed.
+double setup_work_of(const Plan& plan, const MatrixTraits& traits) {
+  constexpr double passes_for_two_fields = 100, passes_for_levels = 60, passes_for_one_level = 25;
+  constexpr double ilut_seconds_for_an_entry = 2e-6;
+  const Properties& properties = properties_of(plan.preconditioner);
+  const auto entries = static_cast<double>(traits.entries);
+  if (plan.preconditioner == Kind::ilut)
+    return (plan.is_generous ? 10 : 1) * ilut_seconds_for_an_entry * work_in_a_second * entries;
+  if (properties.needs_fields) return passes_for_two_fields * entries;
+  return (is_multilevel(plan) ? passes_for_levels : passes_for_one_level) * entries;
 }
 
-const char* deciding_trait(const Plan& plan, const MatrixTraits& traits) {
-  if (properties_of(plan.preconditioner).needs_fields && traits.has_two_fields)
-    return "has the two fields of a saddle point";
-  if (traits.has_zero_diagonal) return "has zeros on its diagonal";
-  if (traits.may_be_definite) return "is symmetric, with a diagonal of one sign";
-  if (traits.is_complex_symmetric) return "is complex symmetric, which is not Hermitian";
-  return "is not symmetric and definite";
-}
-
-std::string first_reason(const Plan& plan, const MatrixTraits& traits, bool chose_preconditioner) {
-  const char* for_multigrid =
-      traits.has_near_nullspace ? " It has a near-nullspace." : " Most of its rows sum to nearly zero.";
-  return join("auto chose ", describe(plan), ": the matrix ", deciding_trait(plan, traits), ".",
-              chose_preconditioner && is_multilevel(plan) ? for_multigrid : "");
-}
-
-/// The first sentence of an error gives its cause. What follows is advice for a caller who named the preconditioner.
-std::string without_advice(const std::string& message) {
-  const std::size_t end = message.find(". ");
-  return end == std::string::npos ? message : message.substr(0, end + 1);
+// A slow plan gives way only where a later one may be faster. CG gains nothing from another Krylov method, and nor does
+// BiCGStab with the same preconditioner.
+void limit_early_attempts(std::vector<Plan>& plans, const MatrixTraits& traits, bool chooses_preconditioner) {
+  for (auto plan = plans.begin(); plan + 1 != plans.end(); ++plan) {
+    const bool may_give_way =
+        plan->solver != SolverKind::cg && (chooses_preconditioner || plan->solver == SolverKind::minres);
+    if (!may_give_way) continue;
+    plan->is_tentative = plan->solver == SolverKind::bicgstab && is_multilevel(*plan);
+    plan->patience = patience_of(*plan, traits);
+  }
 }
 
 }  // namespace
+
+Plan plan_of(SolverKind solver, PreconditionerKind preconditioner) {
+  Plan plan;
+  plan.solver = solver;
+  plan.preconditioner = preconditioner;
+  return plan;
+}
+
+bool is_multilevel(const Plan& plan) { return properties_of(plan.preconditioner).cost == Cost::multilevel; }
+
+Plan direct_plan() {
+  Plan plan = plan_of(SolverKind::direct, Kind::none);
+  plan.patience = patience_with_lu;
+  return plan;
+}
 
 bool Plan::operator==(const Plan& other) const {
   return std::tie(solver, preconditioner, is_generous, equilibrates) ==
@@ -170,79 +163,24 @@ Options Plan::apply_to(Options options) const {
   return options;
 }
 
-Ladder::Ladder(const Options& options, const MatrixTraits& traits) {
+std::vector<Plan> plans_for(const Options& options, const MatrixTraits& traits) {
   check_nesting(options.inner);
   const bool chooses_solver = options.solver == SolverKind::automatic;
   const bool chooses_preconditioner = options.preconditioner == Kind::automatic;
   if (options.solver == SolverKind::direct) {
     if (!chooses_preconditioner && options.preconditioner != Kind::none)
       throw OptionError("the direct solve takes no preconditioner, but ", options.get("preconditioner"), " was named.");
-    plans_ = {direct_plan()};
-    return;
+    return {direct_plan()};
   }
-  plans_ = chooses_solver && chooses_preconditioner ? free_choice(traits)
-           : chooses_preconditioner                 ? plans_with_solver(options, traits)
-           : chooses_solver                         ? plans_with_preconditioner(options, traits)
-                                                    : std::vector{plan_of(options.solver, options.preconditioner)};
+  std::vector<Plan> plans = chooses_solver && chooses_preconditioner ? free_choice(traits)
+                            : chooses_preconditioner                 ? plans_with_solver(options, traits)
+                            : chooses_solver                         ? plans_with_preconditioner(options, traits)
+                                             : std::vector{plan_of(options.solver, options.preconditioner)};
   if (chooses_solver && chooses_preconditioner && options.auto_direct && traits.rows <= options.direct.max_rows)
-    plans_.push_back(direct_plan());
-  if (chooses_preconditioner) spare_ = plan_of(chooses_solver ? SolverKind::gmres : options.solver, Kind::none);
-  if (chooses_solver || chooses_preconditioner)
-    plans_.front().reason = worded(first_reason(first(), traits, chooses_preconditioner));
-  limit_early_attempts(traits, chooses_preconditioner);
-}
-
-// A slow plan gives way only where a later one may be faster. CG gains nothing from another Krylov method, and nor does
-// BiCGStab with the same preconditioner.
-void Ladder::limit_early_attempts(const MatrixTraits& traits, bool chooses_preconditioner) {
-  for (auto plan = plans_.begin(); plan + 1 != plans_.end(); ++plan) {
-    const bool may_give_way = plan->solver == SolverKind::cg
-                                  ? ends_with_direct()
-                                  : chooses_preconditioner || plan->solver == SolverKind::minres;
-    if (!may_give_way) continue;
-    plan->is_tentative = plan->solver == SolverKind::bicgstab && is_multilevel(*plan);
-    plan->patience = patience_of(*plan, traits);
-  }
-}
-
-std::vector<Plan>::const_iterator Ladder::after(const Plan& plan) const {
-  const auto place = std::find(plans_.begin(), plans_.end(), plan);
-  return place == plans_.end() ? place : place + 1;
-}
-
-std::optional<Plan> Ladder::after_setup_error(const Plan& failed, const Wordings& message) const {
-  const auto differs = [&failed](const Plan& plan) { return plan.preconditioner != failed.preconditioner; };
-  const auto next = std::find_if(after(failed), plans_.end(), differs);
-  std::optional<Plan> plan = next != plans_.end() ? *next : spare_;
-  if (!plan || *plan == failed) return std::nullopt;
-  plan->full_precision = failed.full_precision;
-  plan->reason = failed.reason + worded(" It went on to ", describe(*plan), " after this: ") +
-                 Wordings{without_advice(message.from_zero), without_advice(message.from_one)};
-  return plan;
-}
-
-std::optional<Plan> Ladder::after_failure(const Plan& failed, const Report& report, bool was_narrowed) const {
-  if (report.converged() || report.status == Status::iteration_limit || report.cause == Cause::singular)
-    return std::nullopt;
-  const std::string ended = join(describe(failed), report.ran_out_of_patience ? " gained too slowly, and" : "",
-                                 " ended as ", to_string(report.status), " after ", report.iterations, " iterations");
-  if (was_narrowed && !report.ran_out_of_patience && !failed.is_tentative) {
-    Plan plan = failed;
-    plan.full_precision = true;
-    plan.reason = worded(ended, ", so its preconditioner was rebuilt in double.");
-    return plan;
-  }
-  if (report.cause == Cause::rounding) return std::nullopt;
-
-  auto next = after(failed);
-  const bool was_slow_cg = failed.solver == SolverKind::cg && report.ran_out_of_patience;
-  // The plans between CG with IC and the direct solve are for indefinite matrices.
-  if (was_slow_cg && failed.preconditioner == Kind::ic && ends_with_direct()) next = plans_.end() - 1;
-  if (next == plans_.end()) return std::nullopt;
-  Plan plan = *next;
-  plan.full_precision = failed.full_precision;
-  plan.reason = worded(ended, ", so auto went on to ", describe(plan), ".");
-  return plan;
+    plans.push_back(direct_plan());
+  limit_early_attempts(plans, traits, chooses_preconditioner);
+  for (Plan& plan : plans) plan.setup_work = setup_work_of(plan, traits);
+  return plans;
 }
 
 }  // namespace kola::detail

@@ -1,12 +1,9 @@
-// The automatic choice: what to try first, and what after a failure. It knows no kernels.
+// The methods that `auto` may choose for a matrix. It knows no kernels.
 #pragma once
 
 #include <kola/base/error.hpp>
 #include <kola/base/index.hpp>
-#include <kola/krylov/report.hpp>
 #include <kola/solver/options.hpp>
-#include <optional>
-#include <string>
 #include <vector>
 
 namespace kola::detail {
@@ -20,6 +17,7 @@ struct MatrixTraits {
   bool is_complex_symmetric = false;  ///< And not Hermitian.
   bool may_be_definite = false;       ///< Hermitian, with a diagonal of one sign.
   bool has_two_fields = false;        ///< As a saddle point has.
+  bool has_dense_complement = false;  ///< Whether long rows would fill the Schur complement of those fields.
   bool has_near_nullspace = false;
 
   /// Shares of the rows, as RowSumFacts counts them.
@@ -43,6 +41,8 @@ struct Plan {
   /// Whether it is tried only as it may be fast. Its failure then says nothing about its precision.
   bool is_tentative = false;
 
+  double setup_work = 0;  ///< What its setup is expected to take, as Work counts it.
+
   Wordings reason;  ///< For the report. Empty if the user chose everything.
 
   /// Whether both are the same rung of a Ladder, whatever their precision.
@@ -52,27 +52,12 @@ struct Plan {
   Options apply_to(Options options) const;
 };
 
-/// The plans for one matrix, from the likely fastest to the sturdiest. None replaces what the user named.
-class Ladder {
- public:
-  Ladder() = default;
-  Ladder(const Options& options, const MatrixTraits& traits);
+Plan plan_of(SolverKind solver, PreconditionerKind preconditioner);
+Plan direct_plan();
 
-  const Plan& first() const { return plans_.front(); }
+/// The plans that the options leave open, from the likely fastest to the sturdiest. @throws OptionError
+std::vector<Plan> plans_for(const Options& options, const MatrixTraits& traits);
 
-  /// For when the preconditioner of `failed` cannot be set up.
-  std::optional<Plan> after_setup_error(const Plan& failed, const Wordings& message) const;
-
-  /// `was_narrowed` says whether its preconditioner was `float`.
-  std::optional<Plan> after_failure(const Plan& failed, const Report& report, bool was_narrowed) const;
-
- private:
-  bool ends_with_direct() const { return plans_.back().solver == SolverKind::direct; }
-  void limit_early_attempts(const MatrixTraits& traits, bool chooses_preconditioner);
-  std::vector<Plan>::const_iterator after(const Plan& plan) const;
-
-  std::vector<Plan> plans_;
-  std::optional<Plan> spare_;  ///< For when no other can be set up.
-};
+bool is_multilevel(const Plan& plan);
 
 }  // namespace kola::detail

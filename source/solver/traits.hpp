@@ -4,6 +4,7 @@
 #include "block/negligible.hpp"
 #include "operator/matrix.hpp"
 #include "operator/row_sums.hpp"
+#include "parallel/reductions.hpp"
 #include "solver/plan.hpp"
 
 namespace kola::detail {
@@ -13,6 +14,18 @@ inline bool shows_two_fields(const DiagonalFacts& diagonal, GlobalIndex zeros, b
   const GlobalIndex rarer = smaller(diagonal.signs[0], diagonal.signs[1]);
   const GlobalIndex second = larger(zeros, diagonal.zeros[0] + rarer);
   return second > 0 && 2 * second <= rows && (is_hermitian || rarer <= zeros - diagonal.zeros[0]);
+}
+
+/// An unknown that m multipliers constrain, as the master of a rigid spider is, gives the complement m² entries. A mesh
+/// has no rows of ten times the mean length.
+inline double fill_from_long_rows(const BlockPattern& pattern) {
+  const Graph graph = pattern.graph;
+  const double longest = 10 * pattern.mean_length();
+  const auto add = KOLA_LAMBDA(Index row, Sums<double, 1> & fill) {
+    const auto length = static_cast<double>(graph.length(row));
+    if (length > longest) fill[0] += length * length;
+  };
+  return reduce_over_ranks<Sums<double, 1>>(pattern.context(), "kola::Solver::measure_long_rows", graph.rows, add)[0];
 }
 
 template <class Scalar>
@@ -34,6 +47,9 @@ MatrixTraits traits_of(Matrix<Scalar>& matrix, const Options& options) {
       matrix.hints().second_field || shows_two_fields(diagonal, zeros, traits.is_hermitian, traits.rows);
   traits.has_near_nullspace = matrix.hints().near_nullspace != nullptr;
   if (!chooses_preconditioner) return traits;
+  constexpr double most_fill = 10;
+  traits.has_dense_complement =
+      traits.has_two_fields && fill_from_long_rows(matrix.rows()) > most_fill * static_cast<double>(traits.entries);
   constexpr GlobalIndex samples = 1 << 14;
   const RowSumFacts sums = survey_row_sums(matrix.rows(), samples);
   if (sums.rows == 0) return traits;

@@ -1,6 +1,8 @@
 // Input past a stated limit is refused before it is allocated. Each run may map 1 GB at most.
 #include <gmock/gmock.h>
 
+#include <kola/base/config.hpp>
+
 #include "cli/program.hpp"
 #include "io/scratch_folder.hpp"
 
@@ -36,6 +38,18 @@ TEST(ProgramLimits, AreKeptUnderAMemoryCap) {
   const Outcome too_much = run_kola_within(1 << 20, {"generate", "poisson:600", "--output", folder / "out"});
   EXPECT_EQ(too_much.status, 3);
   EXPECT_THAT(too_much.err, testing::HasSubstr("out of memory"));
+}
+
+TEST(ProgramLimits, OnMemoryEndADirectSolveWithWhatItNeeds) {
+#if defined(__SANITIZE_ADDRESS__) || KOLA_ON_GPU
+  GTEST_SKIP() << "the address sanitizer and a GPU's runtime map more than these caps";
+#endif
+  for (const int megabytes : {200, 300, 600}) {
+    const Outcome outcome =
+        run_kola_within(megabytes << 10, {"solve", "--problem", "poisson:55", "--solver", "direct"});
+    EXPECT_EQ(outcome.status, 3) << megabytes << " MB";
+    EXPECT_THAT(outcome.err, testing::ContainsRegex("needs [0-9]+ MB"));
+  }
 }
 
 }  // namespace

@@ -114,14 +114,14 @@ TEST_F(ProgramOnPublicData, DescribesEachMatrixAsIndexed) {
   }
 }
 
-TEST_F(ProgramOnPublicData, DefaultsSolveEverySystemWithoutTheDirectSolve) {
-  for (const Record& matrix : matrices) {
-    SCOPED_TRACE(matrix.at("file"));
-    const Outcome outcome = run_kola({"solve", matrix.at("file"), "--json"});
-    EXPECT_EQ(outcome.status, 0) << outcome.out;
-    EXPECT_LE(outcome.number("relative_residual"), matrix.at("file").find("nos7") != std::string::npos ? 1e-7 : 1e-8);
-    EXPECT_NE(outcome.json().at("solver"), "\"direct\"");
-  }
+TEST_F(ProgramOnPublicData, DefaultsSolveEverySystemWithAndWithoutTheDirectSolve) {
+  for (const Record& matrix : matrices)
+    for (const char* option : {"auto.direct=true", "auto.direct=false"}) {
+      SCOPED_TRACE(matrix.at("file") + " with " + option);
+      const Outcome outcome = run_kola({"solve", matrix.at("file"), "--json", "--set", option});
+      EXPECT_EQ(outcome.status, 0) << outcome.out;
+      EXPECT_LE(outcome.number("relative_residual"), matrix.at("file").find("nos7") != std::string::npos ? 1e-7 : 1e-8);
+    }
 }
 
 TEST_F(ProgramOnPublicData, BadlyScaledSystemsGetTheirSolutionOfOnes) {

@@ -1,4 +1,4 @@
-// Transformations, the direct solve, and the way there.
+// Transformations, and the steps that `auto` takes after a failure.
 #include <cmath>
 
 #include "support/meshes.hpp"
@@ -6,13 +6,6 @@
 
 namespace kola::test {
 namespace {
-
-Solution truthful_solve(const HostMatrix& A, const Numbers& b, const Options& options = {}) {
-  Vector<double> x(A.m);
-  const Report report = solve(device_matrix(A), x, device_vector(b), options);
-  EXPECT_TRUE(is_truthful(report, A, numbers(x), b));
-  return {report, numbers(x)};
-}
 
 HostMatrix with_rows_shuffled(HostMatrix A, bool also_columns = false) {
   for (Entry& entry : A.entries) {
@@ -72,54 +65,12 @@ TEST(Reordering, MakesICOfAShuffledChainExactAndSurvivesARefresh) {
   EXPECT_EQ(report.iterations, 1);
 }
 
-template <class Scalar>
-class DirectSolves : public testing::Test {};
-TYPED_TEST_SUITE(DirectSolves, Scalars);
-
-TYPED_TEST(DirectSolves, PivotPastZerosAndRefine) {
-  const HostMatrix A = with_rows_shuffled(dominant(laplacian(10), field_of<TypeParam>));
-  const Numbers b = integers(A.m, field_of<TypeParam>);
-  Options options = Options().set("solver", "direct");
-  options.control.rtol = 10 * epsilon_of<TypeParam>;
-  Vector<TypeParam> x(A.m);
-  const Report report = solve(device_matrix<TypeParam>(A), x, device_vector<TypeParam>(b), options);
-  EXPECT_TRUE(has_solved(report, A, numbers(x), b, *options.control.rtol, epsilon_of<TypeParam>));
-  EXPECT_LE(report.iterations, 2);
-  EXPECT_EQ(report.solver, "direct");
-}
-
-TEST(DirectSolve, TellsConsistentSingularSystemsFromOthers) {
-  const Options direct = Options().set("solver", "direct");
-  for (const HostMatrix& A : {insulated_laplacian(6), diagonal_matrix({1, 0, 2})}) {
-    EXPECT_TRUE(truthful_solve(A, multiply(A, integers(A.m)), direct).report.converged());
-    EXPECT_FALSE(truthful_solve(A, Numbers(A.m, 1), direct).report.converged());
-  }
-  EXPECT_TRUE(truthful_solve({0, 0, {}}, {}, direct).report.converged());
-}
-
-TEST(DirectSolve, RefusesLargeMatricesAndPreconditioners) {
-  Options options = Options().set("solver", "direct").set("direct.max_rows", "8");
-  EXPECT_TRUE(throws<SetupError>("8 rows at most", [&] { return truthful_solve(laplacian(3), integers(9), options); }));
-  options.set("preconditioner", "ic");
-  EXPECT_THROW(truthful_solve(laplacian(2), integers(4), options), OptionError);
-}
-
-TEST(Escalation, EndsWithTheDirectSolveOnlyIfItMayAndAllElseHasFailed) {
+TEST(Escalation, GoesThroughILUTIfTheDirectSolveIsForbidden) {
   const HostMatrix A = waves(40);
-  const Numbers b = integers(A.m);
-  const Report usual = truthful_solve(A, b).report;
-  EXPECT_TRUE(usual.converged()) << usual;
-  EXPECT_NE(usual.solver, "direct");
-
-  Options without_fill = Options().set("ilut.fill", "0");
-  const Report last_resort = truthful_solve(A, b, without_fill).report;
-  EXPECT_TRUE(last_resort.converged());
-  EXPECT_EQ(last_resort.solver, "direct");
-  for (const char* step : {"cg with", "minres with", "ilut and more fill"}) EXPECT_TRUE(mentions(last_resort, step));
-  EXPECT_LT(last_resort.iterations, 2000);
-  for (const auto& [key, value] : {std::pair("auto.direct", "false"), {"direct.max_rows", "1599"}, {"solver", "gmres"}})
-    EXPECT_NE(truthful_solve(A, b, Options(without_fill).set(key, value).set("max_iterations", "2000")).report.solver,
-              "direct");
+  const Report report = truthful_solve(A, integers(A.m), Options().set("auto.direct", "false")).report;
+  EXPECT_TRUE(report.converged()) << report;
+  EXPECT_EQ(report.preconditioner, "ilut");
+  for (const char* step : {"cg with", "minres with"}) EXPECT_TRUE(mentions(report, step));
 }
 
 TEST(Escalation, StopsAtTheRoundingOfTheProduct) {

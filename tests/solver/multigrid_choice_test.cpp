@@ -1,5 +1,5 @@
 // When `auto` takes multigrid, and what follows if that fails.
-#include "solver/plan.hpp"
+#include "solver/ladder.hpp"
 #include "support/interruptions.hpp"
 #include "support/multigrid.hpp"
 

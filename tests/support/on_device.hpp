@@ -172,4 +172,12 @@ Solution solve_by_hand(const Options& options, const HostMatrix& A, const Number
   return {report, numbers(x)};
 }
 
+/// From zero, with a check of the report.
+inline Solution truthful_solve(const HostMatrix& A, const Numbers& b, const Options& options = {}) {
+  Vector<double> x(A.m);
+  const Report report = solve(device_matrix(A), x, device_vector(b), options);
+  EXPECT_TRUE(is_truthful(report, A, numbers(x), b));
+  return {report, numbers(x)};
+}
+
 }  // namespace kola::test

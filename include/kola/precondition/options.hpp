@@ -71,8 +71,8 @@ struct ILUTOptions {
 };
 
 struct DirectOptions {
-  /// A larger matrix is refused. Time and memory grow much faster than the rows, above all in three dimensions.
-  int max_rows = 50000;
+  /// A larger matrix is refused, and `auto` goes without the direct solve. By default, only memory limits it.
+  int max_rows = 2147483647;
 };
 
 }  // namespace kola

@@ -106,7 +106,8 @@ class PreconditionILUT : public Preconditioner<Scalar> {
   }
 };
 
-/// The exact inverse, by a sparse LU with pivoting on the host. On several ranks, rank 0 holds the factors.
+/// The exact inverse, by a sparse LU or LDLᵀ with pivoting on the host. Construction throws OutOfMemory if the factors
+/// would not fit.
 template <class Scalar>
 class PreconditionLU : public Preconditioner<Scalar> {
  public:
