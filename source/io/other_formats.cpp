@@ -95,36 +95,36 @@ std::optional<OtherFormat> harwell_boeing_format(std::string_view start, const s
 std::optional<OtherFormat> other_format(std::string_view start, const std::filesystem::path& path) {
   const std::string file = shell_word(path);
   const auto begins = [start](std::string_view signature) { return has_at(start, 0, signature); };
-  using Format = OtherFormat;
   if (begins("\x93NUMPY"))
-    return Format{"a NumPy .npy array", with_python("a = np.load(f); " + saving("a.reshape(len(a), -1)"), file)};
+    return OtherFormat{"a NumPy .npy array", with_python("a = np.load(f); " + saving("a.reshape(len(a), -1)"), file)};
   if (begins("PK\3\4")) return zip_format(start, file);
   if (begins("MATLAB 7.3"))
-    return Format{"a MATLAB .mat file of version 7.3", "Save it again with save(..., '-v7'), which SciPy can convert."};
+    return OtherFormat{"a MATLAB .mat file of version 7.3",
+                       "Save it again with save(..., '-v7'), which SciPy can convert."};
   if (begins("MATLAB 5.0"))
-    return Format{
+    return OtherFormat{
         "a MATLAB .mat file",
         with_python("d = io.loadmat(f, simplify_cells=True); [io.mmwrite(f + '.' + k + '.mtx', a if a.ndim > 1 "
                     "else a[:, None]) for k, a in d.get('Problem', d).items() if getattr(a, 'ndim', 0) and "
                     "a.dtype.kind in 'iufc']",
                     file)};
   if (begins("\x89HDF"))
-    return Format{
+    return OtherFormat{
         "an HDF5 file",
         "Put the data set's path for NAME. " +
             with_python("import h5py; a = h5py.File(f)['NAME'][()]; " + saving("a.reshape(len(a), -1)"), file)};
-  if (begins("\xD0\xCF\x11\xE0")) return Format{"a spreadsheet (.xls)", "Save the sheet as CSV."};
-  if (begins("BZh")) return Format{"a bzip2 file", "Unpack it with: bunzip2 -k " + file};
-  if (begins("\3757zXZ")) return Format{"an xz file", "Unpack it with: unxz -k " + file};
-  if (begins("\x28\xB5\x2F\xFD")) return Format{"a Zstandard file", "Unpack it with: unzstd " + file};
+  if (begins("\xD0\xCF\x11\xE0")) return OtherFormat{"a spreadsheet (.xls)", "Save the sheet as CSV."};
+  if (begins("BZh")) return OtherFormat{"a bzip2 file", "Unpack it with: bunzip2 -k " + file};
+  if (begins("\3757zXZ")) return OtherFormat{"an xz file", "Unpack it with: unxz -k " + file};
+  if (begins("\x28\xB5\x2F\xFD")) return OtherFormat{"a Zstandard file", "Unpack it with: unzstd " + file};
   if (begins("\xFF\xFE") || begins("\xFE\xFF"))
-    return Format{"UTF-16 text",
-                  "Save it as UTF-8, or convert it with: iconv -f UTF-16 -t UTF-8 " + file + " > " + file + ".txt"};
+    return OtherFormat{"UTF-16 text", "Save it as UTF-8, or convert it with: iconv -f UTF-16 -t UTF-8 " + file + " > " +
+                                          file + ".txt"};
   if (auto petsc = petsc_format(start, file)) return petsc;
   if (start.substr(0, 512).find('\0') == std::string_view::npos) return harwell_boeing_format(start, file);
-  if (has_at(start, /*place=*/257, "ustar")) return Format{"a tar archive", "Unpack it with: tar xf " + file};
-  return Format{"binary data, or text that is not UTF-8",
-                "Save it as Matrix Market, as scipy.io.mmwrite does, or a vector as a column of numbers."};
+  if (has_at(start, /*place=*/257, "ustar")) return OtherFormat{"a tar archive", "Unpack it with: tar xf " + file};
+  return OtherFormat{"binary data, or text that is not UTF-8",
+                     "Save it as Matrix Market, as scipy.io.mmwrite does, or a vector as a column of numbers."};
 }
 
 OtherFormat matrix_table_format(bool has_triplets, char separator, std::int64_t skipped_lines,
