@@ -1,0 +1,1 @@
+"""Finite-element systems on unstructured meshes, and a benchmark over them."""
