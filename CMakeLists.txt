@@ -41,6 +41,7 @@ if(KOLA_WITH_MPI AND NOT MPI_CXX_FOUND)
 endif()
 
 include(cmake/mumps.cmake)
+include(cmake/cudss.cmake)
 
 option(KOLA_WITH_C "Build kola::c, a shared library" ${kola_kokkos_is_pic})
 if((KOLA_WITH_C OR BUILD_SHARED_LIBS) AND NOT kola_kokkos_is_pic)

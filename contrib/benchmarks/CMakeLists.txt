@@ -8,9 +8,38 @@ if(KOLA_BUILD_TESTS)
 endif()
 
 find_package(Eigen3 REQUIRED NO_MODULE)
-add_executable(kola_direct_costs direct_costs.cpp)
-kola_target(kola_direct_costs HOST_ONLY)
-target_link_libraries(kola_direct_costs PRIVATE kola::host Eigen3::Eigen)
+if(METIS_INCLUDE_DIR AND METIS_LIBRARY)
+  add_library(kola_metis_order OBJECT metis_order.cpp)
+  kola_target(kola_metis_order HOST_ONLY)
+  target_include_directories(kola_metis_order SYSTEM PRIVATE ${METIS_INCLUDE_DIR})
+  target_link_libraries(kola_metis_order PUBLIC kola::host ${METIS_LIBRARY})
+  add_executable(kola_direct_costs direct_costs.cpp)
+  kola_target(kola_direct_costs)
+  target_link_libraries(kola_direct_costs PRIVATE kola::kola kola_metis_order)
+endif()
+
+# What contrib/zoo runs.
+add_custom_target(zoo_programs)
+if(TARGET kola_program)
+  add_dependencies(zoo_programs kola_program)
+endif()
+
+# kola_add_peer(<name> <include folder> <library>...)
+function(kola_add_peer name includes)
+  add_executable(kola_peer_${name} peer_${name}.cpp)
+  kola_target(kola_peer_${name} HOST_ONLY)
+  target_include_directories(kola_peer_${name} SYSTEM PRIVATE ${includes})
+  target_link_libraries(kola_peer_${name} PRIVATE kola::host Eigen3::Eigen ${ARGN})
+  add_dependencies(zoo_programs kola_peer_${name})
+endfunction()
+
+if(KOLA_WITH_CUDSS)
+  
+  kola_add_peer(cudss ${KOLA_CUDSS_INCLUDE_DIR} ${KOLA_CUDSS_LIBRARY} CUDA::cudart CUDA::cublas CUDA::nvrtc)
+elseif(KOLA_WITH_MUMPS AND kola_SEQUENTIAL_DMUMPS AND kola_SEQUENTIAL_ZMUMPS)
+  kola_add_peer(mumps ${KOLA_MUMPS_INCLUDE_DIR} ${kola_SEQUENTIAL_DMUMPS} ${kola_SEQUENTIAL_ZMUMPS})
+endif()
+
 
 kola_find_kokkos_kernels()
 if(NOT KokkosKernels_FOUND)

@@ -1,72 +1,83 @@
-// Sets the forecast of a direct solve beside what it takes. The rates in source/direct/cost.cpp are fitted to this
-// table.
+// Sets the forecast of a direct solve beside what it takes, and Kola's ordering beside that of METIS. The rates in
+// source/direct/cost.cpp are fitted to this table, for the systems that contrib/zoo keeps.
 //
 //   kola_direct_costs FILE.mtx...
-#include <Eigen/SparseCore>
 #include <cstdio>
-#include <kola/base/error.hpp>
-#include <kola/io/matrix_market.hpp>
+#include <kola/kola.hpp>
 
 #include "base/stopwatch.hpp"
 #include "base/work.hpp"
-#include "direct/host_solver.hpp"
+#include "direct/factorization.hpp"
+#include "direct/forecast.hpp"
+#include "metis_order.hpp"
+#include "sparse/input/coordinates.hpp"
 
+namespace kola::benchmark {
 namespace {
 
-using namespace kola::detail;
+using namespace detail;
 
-template <class Work>
-double seconds_for(const Work& work) {
+/// In ms.
+template <class Task>
+double time_for(const Context& context, const Task& task) {
   const Stopwatch stopwatch;
-  work();
-  return stopwatch.seconds();
+  task();
+  context.fence();
+  return 1000 * stopwatch.seconds();
 }
 
-template <class Value>
-void print_costs(const kola::CoordinateMatrix& file, const std::vector<Value>& values) {
-  using Rows = Eigen::SparseMatrix<Value, Eigen::RowMajor>;
-  std::vector<Eigen::Triplet<Value>> triplets;
-  triplets.reserve(values.size());
-  for (std::size_t k = 0; k < values.size(); ++k) triplets.emplace_back(file.rows[k], file.columns[k], values[k]);
-  Rows A(file.m, file.m);
-  A.setFromTriplets(triplets.begin(), triplets.end());
-  const HostGraph graph{{A.outerIndexPtr(), A.outerIndexPtr() + A.rows() + 1},
-                        {A.innerIndexPtr(), A.innerIndexPtr() + A.nonZeros()}};
+void print_orderings(const Context& context, const Graph& pattern) {
+  Dissection own;
+  const double time = time_for(context, [&] { own = dissect(context, pattern); });
+  const std::optional<GraphArrays> symmetrized = symmetrize(context, pattern);
+  const HostGraph graph = to_host(context, symmetrized ? symmetrized->graph() : pattern);
+  const FactorSize by_kola = count_cholesky(graph, download(context, own.rows.data(), own.rows.size()));
+  const FactorSize by_metis = count_cholesky(graph, order_by_metis(graph));
+  std::printf(" | %6.0f %5.2f %5.2f", time, by_kola.entries / by_metis.entries,
+              by_kola.operations / by_metis.operations);
+}
 
-  const DirectLibrary library = direct_library({});
-  const bool is_mumps = library == DirectLibrary::mumps;
-  const bool is_symmetric = (A - Rows(A.transpose())).norm() <= 1e-14 * A.norm();
-  const DirectCost cost(library, static_cast<double>(A.nonZeros()), 1);
-  FactorSize forecast;
-  const double to_forecast = seconds_for(
-      [&] { forecast = cost.forecast(estimate_cholesky(graph, 1), is_symmetric, !std::is_same_v<Value, double>); });
+template <class Scalar>
+void print_costs(const SparseMatrix<Scalar>& A) {
+  const Context& context = A.context();
+  if (on_gpu) static_cast<void>(PreconditionLU<Scalar>(SparseMatrix<Scalar>(A)));  // which loads the kernels
+  Matrix<Scalar>& matrix = *A.storage();
+  Vector<Scalar> x(A.range()), b(A.range());
+  b = 1;
+  double forecast = 0;
+  const double to_forecast =
+      time_for(context, [&] { forecast = 1000 * forecast_direct_work(matrix) / work_in_a_second; });
+  const auto factors = make_factorization(direct_library(matrix), matrix);
+  const double with_analysis = time_for(context, [&] { factors->factorize(matrix); });
+  const double without = time_for(context, [&] { factors->factorize(matrix); });
+  const double to_solve = time_for(context, [&] { factors->solve(x.data(), b.data()); });
+  std::printf("%8.3g %8.3g | %8.3g %8.3g | %6.0f %6.0f %6.0f %6.1f | %6.0f", static_cast<double>(A.m()),
+              static_cast<double>(matrix.entries()), factors->size().entries, factors->size().operations, to_forecast,
+              with_analysis - without, without, to_solve, forecast);
+  print_orderings(context, matrix.rows().graph);
+}
 
-  HostEntries<Value> entries{graph.rows(), is_mumps && is_symmetric, {}, {}, {}};
-  for (const auto& entry : triplets) {
-    if (entries.is_lower_triangle && entry.col() > entry.row()) continue;
-    entries.rows.push_back(entry.row());
-    entries.columns.push_back(entry.col());
-    entries.values.push_back(entry.value());
-  }
-  const auto solver = is_mumps ? make_mumps<Value>({}) : make_eigen_lu<Value>({});
-  const double with_analysis = seconds_for([&] { solver->factorize(entries); });
-  const double without = seconds_for([&] { solver->factorize(entries); });
-  std::printf("%8d %9.3g | %9.3g %9.3g | %9.3g %9.3g | %6.3f %6.2f %6.2f | %5.2f", graph.rows(),
-              static_cast<double>(A.nonZeros()), forecast.entries, solver->size().entries, forecast.operations,
-              solver->size().operations, to_forecast, with_analysis - without, without,
-              (cost.analysis(forecast) + cost.factorization(forecast)) / work_in_a_second / with_analysis);
+void print_costs(const CoordinateMatrix& file) {
+  if (file.m != file.n || file.m == 0) throw InputError("the matrix must be square, and have rows.");
+  if (const auto* values = std::get_if<std::vector<double>>(&file.values))
+    return print_costs(SparseMatrix<double>::from_coo(file.m, file.n, file.rows, file.columns, *values));
+#if KOLA_WITH_COMPLEX
+  const auto& values = std::get<std::vector<std::complex<double>>>(file.values);
+  print_costs(SparseMatrix<Complex>::from_coo(file.m, file.n, file.rows, file.columns,
+                                              std::vector<Complex>(values.begin(), values.end())));
+#endif
 }
 
 }  // namespace
+}  // namespace kola::benchmark
 
 int main(int argc, char** argv) try {
+  const Kokkos::ScopeGuard kokkos(argc, argv);
   std::puts(
-      "rows, entries | factors' entries, forecast and true | operations, the same | seconds to forecast, analyse and "
-      "factorise | forecast time over true");
+      "rows, entries | factors' entries, operations | ms to forecast, analyse, factorise, solve | forecast ms | "
+      "ms to dissect, and its entries and operations over METIS's");
   for (int argument = 1; argument < argc; ++argument) {
-    const kola::CoordinateMatrix file = kola::read_matrix(argv[argument]);
-    if (file.m != file.n || file.m == 0) throw kola::InputError("the matrix must be square, and have rows.");
-    std::visit([&file](const auto& values) { print_costs(file, values); }, file.values);
+    kola::benchmark::print_costs(kola::read_matrix(argv[argument]));
     std::printf(" | %s\n", argv[argument]);
   }
   return 0;

@@ -6,6 +6,8 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
 source "$root/contrib/setup/packages.sh"
 # shellcheck source=contrib/setup/kokkos.sh
 source "$root/contrib/setup/kokkos.sh"
+# shellcheck source=contrib/setup/python.sh
+source "$root/contrib/setup/python.sh"
 
 # sudo drops the CUDA toolkit's usual folder from the PATH.
 PATH=$PATH:/usr/local/cuda/bin
@@ -66,6 +68,7 @@ prepare() {
     Kokkos_ROOT=$(kokkos_prefix "$backend")
     export Kokkos_ROOT
   fi
+  if [[ $backend == cuda && -z ${cudss_ROOT:-} && ${KOLA_CUDSS:-} != off ]]; then provide_cudss; fi
 }
 
 # configure PRESET [CMAKE_OPTION]...

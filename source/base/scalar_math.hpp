@@ -95,6 +95,15 @@ KOKKOS_INLINE_FUNCTION Position first_at_least(const T* items, Position low, Pos
   return low;
 }
 
+/// The population count, by sums of adjacent bit fields (Warren, Hacker's Delight, section 5-1).
+template <class Word>
+KOKKOS_INLINE_FUNCTION int count_bits(Word bits) {
+  constexpr Word ones = ~Word{0};
+  bits -= bits >> 1 & ones / 3;
+  bits = (bits & ones / 5) + (bits >> 2 & ones / 5);
+  return static_cast<int>(((bits + (bits >> 4)) & ones / 17) * (ones / 255) >> (8 * sizeof(Word) - 8));
+}
+
 /// The power of two that brings `size` near 1, so that scaling by it rounds nothing.
 KOKKOS_INLINE_FUNCTION double normalizer(double size) {
   if (!(size > 0 && is_finite(size))) return 1;

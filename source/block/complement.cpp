@@ -1,6 +1,7 @@
 #include "block/complement.hpp"
 
 #include "base/instantiate.hpp"
+#include "block/complement_fill.hpp"
 #include "sparse/spgemm/multiply.hpp"
 #include "sparse/sum.hpp"
 
@@ -52,6 +53,11 @@ void average(BlockMatrix<Scalar>& a, const BlockMatrix<Scalar>& b) {
 
 template <class Scalar>
 ComplementModels<Scalar>::ComplementModels(const Fields<Scalar>& fields) : product_(fields.a->context()) {
+  constexpr double always_allowed = 1 << 27;
+  const double fill = fill_from_long_rows(fields.b->rows());
+  if (fill > larger(always_allowed, 100.0 * static_cast<double>(fields.a->entries())))
+    throw SetupError("the Schur complement would have about ", static_cast<GlobalIndex>(fill),
+                     " entries, as very many constraints hold the same unknown. Try preconditioner auto.");
   update(fields);
 }
 

@@ -5,26 +5,30 @@
 
 namespace kola::detail {
 
-enum class DirectLibrary { eigen, mumps };
+enum class DirectLibrary { eigen, mumps, cudss };
+
+/// The Cholesky factor after a good ordering, from the sum of each rank's estimate_cholesky() for its own rows.
+FactorSize well_ordered(FactorSize estimates, int ranks);
 
 class DirectCost {
  public:
   /// For a matrix with so many entries, on so many ranks.
   DirectCost(DirectLibrary library, double entries, int ranks);
 
-  /// The size of the factors, from the sum of each rank's estimate_cholesky() for its own rows.
-  FactorSize forecast(FactorSize local_cholesky, bool is_symmetric, bool is_complex) const;
+  /// What the library makes, given the real Cholesky factor of the pattern.
+  FactorSize factors(FactorSize cholesky, bool is_symmetric, bool is_complex) const;
 
-  /// Of the whole solve, if the fill is as small as on any mesh.
-  double least() const;
+  /// Of the analysis, the factorisation and a refined solve.
+  double whole(const FactorSize& factors) const;
 
-  double analysis(const FactorSize& factors) const;
+  /// The same, if the fill is as small as on any mesh.
+  double least() const { return whole({3 * entries_, 0}); }
 
   double factorization(const FactorSize& factors) const;
   double substitution(const FactorSize& factors) const;
 
  private:
-  /// Of so many seconds on the host, in which all ranks wait for one, or else share the work.
+  /// Of so many seconds, in which all ranks wait for one, or else share the work.
   double work_of(double seconds, bool is_shared) const;
 
   DirectLibrary library_;

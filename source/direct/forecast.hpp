@@ -1,41 +1,62 @@
-// What a direct solve of a matrix would cost, without its analysis. All is collective.
+// Which library would factorise a matrix, and what that would cost. All is collective.
 #pragma once
 
 #include "base/host_memory.hpp"
+#include "direct/device_solver.hpp"
 #include "direct/host_solver.hpp"
 #include "operator/matrix.hpp"
 
 namespace kola::detail {
 
-/// Whether LDLᵀ applies.
 template <class Scalar>
-bool equals_its_transpose(Matrix<Scalar>& matrix) {
-  Inspection<Scalar>& inspection = matrix.inspection();
-  return is_complex<Scalar> ? inspection.equals_its_transpose() : !inspection.asymmetric_entry().found();
+DirectCost cost_with(DirectLibrary library, Matrix<Scalar>& matrix) {
+  return {library, static_cast<double>(matrix.entries()), matrix.ranks().size()};
+}
+
+/// The host is quicker for a small matrix. This loads no library.
+template <class Scalar>
+bool suits_cudss(Matrix<Scalar>& matrix) {
+  return on_gpu && matrix.ranks().size() == 1 &&
+
+         cost_with(DirectLibrary::cudss, matrix).least() < cost_with(DirectLibrary::mumps, matrix).least();
+}
+
+template <class Scalar>
+DirectLibrary direct_library(Matrix<Scalar>& matrix) {
+  return suits_cudss(matrix) && has_cudss() ? DirectLibrary::cudss : host_library(matrix.ranks());
 }
 
 /// Seldom more than the next, and found with no work at all.
 template <class Scalar>
 double least_direct_work(Matrix<Scalar>& matrix) {
-  return DirectCost(DirectLibrary::mumps, static_cast<double>(matrix.entries()), matrix.ranks().size()).least();
+  return cost_with(suits_cudss(matrix) ? DirectLibrary::cudss : DirectLibrary::mumps, matrix).least();
 }
 
-/// Infinite if the factors are unlikely to fit in memory.
+/// The host's libraries find their own order, so theirs is only estimated.
 template <class Scalar>
-double forecast_direct_work(Matrix<Scalar>& matrix) {
-  const Communicator& ranks = matrix.ranks();
-  const FactorSize own = made_collectively(ranks, [&] {
+FactorSize forecast_cholesky(DirectLibrary library, Matrix<Scalar>& matrix) {
+  if (library == DirectLibrary::cudss) return matrix.dissection().cholesky;
+  const FactorSize own = made_collectively(matrix.ranks(), [&] {
     const NodeBlocks& nodes = matrix.rows().nodes();
     return estimate_cholesky(to_host(matrix.context(), nodes.graph), nodes.size);
   });
-  const auto sums = join_across(ranks, Sums<double, 2>{{own.entries, own.operations}});
-  const DirectCost cost(direct_library(ranks), static_cast<double>(matrix.entries()), ranks.size());
-  const FactorSize factors = cost.forecast({sums[0], sums[1]}, equals_its_transpose(matrix), is_complex<Scalar>);
+  const auto sums = join_across(matrix.ranks(), Sums<double, 2>{{own.entries, own.operations}});
+  return well_ordered({sums[0], sums[1]}, matrix.ranks().size());
+}
 
-  const double bytes_on_a_rank = factors.entries * sizeof(Wide<Scalar>) / ranks.size();
+/// Infinite if the factors are unlikely to fit in the host's memory. The device's is checked by the analysis.
+template <class Scalar>
+double forecast_direct_work(Matrix<Scalar>& matrix) {
+  const Communicator& ranks = matrix.ranks();
+  const DirectLibrary library = direct_library(matrix);
+  const DirectCost cost = cost_with(library, matrix);
+  const FactorSize factors =
+      cost.factors(forecast_cholesky(library, matrix), matrix.inspection().equals_its_transpose(), is_complex<Scalar>);
+
+  const double bytes_on_a_rank =
+      library == DirectLibrary::cudss ? 0 : factors.entries * sizeof(Wide<Scalar>) / ranks.size();
   if (on_any_rank(ranks, bytes_on_a_rank * (ranks.rank_on_node() + 1) > physical_memory_left())) return HUGE_VAL;
-  constexpr double refinements = 2;
-  return cost.analysis(factors) + cost.factorization(factors) + refinements * cost.substitution(factors);
+  return cost.whole(factors);
 }
 
 }  // namespace kola::detail

@@ -47,7 +47,7 @@ bool has_mumps(const Communicator& ranks);
 template <class Value>
 std::shared_ptr<HostSolver<Value>> make_mumps(const Communicator& ranks);
 
-inline DirectLibrary direct_library(const Communicator& ranks) {
+inline DirectLibrary host_library(const Communicator& ranks) {
   return has_mumps(ranks) ? DirectLibrary::mumps : DirectLibrary::eigen;
 }
 

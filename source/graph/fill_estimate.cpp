@@ -1,8 +1,5 @@
 // Follows one branch of a nested dissection by breadth-first level structures (George and Liu, SINUM 15, 1978), and
-// takes each separator on it as typical of its depth in the tree (Knuth, Math. Comp. 29, 1975). A separator of s
-// unknowns, in a part that borders on b of earlier separators, is a dense front:
-//
-//   entries = s b + s² / 2,   operations = ((s + b)³ − b³) / 3.
+// takes each separator on it as typical of its depth in the tree (Knuth, Math. Comp. 29, 1975).
 #include "graph/fill_estimate.hpp"
 
 #include <algorithm>
@@ -81,10 +78,7 @@ class DissectionBranch {
 FactorSize estimate_cholesky(const HostGraph& graph, int node_size) {
   FactorSize factor;
   const auto add_fronts = [&](double count, double separator, double border) {
-    const double s = separator * node_size;
-    const double b = border * node_size;
-    factor.entries += count * (s * b + s * s / 2);
-    factor.operations += count * (std::pow(s + b, 3) - std::pow(b, 3)) / 3;
+    factor.add_fronts(count, separator * node_size, border * node_size);
   };
   DissectionBranch branch(graph);
   add_fronts(1, graph.rows() - branch.size(), 0);

@@ -1,6 +1,7 @@
 target_sources(kola_host PRIVATE options.cpp summary.cpp)
 target_sources(kola PRIVATE
-  amg.cpp coarsest.cpp diagonal.cpp hierarchy.cpp skew.cpp coarsening/agglomeration.cpp coarsening/aggregates.cpp
+  amg.cpp dense_coarsest.cpp diagonal.cpp hierarchy.cpp skew.cpp sparse_coarsest.cpp
+  coarsening/agglomeration.cpp coarsening/aggregates.cpp
   coarsening/classical.cpp coarsening/pmis.cpp coarsening/smoothed_aggregation.cpp coarsening/strength.cpp
   coarsening/transfer.cpp smoothers/eigenvalue.cpp smoothers/polynomial.cpp)
 

@@ -71,7 +71,9 @@ class Multigrid final : public MatrixPreconditioner<Scalar> {
     factor_ = normalizer(std::sqrt(diagonal.sizes.least) * std::sqrt(diagonal.sizes.most));
     if (reuse == Reuse::nothing) block_size_ = find_block_size(matrix);
 
-    const bool may_narrow = narrows(options_.precision, matrix, widest_narrow_diagonal);
+    // Sparse factors cannot tell the directions that rounding to `float` has lost.
+    const bool may_narrow = narrows(options_.precision, matrix, widest_narrow_diagonal) &&
+                            (options_.precision == Precision::single || !may_factorize());
     if (reuse == Reuse::nothing) full_.reset();
     if (may_narrow && !full_) set_up(narrow_, matrix, reuse);
     if (!may_narrow || (narrow_ && loses_to_rounding(matrix))) narrow_.reset();
@@ -87,7 +89,7 @@ class Multigrid final : public MatrixPreconditioner<Scalar> {
           find_normalization(this->context(), src.data(), src.locally_owned_size(), true, normalization_.data()));
   }
 
-  bool can_replay() const override { return this->ranks().size() == 1; }
+  bool can_replay() const override { return this->ranks().size() == 1 && !may_factorize(); }
   bool is_narrowed() const override { return narrow_.has_value(); }
 
   Work work() override {
@@ -112,6 +114,8 @@ class Multigrid final : public MatrixPreconditioner<Scalar> {
     if (narrow_) return run_cycle(this->range(), narrow_->cycle(), factor_, normalization, z, r, dots);
     run_cycle(this->range(), full_->cycle(), factor_, normalization, z, r, dots);
   }
+
+  bool may_factorize() const { return options_.coarse_size > most_dense_rows; }
 
   int find_block_size(const Matrix<Scalar>& matrix) const {
     if (options_.coarsening == Coarsening::classical || options_.coarsening == Coarsening::mixed) return 1;

@@ -1,29 +1,34 @@
 #pragma once
 
+#include "base/work.hpp"
 #include "sparse/block_matrix.hpp"
 
 namespace kola::detail {
 
-/// The exact solve on a last level, which lies on one rank and may be singular.
+/// A last level with more rows than this goes to the sparse direct solve.
+inline constexpr int most_dense_rows = 1000;
+
+/// The exact solve on a last level, which lies on one rank and may be singular. All but bytes() is collective.
 template <class Value>
 class CoarsestSolver {
  public:
-  /// Collective. See vanishing_energy for the masses.
-  CoarsestSolver(const BlockMatrix<Value>& matrix, const double* masses);
+  virtual ~CoarsestSolver() = default;
 
-  /// How many directions it leaves out because the matrix vanishes in them.
-  int null_vectors() const { return null_vectors_; }
-  std::size_t bytes() const { return inverse_.size() * sizeof(Wide<Value>); }
+  /// Returns how many directions it leaves out because the matrix vanishes in them. See vanishing_energy for the
+  /// masses.
+  virtual int load(const BlockMatrix<Value>& matrix, const double* masses) = 0;
 
-  void solve(Value* x, const Value* b) const;
-
- private:
-  void invert(const BlockMatrix<Value>& matrix, const double* masses);
-
-  Context context_;
-  Index order_;
-  int null_vectors_ = 0;
-  Array<Wide<Value>> inverse_;  ///< Rounded to `float`, it could lose its definiteness.
+  virtual void solve(Value* x, const Value* b) = 0;
+  virtual std::size_t bytes() const = 0;
+  virtual Work work() { return {}; }
 };
+
+/// Multiplies by a generalised inverse.
+template <class Value>
+std::unique_ptr<CoarsestSolver<Value>> make_dense_coarsest(const Context& context);
+
+/// Factorises, with the diagonal raised until no direction vanishes.
+template <class Value>
+std::unique_ptr<CoarsestSolver<Value>> make_sparse_coarsest();
 
 }  // namespace kola::detail

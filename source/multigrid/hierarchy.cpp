@@ -110,7 +110,10 @@ void Hierarchy<Value>::plan(Level<Value>& level, const Diagonal<Value>& diagonal
   }
   if (ranks < level.ranks) {
     level.transfer = make_agglomeration(matrix, modes, ranks);
-  } else if (!is_small) {
+  } else if (is_small) {
+    level.coarsest =
+        level.rows() > most_dense_rows ? make_sparse_coarsest<Value>() : make_dense_coarsest<Value>(context_);
+  } else {
     const bool is_swept = options().smoother == Smoother::gauss_seidel;
     Product<Value>& product = level.by_matrix.emplace(matrix, is_finest(level) ? Role::finest : Role::coarse, is_swept);
     level.smoothing = is_swept ? make_gauss_seidel(matrix, product, *options().sweeps, choices_.is_hermitian())
@@ -132,8 +135,8 @@ template <class Value>
 void Hierarchy<Value>::load(Level<Value>& level, Spectrum& spectrum) {
   if (level.only_agglomerates()) return;
   timed(summary_.seconds.smoothers, [&] {
-    if (!level.smoothing) {
-      null_vectors_ += level.coarsest.emplace(level.matrix, masses_.data()).null_vectors();
+    if (level.coarsest) {
+      null_vectors_ += level.coarsest->load(level.matrix, masses_.data());
       return;
     }
     null_vectors_ += spectrum.diagonal.has_vanished ? 1 : 0;
@@ -205,7 +208,7 @@ void Hierarchy<Value>::finish() {
   summary_.sweeps = *options().sweeps;
   summary_.cycle = options().cycle;
   summary_.single_precision = std::is_same_v<RealOf<Value>, float>;
-  summary_.solves_coarsest = levels_.back().coarsest.has_value();
+  summary_.solves_coarsest = levels_.back().coarsest != nullptr;
   summary_.levels.clear();
   std::size_t agglomerated_bytes = 0;
   for (const Level<Value>& level : levels_) {
@@ -224,6 +227,8 @@ Work Hierarchy<Value>::work() const {
   Sums<double, 2> sums;
   for (const Level<Value>& level : levels_) sums.join({{level.cycle_work(*options().sweeps), level.refresh_work()}});
   sums = join_across(context_.communicator(), sums);
+  const Work last = levels_.back().coarsest ? levels_.back().coarsest->work() : Work();
+  sums.join({{last.apply, last.refresh}});
   constexpr double rebuild_over_refresh = 1.6;  // an estimate of what coarsening and counting add
   return {sums[0], sums[1], rebuild_over_refresh * sums[1]};
 }

@@ -76,7 +76,7 @@ struct Level {
 
   std::optional<Product<Value>> by_matrix, by_interpolation, by_restriction;
   std::unique_ptr<Smoothing<Value>> smoothing;
-  std::optional<CoarsestSolver<Value>> coarsest;
+  std::unique_ptr<CoarsestSolver<Value>> coarsest;
   Array<Value> b, x, spare;
 };
 

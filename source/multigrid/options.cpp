@@ -31,7 +31,7 @@ OptionList list_options(AMGOptions& options) {
        "Most weights in a row of classical interpolation"},
       {"amg.block_size", options.block_size, or_auto(integers(1, largest_block)),
        "Unknowns at a node; auto takes the coordinates' or the pattern's"},
-      {"amg.coarse_size", options.coarse_size, integers(1, 1000), "Most rows of a level that is solved exactly"},
+      {"amg.coarse_size", options.coarse_size, integers(1, 100000000), "Most rows of a level that is solved exactly"},
       {"amg.max_levels", options.max_levels, integers(1, 100),
        "Most levels; a last one that is large is only smoothed"},
       {"amg.gather_size", options.gather_size, integers(0, 100000000),

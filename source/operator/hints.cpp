@@ -6,16 +6,16 @@
 namespace kola::detail {
 namespace {
 
-Array<std::uint8_t> pick_marks(const Subset& subset, const std::uint8_t* old_marks) {
+template <class T>
+std::shared_ptr<const Array<T>> pick_rows(const Subset& subset, const T* old_items) {
   const Partition& rows = subset.partition;
-  auto result =
-      made_collectively(rows.communicator(), [&] { return Array<std::uint8_t>(rows.context(), subset.picks.size()); });
+  auto result = made_collectively(rows.communicator(), [&] { return Array<T>(rows.context(), subset.picks.size()); });
   const Index* picks = subset.picks.data();
-  std::uint8_t* marks = result.data();
+  T* items = result.data();
   for_each(
-      rows.context(), "kola::Hints::pick_field", rows.locally_owned_size(),
-      KOLA_LAMBDA(Index row) { marks[row] = old_marks[picks[row]]; });
-  return result;
+      rows.context(), "kola::Hints::pick_rows", rows.locally_owned_size(),
+      KOLA_LAMBDA(Index row) { items[row] = old_items[picks[row]]; });
+  return std::make_shared<const Array<T>>(std::move(result));
 }
 
 /// The `count` vectors of `modes`, or without them a constant for each of `count` components, in the new unknowns.
@@ -42,8 +42,8 @@ std::vector<Vector<Scalar>> pick_modes(const Subset& subset, const Wide<Scalar>*
 template <class Scalar>
 Hints<Scalar> Hints<Scalar>::restricted_to(const Subset& subset, Scales scales, const BlockPattern& pattern) const {
   Hints result;
-  if (second_field)
-    result.second_field = std::make_shared<const Array<std::uint8_t>>(pick_marks(subset, second_field->data()));
+  if (second_field) result.second_field = pick_rows(subset, second_field->data());
+  if (points) result.points = pick_rows(subset, points->data());
 
   // Without a near-nullspace, multigrid takes a constant for each component, which scaling does not leave constant.
   if (!near_nullspace && !scales.apply) return result;

@@ -12,9 +12,10 @@ template <class Scalar>
 struct Hints {
   std::shared_ptr<const Modes<Wide<Scalar>>> near_nullspace;
   std::shared_ptr<const Array<std::uint8_t>> second_field;  ///< A mark for each of this rank's rows.
+  std::shared_ptr<const Array<Point>> points;               ///< One for each row.
 
   bool operator==(const Hints& other) const {
-    return near_nullspace == other.near_nullspace && second_field == other.second_field;
+    return near_nullspace == other.near_nullspace && second_field == other.second_field && points == other.points;
   }
 
   void set_near_nullspace(Modes<Wide<Scalar>> modes) {
@@ -25,6 +26,7 @@ struct Hints {
   void take_from(const Hints& other) {
     if (other.near_nullspace) near_nullspace = other.near_nullspace;
     if (other.second_field) second_field = other.second_field;
+    if (other.points) points = other.points;
   }
 
   /// For the submatrix with this `pattern`, whose unknowns are the `subset`, divided by the columns' scales.

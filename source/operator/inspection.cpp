@@ -72,7 +72,10 @@ FirstEntry Inspection<Scalar>::asymmetric_entry() {
 
 template <class Scalar>
 bool Inspection<Scalar>::equals_its_transpose() {
-  return !(is_complex<Scalar> ? find_asymmetry(matrix_, diagonal_.data(), false) : asymmetric_entry()).found();
+  if (!equals_its_transpose_)
+    equals_its_transpose_ =
+        !(is_complex<Scalar> ? find_asymmetry(matrix_, diagonal_.data(), false) : asymmetric_entry()).found();
+  return *equals_its_transpose_;
 }
 
 template <class Scalar>

@@ -56,6 +56,7 @@ class Inspection {
   Array<Scalar> diagonal_;
   DiagonalFacts facts_;
   std::optional<FirstEntry> asymmetric_entry_;
+  std::optional<bool> equals_its_transpose_;
   std::optional<RowKinds> row_kinds_;
   std::optional<RowSizes> row_sizes_;
   std::optional<Array<double>> sensitivities_;

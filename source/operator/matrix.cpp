@@ -1,6 +1,7 @@
 #include "operator/matrix.hpp"
 
 #include "base/instantiate.hpp"
+#include "graph/dissection/nested_dissection.hpp"
 #include "sparse/spmv/product.hpp"
 #include "sparse/structure.hpp"
 #include "sparse/transpose.hpp"
@@ -42,6 +43,7 @@ void Matrix<Scalar>::become(Matrix&& other) {
   note_finite_values();
   entry_count_.reset();
   triangle_.reset();
+  dissection_.reset();
   hints_ = {};
   this->nullspace() = {};
   transposed_.reset();
@@ -127,6 +129,13 @@ template <class Scalar>
 GlobalIndex Matrix<Scalar>::entries() {
   if (!entry_count_) entry_count_ = count_entries(rows());
   return *entry_count_;
+}
+
+template <class Scalar>
+const Dissection& Matrix<Scalar>::dissection() {
+  const Point* points = hints_.points ? hints_.points->data() : nullptr;
+  if (!dissection_) dissection_ = std::make_unique<Dissection>(dissect(this->context(), rows().graph, points));
+  return *dissection_;
 }
 
 template <class Scalar>

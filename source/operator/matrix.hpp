@@ -11,6 +11,7 @@ namespace kola::detail {
 
 template <class Value>
 class Product;
+struct Dissection;
 
 /// What stands behind a SparseMatrix, which its solvers and preconditioners share: a BlockMatrix of scalars, its
 /// hints, and what has been derived from its current values. All that changes or examines it is collective.
@@ -60,6 +61,9 @@ class Matrix final : public System<Scalar> {
   /// Their number on all ranks.
   GlobalIndex entries();
 
+  /// An order of elimination, on one rank. It lasts as long as the pattern.
+  const Dissection& dissection();
+
   /// After prepare().
   Product<Scalar>& product() { return *product_; }
 
@@ -85,6 +89,7 @@ class Matrix final : public System<Scalar> {
   std::optional<Inspection<Scalar>> inspection_;
   std::optional<GlobalIndex> entry_count_;
   std::optional<Triangle> triangle_;
+  std::unique_ptr<Dissection> dissection_;
   std::shared_ptr<Matrix> transposed_;
   bool transposed_is_current_ = false;
 };

@@ -55,6 +55,20 @@ Sums<double, 4> find_centre(const Context& context, const Points& points, Global
   return centre;
 }
 
+Array<Point> points_of_rows(const Partition& rows, const Points& points, int rows_per_point,
+                            const Sums<double, 4>& centre) {
+  auto result =
+      made_collectively(rows.communicator(), [&] { return Array<Point>(rows.context(), rows.locally_owned_size()); });
+  Point* of_rows = result.data();
+  for_each(
+      rows.context(), "kola::SparseMatrix::copy_points", rows.locally_owned_size(), KOLA_LAMBDA(Index row) {
+        for (int axis = 0; axis < 3; ++axis)
+          of_rows[row].coordinates[axis] = static_cast<float>(points(row / rows_per_point, axis) - centre[axis]);
+      });
+  rows.context().fence();
+  return result;
+}
+
 /// The largest node size that divides every rank's rows, and that `rules_out(row, size)` on none of them.
 template <class RulesOut>
 int largest_node_size(const Partition& rows, const RulesOut& rules_out) {
@@ -129,8 +143,8 @@ auto NearNullspace<Scalar>::copy(const Partition& rows, const std::vector<Vector
 }
 
 template <class Scalar>
-auto NearNullspace<Scalar>::rigid_body_modes(const Partition& rows, InputValues<double> coordinates, int dimension)
-    -> Vectors {
+auto NearNullspace<Scalar>::rigid_body_modes(const Partition& rows, InputValues<double> coordinates, int dimension,
+                                             Array<Point>& row_points) -> Vectors {
   const Context& context = rows.context();
   const int given = unknowns_per_point(rows, coordinates.size(), dimension);
   Array<double> staging;
@@ -138,6 +152,7 @@ auto NearNullspace<Scalar>::rigid_body_modes(const Partition& rows, InputValues<
   collectively(rows.communicator(),
                [&] { points.coordinates = on_device(context, coordinates.data(), coordinates.size(), staging); });
   const Sums<double, 4> centre = find_centre(context, points, rows.first_owned() / given);
+  row_points = points_of_rows(rows, points, given, centre);
   const int size = given == 1 ? largest_node_size(rows, PointsDiffer{points}) : given;
   if (size < dimension || dimension == 1) return translations(rows, size);
 

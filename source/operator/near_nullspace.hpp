@@ -6,6 +6,7 @@
 
 #include "base/scalar_math.hpp"
 #include "device/array.hpp"
+#include "graph/point.hpp"
 
 namespace kola::detail {
 
@@ -29,7 +30,9 @@ class NearNullspace {
 
   static Vectors copy(const Partition& rows, const std::vector<Vector<Scalar>>& vectors);
 
-  static Vectors rigid_body_modes(const Partition& rows, InputValues<double> coordinates, int dimension);
+  /// Also gives each row its point.
+  static Vectors rigid_body_modes(const Partition& rows, InputValues<double> coordinates, int dimension,
+                                  Array<Point>& row_points);
 
   /// A constant for each component.
   static Vectors translations(const Partition& rows, int node_size);

@@ -102,7 +102,9 @@ SparseMatrix<Scalar>& SparseMatrix<Scalar>::operator/=(Scalar divisor) {
 template <class Scalar>
 void SparseMatrix<Scalar>::set_coordinates(InputValues<double> coordinates, int dimension) {
   const Partition& rows = square_partition(*this, "set_coordinates");
-  storage()->hints().set_near_nullspace(NearNullspace<Scalar>::rigid_body_modes(rows, coordinates, dimension));
+  Array<Point> points;
+  storage()->hints().set_near_nullspace(NearNullspace<Scalar>::rigid_body_modes(rows, coordinates, dimension, points));
+  storage()->hints().points = std::make_shared<const Array<Point>>(std::move(points));
 }
 
 template <class Scalar>

@@ -1,10 +1,10 @@
 // What the automatic choice asks of a matrix. All is collective.
 #pragma once
 
+#include "block/complement_fill.hpp"
 #include "block/negligible.hpp"
 #include "operator/matrix.hpp"
 #include "operator/row_sums.hpp"
-#include "parallel/reductions.hpp"
 #include "solver/plan.hpp"
 
 namespace kola::detail {
@@ -14,18 +14,6 @@ inline bool shows_two_fields(const DiagonalFacts& diagonal, GlobalIndex zeros, b
   const GlobalIndex rarer = smaller(diagonal.signs[0], diagonal.signs[1]);
   const GlobalIndex second = larger(zeros, diagonal.zeros[0] + rarer);
   return second > 0 && 2 * second <= rows && (is_hermitian || rarer <= zeros - diagonal.zeros[0]);
-}
-
-/// An unknown that m multipliers constrain, as the master of a rigid spider is, gives the complement m² entries. A mesh
-/// has no rows of ten times the mean length.
-inline double fill_from_long_rows(const BlockPattern& pattern) {
-  const Graph graph = pattern.graph;
-  const double longest = 10 * pattern.mean_length();
-  const auto add = KOLA_LAMBDA(Index row, Sums<double, 1> & fill) {
-    const auto length = static_cast<double>(graph.length(row));
-    if (length > longest) fill[0] += length * length;
-  };
-  return reduce_over_ranks<Sums<double, 1>>(pattern.context(), "kola::Solver::measure_long_rows", graph.rows, add)[0];
 }
 
 template <class Scalar>

@@ -1,2 +1,2 @@
 kola_add_tests(kola_host_tests host_solver_test.cpp)
-kola_add_tests(kola_tests direct_test.cpp)
+kola_add_tests(kola_tests device_factorization_test.cpp direct_test.cpp)

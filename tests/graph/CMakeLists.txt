@@ -1,1 +1,2 @@
 kola_add_tests(kola_host_tests fill_estimate_test.cpp permutations_test.cpp)
+kola_add_tests(kola_tests dissection_test.cpp)

@@ -32,6 +32,28 @@ TEST_P(MultigridCases, SingularButConsistentConverge) {
     }
 }
 
+TEST_P(MultigridCases, EndInTheSparseDirectSolveIfTheLastLevelIsLarge) {
+  const Options shallow = Options(options).set("amg.coarse_size", "8000");
+  for (const Model& model :
+       {model_of(laplacian(120)), model_of(insulated_laplacian(120)), model_of(scaled(laplacian(120), -1))}) {
+    const HierarchySummary summary = PreconditionAMG<double>(model_matrix(model), shallow.amg).summary();
+    EXPECT_TRUE(summary.solves_coarsest);
+    EXPECT_GT(summary.levels.back().rows, 1000);
+    EXPECT_LE(iterations_for(model, shallow), iterations_for(model, options));
+  }
+}
+
+TEST(MultigridOnOneLargeLevel, IsTheExactInverseAlsoAfterARefresh) {
+  const Model solid = from_gallery("elasticity:8");
+  auto matrix = model_matrix(solid);
+  PreconditionAMG<double> amg(matrix, Options().set("amg.coarse_size", "8000").amg);
+  EXPECT_TRUE(is_near(multiply(solid.A, vmult(amg, solid.b)), solid.b, 1e-8));
+  const HostMatrix stiffer = scaled(solid.A, 3);
+  matrix.update_values(values_of(stiffer));
+  amg.refresh();
+  EXPECT_TRUE(is_near(multiply(stiffer, vmult(amg, solid.b)), solid.b, 1e-8));
+}
+
 TEST_P(MultigridCases, InMorePartsThanTheLastLevelHasRowsConverge) {
   for (const HostMatrix& part : {laplacian(3), insulated_laplacian(3)}) {
     HostMatrix A = laplacian(15);

@@ -101,7 +101,7 @@ TEST(MultigridSetups, RefuseOptionsOutOfRangeByName) {
   for (const int sweeps : {-1, 0, 21}) expect_refused("amg.sweeps", &AMGOptions::sweeps, sweeps);
   for (const double share : {-0.1, 1.1, not_a_number}) expect_refused("amg.strength", &AMGOptions::strength, share);
   for (const int size : {-1, 0, 9, 2}) expect_refused("amg.block_size", &AMGOptions::block_size, size);  // of 25 rows
-  for (const int size : {0, 2001}) expect_refused("amg.coarse_size", &AMGOptions::coarse_size, size);
+  for (const int size : {0, 100000001}) expect_refused("amg.coarse_size", &AMGOptions::coarse_size, size);
   expect_refused("amg.interpolation_entries", &AMGOptions::interpolation_entries, 0);
   expect_refused("amg.max_levels", &AMGOptions::max_levels, 0);
   expect_refused("amg.gather_size", &AMGOptions::gather_size, -1);

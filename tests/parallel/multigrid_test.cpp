@@ -154,6 +154,12 @@ TEST(SharedSolids, ConvergeHoweverTheNodesAreShared) {
     });
 }
 
+TEST(SharedSolids, MayEndInTheSparseDirectSolve) {
+  const Model solid = from_gallery("elasticity:8");
+  const Options options = multigrid_with("cg").set("amg.coarse_size", "8000");
+  EXPECT_EQ(shared_iterations(shared_model(uneven_sharing(), solid), solid, options), 1);
+}
+
 TEST(SharedSolids, ConvergeWithoutTheirZerosAndWithoutSupports) {
   for (Model solid : {free_truss(5, 3), free_frame(4)}) {
     solid.A = without_zeros(solid.A);

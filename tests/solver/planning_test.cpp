@@ -45,17 +45,27 @@ TEST(Planning, KeepsTheFactorsForLaterSolvesAndRefreshes) {
   EXPECT_TRUE(mentions(refreshed, "kept the direct solve"));
 }
 
-TEST(Planning, FormsNoSchurComplementForARigidSpider) {
-  HostMatrix A = laplacian(100);
+/// Multipliers tie every fifth node to the first.
+HostMatrix with_rigid_spider(HostMatrix A) {
   const int nodes = A.m;
   for (int slave = 1; slave < nodes; slave += 5) {
     A.entries.insert(A.entries.end(), {{A.m, slave, 1}, {slave, A.m, 1}, {A.m, 0, -1}, {0, A.m, -1}});
     A.n = ++A.m;
   }
-  const Report report = solved(A);
+  return A;
+}
+
+TEST(Planning, FormsNoSchurComplementForARigidSpider) {
+  const Report report = solved(with_rigid_spider(laplacian(100)));
   EXPECT_TRUE(report.converged()) << report;
   EXPECT_FALSE(mentions(report, "schur"));
 }
 
+TEST(Planning, RefusesAHugeSchurComplementThatIsNamed) {
+  const auto matrix = device_matrix(with_rigid_spider(laplacian(250)));
+  EXPECT_TRUE(throws<SetupError>("about 156", [&] { return PreconditionSchur<double>(matrix); }));
+}
+
 }  // namespace
+
 }  // namespace kola::test

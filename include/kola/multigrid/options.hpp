@@ -51,7 +51,8 @@ struct AMGOptions {
   /// Unknowns at a node, up to 8. Unset, it comes from the coordinates, or else from the matrix's pattern.
   std::optional<int> block_size;
 
-  /// A level of at most this many rows is solved exactly.
+  /// A level of at most this many rows is solved exactly: by a dense inverse up to 1000, and else by the sparse
+  /// direct solve.
   int coarse_size = 100;
 
   /// A last level that is still larger than `coarse_size` is only smoothed.

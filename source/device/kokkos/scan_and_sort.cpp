@@ -92,7 +92,7 @@ struct MoveByDigit {
       if (has_key) Kokkos::atomic_fetch_or(lanes_with + digit, own);
       team.sync();
       const unsigned peers = lanes_with[digit];
-      const Offset place = places[digit] + plain::count_bits(peers & (own - 1));
+      const Offset place = places[digit] + count_bits(peers & (own - 1));
       team.sync();
       if (!has_key) continue;
       moved_keys[place] = key;

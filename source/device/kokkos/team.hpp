@@ -34,13 +34,6 @@ class Joiner {
   Result* result_;
 };
 
-/// The population count, by sums of adjacent bit fields (Warren, Hacker's Delight, section 5-1).
-KOLA_DEVICE int count_bits(unsigned bits) {
-  bits -= bits >> 1 & 0x55555555U;
-  bits = (bits & 0x33333333U) + (bits >> 2 & 0x33333333U);
-  return static_cast<int>(((bits + (bits >> 4)) & 0x0F0F0F0FU) * 0x01010101U >> 24);
-}
-
 }  // namespace plain
 
 class Team {
@@ -76,7 +69,7 @@ class Team {
     if (size == 1) return {0, flag ? 1 : 0};
     const unsigned own = 1U << lane;
     const unsigned holders = join(Flags{flag ? own : 0}).bits;
-    return {plain::count_bits(holders & (own - 1)), plain::count_bits(holders)};
+    return {count_bits(holders & (own - 1)), count_bits(holders)};
   }
 
   template <class T>

@@ -42,11 +42,13 @@ class ThresholdElimination {
     for (Offset k = matrix_.offsets[row]; k < matrix_.offsets[row + 1]; ++k)
       at(row, matrix_.columns[k]) = matrix_.values[k] * scales_[row] * scales_[matrix_.columns[k]];
     budget_ += allowance_;
+    updates_left_ += updates_over_factors * allowance_ * allowance_;
     std::vector<Index> kept;
     for (; !earlier_.empty(); earlier_.pop()) {
       const Index column = earlier_.top();  // what it adds comes after it, so it stays on top
       const Value factor = work_[column] /= pivots_[column];
-      if (!(std::abs(factor) > tolerance_)) continue;
+      if (!(std::abs(factor) > tolerance_) || updates_left_ <= 0) continue;
+      updates_left_ -= static_cast<double>(upper_[column].size());
       kept.push_back(column);
       for (const auto& [later, value] : upper_[column]) at(row, later) -= factor * value;
     }
@@ -67,6 +69,10 @@ class ThresholdElimination {
   }
 
  private:
+  /// A row uses many multipliers that it does not keep, and without a bound could take as long as in an exact LU.
+  /// Past this many times the square of the allowance, it drops those that are left.
+  static constexpr double updates_over_factors = 4;
+
   Value& at(Index row, Index column) {
     if (seen_in_[column] != row) {
       seen_in_[column] = row;
@@ -90,6 +96,7 @@ class ThresholdElimination {
   double tolerance_;
   double allowance_;  ///< Entries for each row. What a row leaves unused goes to the later ones.
   double budget_ = 0;
+  double updates_left_ = 1e8;
   std::vector<double> scales_;
   std::vector<Value> work_, pivots_;
   std::vector<Index> seen_in_, later_;
