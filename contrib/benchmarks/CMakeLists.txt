@@ -34,12 +34,10 @@ function(kola_add_peer name includes)
 endfunction()
 
 if(KOLA_WITH_CUDSS)
-  
   kola_add_peer(cudss ${KOLA_CUDSS_INCLUDE_DIR} ${KOLA_CUDSS_LIBRARY} CUDA::cudart CUDA::cublas CUDA::nvrtc)
 elseif(KOLA_WITH_MUMPS AND kola_SEQUENTIAL_DMUMPS AND kola_SEQUENTIAL_ZMUMPS)
   kola_add_peer(mumps ${KOLA_MUMPS_INCLUDE_DIR} ${kola_SEQUENTIAL_DMUMPS} ${kola_SEQUENTIAL_ZMUMPS})
 endif()
-
 
 kola_find_kokkos_kernels()
 if(NOT KokkosKernels_FOUND)

@@ -11,7 +11,8 @@ module kola
   public :: kola_initialize, kola_finalize, kola_last_error, kola_version, kola_backend, kola_device_count
   public :: kola_context_create, kola_context_destroy
   public :: kola_matrix_create_csr, kola_matrix_create_coo, kola_matrix_update_values, kola_matrix_set_coordinates
-  public :: kola_matrix_set_near_nullspace, kola_matrix_set_nullspace, kola_matrix_set_second_field
+  public :: kola_matrix_set_near_nullspace, kola_matrix_set_nullspace, kola_matrix_set_fields
+  public :: kola_matrix_set_second_field
   public :: kola_matrix_multiply, kola_matrix_multiply_transposed, kola_matrix_destroy
   public :: kola_solver_create, kola_solver_set, kola_solver_get, kola_solver_setup, kola_solver_refresh
   public :: kola_solver_solve, kola_solver_report, kola_solver_free_motion, kola_solver_destroy
@@ -178,6 +179,14 @@ contains
     left = c_array()
     if (present(left_vectors)) left = table(left_vectors)
     call conclude(c_matrix_set_nullspace(matrix%handle, size(vectors, 2, c_int), table(vectors), left), stat)
+  end subroutine
+
+  !> Fields count from 0, whatever the `base`.
+  subroutine kola_matrix_set_fields(matrix, fields, stat)
+    type(kola_matrix), intent(in) :: matrix
+    class(*), intent(in), target :: fields(:)
+    integer, intent(out), optional :: stat
+    call conclude(c_matrix_set_fields(matrix%handle, array(fields)), stat)
   end subroutine
 
   !> The rows count among this rank's own, from the `base` that the matrix was made with.

@@ -80,6 +80,11 @@
       integer(c_int), value :: count
       type(c_array), value :: vectors, left_vectors
     end function
+    integer(c_int) function c_matrix_set_fields(matrix, fields) bind(c, name="kola_matrix_set_fields")
+      import
+      type(c_ptr), value :: matrix
+      type(c_array), value :: fields
+    end function
     integer(c_int) function c_matrix_set_second_field(matrix, rows) bind(c, name="kola_matrix_set_second_field")
       import
       type(c_ptr), value :: matrix

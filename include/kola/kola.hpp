@@ -19,5 +19,6 @@
 #include <kola/krylov/solution_history.hpp>
 #include <kola/krylov/solvers.hpp>
 #include <kola/multigrid/amg.hpp>
+#include <kola/multigrid/prolonged.hpp>
 #include <kola/precondition/preconditioners.hpp>
 #include <kola/solver/solver.hpp>

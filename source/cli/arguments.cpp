@@ -70,10 +70,10 @@ void add_solve_flags(CLI::App& solve, Arguments& arguments) {
   add_name(solve, "--output", arguments.output, "FILE", "Where to write x: as Matrix Market, or as .csv, .tsv or .txt");
   add_name(solve, "--history", arguments.history, "FILE", "Where to write the residuals, as .csv or as a .svg plot");
   add_name(solve, "--free-motion", arguments.free_motion, "FILE", "Where to write a singular system's null vector");
-  CLI::Option* vectors = add_name(solve, "--near-nullspace", arguments.near_nullspace, "FILE",
-                                  "For multigrid, 1 to 12 columns that A nearly annihilates");
-  add_name(solve, "--coordinates", arguments.coordinates, "FILE", "For multigrid, the position of each node or row")
-      ->excludes(vectors);
+  add_name(solve, "--near-nullspace", arguments.near_nullspace, "FILE",
+           "For multigrid, 1 to 12 columns that A nearly annihilates");
+  add_name(solve, "--coordinates", arguments.coordinates, "FILE", "For multigrid, the position of each node or row");
+  add_name(solve, "--fields", arguments.fields, "FILE", "For multigrid, the component or field of each row, from 0");
   add_solver_options(solve, arguments);
   add_name(solve, "--config", arguments.config, "FILE", "Options as a Teuchos parameter list, in .xml or .yaml");
   const auto set_repeat = [&arguments](const std::string& count) {

@@ -17,6 +17,7 @@ struct Arguments {
   std::string initial;
   std::string near_nullspace;
   std::string coordinates;
+  std::string fields;
   std::string output;
   std::string history;
   std::string free_motion;

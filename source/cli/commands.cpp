@@ -36,12 +36,13 @@ void check_output(const std::string& output, std::initializer_list<std::string> 
 
 void check_outputs(const Arguments& arguments) {
   if (!arguments.history.empty()) check_name_for_history(arguments.history);
-  check_output(arguments.output,
-               {arguments.file, arguments.rhs, arguments.near_nullspace, arguments.coordinates, arguments.config});
+  check_output(arguments.output, {arguments.file, arguments.rhs, arguments.near_nullspace, arguments.coordinates,
+                                  arguments.fields, arguments.config});
   check_output(arguments.history, {arguments.file, arguments.rhs, arguments.near_nullspace, arguments.coordinates,
-                                   arguments.initial, arguments.output});
-  check_output(arguments.free_motion, {arguments.file, arguments.rhs, arguments.near_nullspace, arguments.coordinates,
-                                       arguments.initial, arguments.config, arguments.output, arguments.history});
+                                   arguments.fields, arguments.initial, arguments.output});
+  check_output(arguments.free_motion,
+               {arguments.file, arguments.rhs, arguments.near_nullspace, arguments.coordinates, arguments.fields,
+                arguments.initial, arguments.config, arguments.output, arguments.history});
   check_name_for_vectors(arguments.output);
   check_name_for_vectors(arguments.free_motion);
 }

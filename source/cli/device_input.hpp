@@ -85,12 +85,14 @@ class OwnedRows {
   Buffer<Scalar> values_;
 };
 
-/// This rank's part of the near-nullspace or of the coordinates, if the system has either. All is collective.
+/// This rank's part of the hints that the system has. All is collective.
 template <class Scalar>
 class MultigridInput {
  public:
   MultigridInput(const System& system, const Partition& rows)
-      : dimension_(system.coordinates.width), coordinates_(0, rows.context(), "kola::cli::coordinates") {
+      : dimension_(system.coordinates.width),
+        coordinates_(0, rows.context(), "kola::cli::coordinates"),
+        fields_(as<double>(system.fields.values).begin(), as<double>(system.fields.values).end()) {
     detail::collectively(rows.communicator(), [&] {
       upload(coordinates_, as<double>(system.coordinates.values));
       rows.context().fence();
@@ -108,11 +110,13 @@ class MultigridInput {
   void give_to(SparseMatrix<Scalar>& matrix) const {
     if (dimension_ > 0) matrix.set_coordinates(coordinates_.view(), dimension_);
     if (!vectors_.empty()) matrix.set_near_nullspace(vectors_);
+    matrix.set_fields(fields_);
   }
 
  private:
   int dimension_;
   Buffer<double> coordinates_;
+  std::vector<int> fields_;
   std::vector<Vector<Scalar>> vectors_;
 };
 

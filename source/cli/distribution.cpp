@@ -70,6 +70,7 @@ System Distribution::distribute(const System& whole) const {
   share.initial = send_vectors(whole.initial);
   share.near_nullspace = send_table(whole.near_nullspace);
   share.coordinates = send_table(whole.coordinates);
+  share.fields = send_table(whole.fields);
   return share;
 }
 

@@ -1,6 +1,7 @@
 #include "cli/node_table.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <kola/algebra/matrix_options.hpp>
 #include <kola/base/error.hpp>
 #include <type_traits>
@@ -78,6 +79,21 @@ NodeTable read_coordinates(const std::string& file, GlobalIndex rows) {
   NodeTable table = as_table(entries, static_cast<int>(node_size));
   if (node_size > 1) return table;
   return merge_repeated_points(std::move(table), rows);
+}
+
+NodeTable read_fields(const std::string& file, GlobalIndex rows) {
+  const CoordinateMatrix entries = detail::read_matrix_or_table(file, rows, Progress().of_reading("the fields"));
+  if (entries.m != rows || entries.n != 1)
+    throw InputError("", file, " holds a ", entries.m, " x ", entries.n,
+                     " array, but fields need one number for each of the ", rows, " rows of the matrix.");
+  NodeTable table = as_table(entries, 1);
+  const auto* fields = std::get_if<std::vector<double>>(&table.values);
+  if (fields == nullptr) throw InputError("", file, " holds complex numbers, but fields are whole ones.");
+  for (GlobalIndex row = 0; row < rows; ++row)
+    if (const double field = (*fields)[row]; field < 0 || field >= detail::most_fields || field != std::floor(field))
+      throw InputError("", file, " gives row ", Position{row}, " the field ", field,
+                       ", but fields are whole numbers from 0 to ", detail::most_fields - 1, ".");
+  return table;
 }
 
 NodeTable reorder(const NodeTable& table, const std::vector<Index>& order) {

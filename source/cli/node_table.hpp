@@ -1,4 +1,4 @@
-// The coordinates and the near-nullspace on the host: how they are read, renumbered and shared.
+// The coordinates, the fields and the near-nullspace on the host: how they are read, renumbered and shared.
 #pragma once
 
 #include <string>
@@ -19,6 +19,9 @@ NodeTable read_near_nullspace(const std::string& file, GlobalIndex rows);
 
 /// Real points. Where the file repeats each for all rows of its node, one is kept. @throws FileError, InputError
 NodeTable read_coordinates(const std::string& file, GlobalIndex rows);
+
+/// A whole number for each row. @throws FileError, InputError
+NodeTable read_fields(const std::string& file, GlobalIndex rows);
 
 /// The table for a matrix whose i-th row is the former order[i]. The order must keep nodes whole.
 NodeTable reorder(const NodeTable& table, const std::vector<Index>& order);

@@ -46,6 +46,7 @@ CoordinateMatrix read_plausible_matrix(const std::string& file) {
 void read_tables(System& system, const Arguments& arguments, GlobalIndex rows) {
   if (!arguments.near_nullspace.empty()) system.near_nullspace = read_near_nullspace(arguments.near_nullspace, rows);
   if (!arguments.coordinates.empty()) system.coordinates = read_coordinates(arguments.coordinates, rows);
+  if (!arguments.fields.empty()) system.fields = read_fields(arguments.fields, rows);
 }
 
 System read_system(const Arguments& arguments) {
@@ -100,7 +101,7 @@ std::vector<HostValues> read_part(const std::string& file, const char* what, con
   return vectors;
 }
 
-/// Replaces a model problem's own coordinates by this rank's part of the table that a flag names.
+/// Gives this rank its part of the tables that flags name. Modes or coordinates replace a model problem's own.
 void read_parts_of_tables(System& part, const Arguments& arguments, const Communicator& ranks) {
   const auto& rows = std::get<CompressedMatrix>(part.matrix);
   const Starts starts = starts_of_shares(rows, ranks);
@@ -113,7 +114,9 @@ void read_parts_of_tables(System& part, const Arguments& arguments, const Commun
                        arguments.problem, " would split. Write the problem with 'kola generate', and solve that file.");
   });
   part.near_nullspace = scatter(ranks, whole.near_nullspace, starts);
-  part.coordinates = scatter(ranks, whole.coordinates, starts);
+  part.fields = scatter(ranks, whole.fields, starts);
+  if (!arguments.near_nullspace.empty() || !arguments.coordinates.empty())
+    part.coordinates = scatter(ranks, whole.coordinates, starts);
 }
 
 /// Makes all values complex if any are, and compresses the matrix on several ranks.
@@ -156,7 +159,7 @@ System load_system(const Arguments& arguments, const Communicator& ranks) {
     if (!arguments.rhs.empty()) system.rhs = read_part(arguments.rhs, "b", rows, ranks);
     system.initial.resize(system.rhs.size(), RealValues(rows.owned_rows()));
     if (!arguments.initial.empty()) system.initial = read_part(arguments.initial, "the initial guess", rows, ranks);
-    if (!arguments.near_nullspace.empty() || !arguments.coordinates.empty())
+    if (!arguments.near_nullspace.empty() || !arguments.coordinates.empty() || !arguments.fields.empty())
       read_parts_of_tables(system, arguments, ranks);
   } else {
     on_first_rank(ranks, [&] { system = read_system(arguments); });

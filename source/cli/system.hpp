@@ -10,13 +10,14 @@
 
 namespace kola::cli {
 
-/// One rank's rows. All values but the coordinates are real, or all are complex, on every rank alike.
+/// One rank's rows. All values but the coordinates and fields are real, or all are complex, on every rank alike.
 struct System {
   std::variant<CoordinateMatrix, CompressedMatrix> matrix;  ///< Always compressed on several ranks.
   std::vector<HostValues> rhs;
   std::vector<HostValues> initial;  ///< One for each right-hand side.
   NodeTable near_nullspace;
-  NodeTable coordinates;  ///< Only without a near-nullspace.
+  NodeTable coordinates;
+  NodeTable fields;
 
   bool is_complex() const;
 };

@@ -4,7 +4,7 @@ namespace kola::detail {
 
 /// Where a row's unknown lies, from the centre of the mesh. Axes that the mesh lacks are zero.
 struct Point {
-  float coordinates[3];
+  double coordinates[3];
 };
 
 }  // namespace kola::detail

@@ -6,11 +6,10 @@
 #include "multigrid/descriptor.hpp"
 #include "multigrid/hierarchy.hpp"
 #include "multigrid/options.hpp"
+#include "multigrid/unknowns/unknowns.hpp"
 #include "operator/row_sums.hpp"
 #include "precondition/matrix_preconditioner.hpp"
 #include "precondition/narrowing.hpp"
-#include "sparse/conversion.hpp"
-#include "sparse/structure.hpp"
 #include "vector/fused_dots.hpp"
 #include "vector/normalization.hpp"
 
@@ -23,16 +22,22 @@ constexpr double widest_narrow_diagonal = 1e44;
 
 /// z = factor × cycle(r), with r multiplied by `*normalization` on the way, if that is given.
 template <class Scalar, class Value>
-void run_cycle(const Partition& rows, MultigridCycle<Value> cycle, double factor, const double* normalization,
-               Scalar* z, const Scalar* r, const Dots<Scalar>& dots) {
+void run_cycle(const Partition& rows, const NodeLayout& layout, MultigridCycle<Value> cycle, double factor,
+               const double* normalization, Scalar* z, const Scalar* r, const Dots<Scalar>& dots) {
   const StoreProduct<Value> enter = cycle.right_hand_side();
+  const Index* rows_in_slots = layout.rows.data();
+  const Index* slots = layout.slots.data();
+  const auto count = layout.renumbers ? static_cast<Index>(layout.rows.size()) : rows.locally_owned_size();
   for_each(
-      rows.context(), "kola::AMG::enter", rows.locally_owned_size(), KOLA_LAMBDA(Offset row) {
-        enter(row, normalization != nullptr ? Value(widen(r[row]) * *normalization) : Value(r[row]));
+      rows.context(), "kola::AMG::enter", count, KOLA_LAMBDA(Index slot) {
+        const Index row = rows_in_slots != nullptr ? rows_in_slots[slot] : slot;
+        const Scalar entry = row >= 0 ? r[row] : Scalar(0);
+        enter(slot, normalization != nullptr ? Value(widen(entry) * *normalization) : Value(entry));
       });
   const Value* x = cycle.run();
   const auto result = KOLA_LAMBDA(Offset row)->Scalar {
-    return Scalar(widen(x[row]) * (normalization != nullptr ? factor / *normalization : factor));
+    return Scalar(widen(x[slots != nullptr ? slots[row] : row]) *
+                  (normalization != nullptr ? factor / *normalization : factor));
   };
   compute_rows(rows.context(), "kola::AMG::leave", rows.locally_owned_size(), each_row(result), z, dots);
 }
@@ -66,10 +71,13 @@ class Multigrid final : public MatrixPreconditioner<Scalar> {
   void update(Matrix<Scalar>& matrix) override {
     const DiagonalFacts& diagonal = matrix.inspection().diagonal_facts();
     Reuse reuse = std::exchange(reuse_, options_.reuse);
-    if (modes_ != matrix.hints().near_nullspace) reuse = Reuse::nothing;
-    modes_ = matrix.hints().near_nullspace;
+    if (!(std::exchange(hints_, matrix.hints()) == matrix.hints())) reuse = Reuse::nothing;
+    if (unknowns_.layout.drops_zeros && zeros_ != checksum_of_zeros(matrix.rows())) reuse = Reuse::nothing;
     factor_ = normalizer(std::sqrt(diagonal.sizes.least) * std::sqrt(diagonal.sizes.most));
-    if (reuse == Reuse::nothing) block_size_ = find_block_size(matrix);
+    if (reuse == Reuse::nothing) {
+      unknowns_ = Unknowns<Scalar>::of(matrix, options_);
+      if (unknowns_.layout.drops_zeros) zeros_ = checksum_of_zeros(matrix.rows());
+    }
 
     // Sparse factors cannot tell the directions that rounding to `float` has lost.
     const bool may_narrow = narrows(options_.precision, matrix, widest_narrow_diagonal) &&
@@ -92,6 +100,10 @@ class Multigrid final : public MatrixPreconditioner<Scalar> {
   bool can_replay() const override { return this->ranks().size() == 1 && !may_factorize(); }
   bool is_narrowed() const override { return narrow_.has_value(); }
 
+  void add_notes(std::vector<std::string>& notes) override {
+    if (!unknowns_.note.empty()) notes.push_back(unknowns_.note);
+  }
+
   Work work() override {
     Work work = narrow_ ? narrow_->work() : full_->work();
     if (options_.reuse == Reuse::nothing) work.refresh = std::exchange(work.rebuild, HUGE_VAL);
@@ -111,47 +123,37 @@ class Multigrid final : public MatrixPreconditioner<Scalar> {
 
  private:
   void solve(Scalar* z, const Scalar* r, const Dots<Scalar>& dots, const double* normalization) {
-    if (narrow_) return run_cycle(this->range(), narrow_->cycle(), factor_, normalization, z, r, dots);
-    run_cycle(this->range(), full_->cycle(), factor_, normalization, z, r, dots);
+    if (narrow_)
+      return run_cycle(this->range(), unknowns_.layout, narrow_->cycle(), factor_, normalization, z, r, dots);
+    run_cycle(this->range(), unknowns_.layout, full_->cycle(), factor_, normalization, z, r, dots);
   }
 
   bool may_factorize() const { return options_.coarse_size > most_dense_rows; }
 
-  int find_block_size(const Matrix<Scalar>& matrix) const {
-    if (options_.coarsening == Coarsening::classical || options_.coarsening == Coarsening::mixed) return 1;
-    if (!options_.block_size) {
-      const int of_pattern = common_block_size(matrix.rows());
-      return modes_ && of_pattern % modes_->node_size != 0 ? modes_->node_size : of_pattern;
-    }
-    collectively(this->ranks(), [&] {
-      if (this->range().locally_owned_size() % *options_.block_size != 0)
-        throw OptionError("amg.block_size is ", *options_.block_size, ", which does not divide the ",
-                          this->range().locally_owned_size(), " rows", this->ranks().size() > 1 ? " of a rank." : ".");
-    });
-    return *options_.block_size;
-  }
-
   template <class Value>
   void set_up(std::optional<Hierarchy<Value>>& hierarchy, const Matrix<Scalar>& matrix, Reuse reuse) {
     const auto copy = [&](BlockMatrix<Value>& finest) {
-      Conversion<Scalar, Value>::to_blocks(finest, matrix.rows(), block_size_, factor_);
+      Conversion<Scalar, Value>::to_blocks(finest, matrix.rows(), unknowns_.layout, factor_);
     };
     if (hierarchy && reuse != Reuse::nothing && hierarchy->refresh(copy, reuse == Reuse::interpolation)) return;
-    hierarchy.emplace(this->context(), copy, modes_.get(), options_);
+    hierarchy.emplace(this->context(), copy, LevelHints<Value>{unknowns_.modes.get(), unknowns_.element_size},
+                      options_);
   }
 
   /// A direction that vanishes in `float` may be a true null vector, or one that the solution needs. Only rows that
   /// all sum to zero vouch for the former.
   bool loses_to_rounding(Matrix<Scalar>& matrix) const {
     if (options_.precision != Precision::automatic || narrow_->null_vectors() == 0) return false;
-    return narrow_->null_vectors() > block_size_ || survey_row_sums(matrix.rows()).vanishing < this->range().size();
+    return narrow_->null_vectors() > unknowns_.layout.size ||
+           survey_row_sums(matrix.rows()).vanishing < this->range().size();
   }
 
   AMGOptions options_;
   Array<double> normalization_;
-  std::shared_ptr<const Modes<Wide<Scalar>>> modes_;
-  int block_size_ = 1;
-  double factor_ = 1;  ///< A power of two, by which the hierarchy's matrices are the user's.
+  Hints<Scalar> hints_;
+  Unknowns<Scalar> unknowns_;
+  std::uint64_t zeros_ = 0;  ///< Their checksum, if they are dropped.
+  double factor_ = 1;        ///< A power of two, by which the hierarchy's matrices are the user's.
   std::optional<Hierarchy<Narrow<Scalar>>> narrow_;
   std::optional<Hierarchy<Scalar>> full_;
   Reuse reuse_ = Reuse::nothing;  ///< For the next update.

@@ -49,6 +49,8 @@ class MultigridChoices {
   bool is_hermitian() const { return is_hermitian_; }
   bool uses_modes() const { return options_.coarsening == Coarsening::aggregation; }
 
+  bool smooths_blocks() const { return is_hermitian_ && uses_modes() && options_.smoother == Smoother::chebyshev; }
+
   bool aggregates(bool is_finest) const {
     return options_.coarsening == Coarsening::aggregation || (options_.coarsening == Coarsening::mixed && is_finest);
   }

@@ -38,26 +38,26 @@ int ranks_for(GlobalIndex rows, int ranks, bool is_finest, const AMGOptions& opt
 }  // namespace
 
 template <class Value>
-Hierarchy<Value>::Hierarchy(const Context& context, const CopyFinest& copy_finest, const Vectors* modes,
+Hierarchy<Value>::Hierarchy(const Context& context, const CopyFinest& copy_finest, LevelHints<Value> hints,
                             const AMGOptions& options)
     : context_(context) {
   Spectrum spectrum;
   const BlockMatrix<Value>& finest = levels_.emplace_back(context).matrix;
   start(copy_finest, spectrum);
-  choices_ = MultigridChoices(options, finest, spectrum.diagonal, modes != nullptr);
+  choices_ = MultigridChoices(options, finest, spectrum.diagonal, hints.modes != nullptr);
 
   Vectors constants;
-  if (modes == nullptr || !choices_.uses_modes()) {
+  if (hints.modes == nullptr || !choices_.uses_modes()) {
     if (choices_.aggregates(true))
       constants = NearNullspace<Wide<Value>>::translations(
           Partition::from_owned_size(finest.graph.rows * finest.height, context), finest.height);
-    modes = &constants;
+    hints.modes = &constants;
   }
 
-  for (;; modes = &levels_[levels_.size() - 2].transfer->coarse_modes) {
+  while (true) {
     SetupDeadline::require_time_left(context.communicator());
     Level<Value>& level = levels_.back();
-    timed(summary_.seconds.coarsening, [&] { plan(level, spectrum.diagonal, *modes); });
+    timed(summary_.seconds.coarsening, [&] { plan(level, spectrum.diagonal, hints); });
     constants.values = {};
     load(level, spectrum);
     if (!level.transfer) break;
@@ -92,9 +92,10 @@ void Hierarchy<Value>::start(const CopyFinest& copy_finest, Spectrum& spectrum) 
   });
 }
 
-/// Decides whether the level is solved exactly, is agglomerated, or is smoothed and perhaps coarsened.
+/// Decides whether the level is solved exactly, is agglomerated, or is smoothed and perhaps coarsened. Moves the hints
+/// on to the next level.
 template <class Value>
-void Hierarchy<Value>::plan(Level<Value>& level, const Diagonal<Value>& diagonal, const Vectors& modes) {
+void Hierarchy<Value>::plan(Level<Value>& level, const Diagonal<Value>& diagonal, LevelHints<Value>& hints) {
   const BlockMatrix<Value>& matrix = level.matrix;
   level.ranks = join_across(matrix.ranks(), Sums<int>{{matrix.graph.rows > 0 ? 1 : 0}})[0];
   const bool is_small = level.rows() <= options().coarse_size;
@@ -102,32 +103,37 @@ void Hierarchy<Value>::plan(Level<Value>& level, const Diagonal<Value>& diagonal
 
   const auto depth =
       std::count_if(levels_.begin(), levels_.end(), [](const auto& each) { return !each.only_agglomerates(); });
+  LevelDesign<Value> design;
   if (ranks >= level.ranks && !is_small && depth < options().max_levels) {
-    level.transfer = coarsen(level, diagonal, modes);
+    design = LevelDesign<Value>(matrix, diagonal, hints, choices_);
+    level.transfer = std::move(design.transfer);
     const double kept = 1.0 * level.transfer->coarse_nodes.size() / matrix.range.size();
     if (kept > slow_coarsening && choices_.aggregates(is_finest(level))) ranks = (ranks + 1) / 2;
     if (kept > stalled || kept == 0) level.transfer.reset();
   }
   if (ranks < level.ranks) {
-    level.transfer = make_agglomeration(matrix, modes, ranks);
+    level.transfer = make_agglomeration(matrix, *hints.modes, ranks);
+    design.may_be_stretched = hints.may_be_stretched;
   } else if (is_small) {
     level.coarsest =
         level.rows() > most_dense_rows ? make_sparse_coarsest<Value>() : make_dense_coarsest<Value>(context_);
   } else {
-    const bool is_swept = options().smoother == Smoother::gauss_seidel;
-    Product<Value>& product = level.by_matrix.emplace(matrix, is_finest(level) ? Role::finest : Role::coarse, is_swept);
-    level.smoothing = is_swept ? make_gauss_seidel(matrix, product, *options().sweeps, choices_.is_hermitian())
-                               : make_polynomial(matrix, product, options().smoother, *options().sweeps);
+    add_smoother(level, design);
   }
+  if (level.transfer)
+    hints = {&level.transfer->coarse_modes, /*element_size=*/0, design.may_be_stretched, /*is_finest=*/false};
 }
 
 template <class Value>
-OwnedTransfer<Value> Hierarchy<Value>::coarsen(const Level<Value>& level, const Diagonal<Value>& diagonal,
-                                               const Vectors& modes) {
-  const StrengthRule rule = choices_.strength(is_finest(level));
-  if (!choices_.aggregates(rule.is_finest))
-    return make_classical_transfer(level.matrix, diagonal, rule, options().interpolation_entries);
-  return make_smoothed_aggregation(level.matrix, diagonal, modes, rule);
+void Hierarchy<Value>::add_smoother(Level<Value>& level, const LevelDesign<Value>& design) {
+  const BlockMatrix<Value>& matrix = level.matrix;
+  const int sweeps = *options().sweeps;
+  const bool is_swept = options().smoother == Smoother::gauss_seidel;
+  Product<Value>& product = level.by_matrix.emplace(matrix, is_finest(level) ? Role::finest : Role::coarse, is_swept);
+  if (choices_.smooths_blocks()) level.blocks = design.blocks(matrix);
+  level.smoothing = level.blocks ? make_block_chebyshev(matrix, product, *level.blocks, sweeps)
+                    : is_swept   ? make_gauss_seidel(matrix, product, sweeps, choices_.is_hermitian())
+                                 : make_polynomial(matrix, product, options().smoother, sweeps);
 }
 
 /// Gives the level's smoother or exact solver its numbers.
@@ -142,9 +148,15 @@ void Hierarchy<Value>::load(Level<Value>& level, Spectrum& spectrum) {
     null_vectors_ += spectrum.diagonal.has_vanished ? 1 : 0;
     level.by_matrix->load();
     const bool is_chebyshev = options().smoother == Smoother::chebyshev;
-    if (is_chebyshev || (level.transfer && choices_.aggregates(is_finest(level))))
+    if (level.blocks) {
+      spectrum.blocks = &*level.blocks;
+      collectively(context_.communicator(), [&] { level.blocks->load(level.matrix, spectrum.diagonal); });
+      spectrum.largest =
+          bound_eigenvalues(level.matrix, *level.by_matrix, spectrum.diagonal, *level.blocks, steps_for_chebyshev);
+    } else if (is_chebyshev || (level.transfer && choices_.aggregates(is_finest(level)))) {
       spectrum.largest = bound_eigenvalues(level.matrix, *level.by_matrix, spectrum.diagonal,
                                            is_chebyshev ? steps_for_chebyshev : steps_for_interpolation);
+    }
     level.smoothing->load(spectrum.diagonal, spectrum.largest);
   });
 }
@@ -152,7 +164,7 @@ void Hierarchy<Value>::load(Level<Value>& level, Spectrum& spectrum) {
 template <class Value>
 void Hierarchy<Value>::interpolate(Level<Value>& level, const Spectrum& spectrum) {
   timed(summary_.seconds.interpolation, [&] {
-    level.transfer->interpolate(level.interpolation, level.matrix, spectrum.diagonal, spectrum.largest);
+    level.transfer->interpolate(level.interpolation, level.matrix, spectrum);
     transpose(level.restriction, level.interpolation);
   });
 }

@@ -3,8 +3,8 @@
 #include <functional>
 
 #include "base/work.hpp"
-#include "multigrid/choices.hpp"
 #include "multigrid/cycle.hpp"
+#include "multigrid/level_design.hpp"
 
 namespace kola::detail {
 
@@ -17,8 +17,8 @@ class Hierarchy {
   /// Writes the user's matrix to the finest level, as Conversion::to_blocks does.
   using CopyFinest = std::function<void(BlockMatrix<Value>&)>;
 
-  /// Without `modes`, it takes a constant for each component.
-  Hierarchy(const Context& context, const CopyFinest& copy_finest, const Vectors* modes, const AMGOptions& options);
+  /// Without modes, it takes a constant for each component.
+  Hierarchy(const Context& context, const CopyFinest& copy_finest, LevelHints<Value> hints, const AMGOptions& options);
 
   /// For new values of the same matrix. False, and no longer usable, if its choices no longer suit them.
   bool refresh(const CopyFinest& copy_finest, bool keep_interpolation);
@@ -33,18 +33,14 @@ class Hierarchy {
   const HierarchySummary& summary() const { return summary_; }
 
  private:
-  /// Of a level's current values.
-  struct Spectrum {
-    Diagonal<Value> diagonal;
-    double largest = 0;  ///< A bound on the eigenvalues of D⁻¹A, if one is needed.
-  };
+  using Spectrum = detail::Spectrum<Value>;
 
   const AMGOptions& options() const { return choices_.options(); }
   bool is_finest(const Level<Value>& level) const { return &level == &levels_[0]; }
 
   void start(const CopyFinest& copy_finest, Spectrum& spectrum);
-  void plan(Level<Value>& level, const Diagonal<Value>& diagonal, const Vectors& modes);
-  OwnedTransfer<Value> coarsen(const Level<Value>& level, const Diagonal<Value>& diagonal, const Vectors& modes);
+  void plan(Level<Value>& level, const Diagonal<Value>& diagonal, LevelHints<Value>& hints);
+  void add_smoother(Level<Value>& level, const LevelDesign<Value>& design);
   void load(Level<Value>& level, Spectrum& spectrum);
   void interpolate(Level<Value>& level, const Spectrum& spectrum);
   bool multiply_galerkin(Level<Value>& level, Level<Value>& next, Spectrum& spectrum, double fill);

@@ -33,7 +33,9 @@ struct Level {
   }
 
   /// This rank's part of Work::apply.
-  double cycle_work(int sweeps) const { return 2 * (sweeps * numbers_in(matrix) + numbers_in(interpolation)); }
+  double cycle_work(int sweeps) const {
+    return 2 * (sweeps * (numbers_in(matrix) + (blocks ? 1.0 * blocks->numbers() : 0)) + numbers_in(interpolation));
+  }
 
   /// This rank's part of Work::refresh. Each block of A meets a row of P, and each block of P a row of AP. The weights
   /// are fitted to a GPU's times.
@@ -75,6 +77,7 @@ struct Level {
   GalerkinProduct<Value> galerkin;
 
   std::optional<Product<Value>> by_matrix, by_interpolation, by_restriction;
+  std::optional<BlockDiagonal<Value>> blocks;
   std::unique_ptr<Smoothing<Value>> smoothing;
   std::unique_ptr<CoarsestSolver<Value>> coarsest;
   Array<Value> b, x, spare;

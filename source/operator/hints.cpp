@@ -44,6 +44,8 @@ Hints<Scalar> Hints<Scalar>::restricted_to(const Subset& subset, Scales scales, 
   Hints result;
   if (second_field) result.second_field = pick_rows(subset, second_field->data());
   if (points) result.points = pick_rows(subset, points->data());
+  if (fields) result.fields = pick_rows(subset, fields->data());
+  result.dimension = dimension;
 
   // Without a near-nullspace, multigrid takes a constant for each component, which scaling does not leave constant.
   if (!near_nullspace && !scales.apply) return result;

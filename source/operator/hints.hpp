@@ -13,9 +13,12 @@ struct Hints {
   std::shared_ptr<const Modes<Wide<Scalar>>> near_nullspace;
   std::shared_ptr<const Array<std::uint8_t>> second_field;  ///< A mark for each of this rank's rows.
   std::shared_ptr<const Array<Point>> points;               ///< One for each row.
+  std::shared_ptr<const Array<Index>> fields;               ///< Likewise.
+  int dimension = 0;                                        ///< Of the points.
 
   bool operator==(const Hints& other) const {
-    return near_nullspace == other.near_nullspace && second_field == other.second_field && points == other.points;
+    return near_nullspace == other.near_nullspace && second_field == other.second_field && points == other.points &&
+           fields == other.fields;
   }
 
   void set_near_nullspace(Modes<Wide<Scalar>> modes) {
@@ -27,6 +30,8 @@ struct Hints {
     if (other.near_nullspace) near_nullspace = other.near_nullspace;
     if (other.second_field) second_field = other.second_field;
     if (other.points) points = other.points;
+    if (other.points) dimension = other.dimension;
+    if (other.fields) fields = other.fields;
   }
 
   /// For the submatrix with this `pattern`, whose unknowns are the `subset`, divided by the columns' scales.

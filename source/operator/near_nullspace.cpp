@@ -63,7 +63,7 @@ Array<Point> points_of_rows(const Partition& rows, const Points& points, int row
   for_each(
       rows.context(), "kola::SparseMatrix::copy_points", rows.locally_owned_size(), KOLA_LAMBDA(Index row) {
         for (int axis = 0; axis < 3; ++axis)
-          of_rows[row].coordinates[axis] = static_cast<float>(points(row / rows_per_point, axis) - centre[axis]);
+          of_rows[row].coordinates[axis] = points(row / rows_per_point, axis) - centre[axis];
       });
   rows.context().fence();
   return result;
@@ -154,42 +154,34 @@ auto NearNullspace<Scalar>::rigid_body_modes(const Partition& rows, InputValues<
   const Sums<double, 4> centre = find_centre(context, points, rows.first_owned() / given);
   row_points = points_of_rows(rows, points, given, centre);
   const int size = given == 1 ? largest_node_size(rows, PointsDiffer{points}) : given;
-  if (size < dimension || dimension == 1) return translations(rows, size);
+  if (size == 1) return {};
+  return of_components(rows, row_points.data(), dimension, size);
+}
 
+template <class Scalar>
+auto NearNullspace<Scalar>::of_components(const Partition& rows, const Point* points, int dimension, int size,
+                                          const Index* components) -> Vectors {
   // The modes are the translations, then a constant for each further field, then the rotations.
+  const bool is_solid = dimension > 1 && size >= dimension;
   const bool has_rotations = size == 6 && dimension == 3;
   const int constants = has_rotations ? dimension : size;
-  const int count = constants + (dimension == 3 ? 3 : 1);
+  const int count = constants + (!is_solid ? 0 : dimension == 3 ? 3 : 1);
   Vectors modes = allocate_modes<Wide<Scalar>>(rows, count, size, constants);
-  modes.dimension = dimension;
+  modes.dimension = is_solid ? dimension : 0;
   Wide<Scalar>* values = modes.values.data();
   for_each(
-      context, "kola::SparseMatrix::rigid_body_modes", rows.locally_owned_size(), KOLA_LAMBDA(Offset row) {
-        const int a = row % size;
+      rows.context(), "kola::SparseMatrix::rigid_body_modes", rows.locally_owned_size(), KOLA_LAMBDA(Offset row) {
+        const int a = components != nullptr ? components[row] : static_cast<int>(row % size);
         Wide<Scalar>* mode = values + static_cast<std::size_t>(row) * count;
         for (int c = 0; c < constants; ++c) mode[c] = a == c ? 1 : 0;
         for (int c = constants; c < count; ++c) {
           const int axis = 3 - (count - c);
-          const int third = 3 - a - axis;
           if (a < dimension && a != axis) {  // component a of axis × position
-            mode[c] = (axis == (a + 1) % 3 ? 1 : -1) * (points(row / given, third) - centre[third]);
+            mode[c] = (axis == (a + 1) % 3 ? 1 : -1) * points[row].coordinates[3 - a - axis];
           } else {
             mode[c] = has_rotations && a == 3 + axis ? 1 : 0;
           }
         }
-      });
-  context.fence();
-  return modes;
-}
-
-template <class Scalar>
-auto NearNullspace<Scalar>::translations(const Partition& rows, int node_size) -> Vectors {
-  Vectors modes = allocate_modes<Wide<Scalar>>(rows, node_size, node_size, node_size);
-  Wide<Scalar>* values = modes.values.data();
-  for_each(
-      rows.context(), "kola::SparseMatrix::translations", rows.locally_owned_size(), KOLA_LAMBDA(Offset row) {
-        for (int c = 0; c < node_size; ++c)
-          values[static_cast<std::size_t>(row) * node_size + c] = row % node_size == c ? 1 : 0;
       });
   return modes;
 }

@@ -30,12 +30,18 @@ class NearNullspace {
 
   static Vectors copy(const Partition& rows, const std::vector<Vector<Scalar>>& vectors);
 
-  /// Also gives each row its point.
+  /// Also gives each row its point. There are no modes unless consecutive rows share their points.
   static Vectors rigid_body_modes(const Partition& rows, InputValues<double> coordinates, int dimension,
                                   Array<Point>& row_points);
 
-  /// A constant for each component.
-  static Vectors translations(const Partition& rows, int node_size);
+  /// For nodes of `size` components, which take turns unless each row's is given: a constant for each, and the
+  /// rotations of a solid. Without points the dimension is zero.
+  static Vectors of_components(const Partition& rows, const Point* points, int dimension, int size,
+                               const Index* components = nullptr);
+
+  static Vectors translations(const Partition& rows, int node_size) {
+    return of_components(rows, nullptr, 0, node_size);
+  }
 };
 
 }  // namespace kola::detail

@@ -105,12 +105,33 @@ void SparseMatrix<Scalar>::set_coordinates(InputValues<double> coordinates, int 
   Array<Point> points;
   storage()->hints().set_near_nullspace(NearNullspace<Scalar>::rigid_body_modes(rows, coordinates, dimension, points));
   storage()->hints().points = std::make_shared<const Array<Point>>(std::move(points));
+  storage()->hints().dimension = dimension;
 }
 
 template <class Scalar>
 void SparseMatrix<Scalar>::set_near_nullspace(const std::vector<Vector<Scalar>>& vectors) {
   storage()->hints().set_near_nullspace(
       NearNullspace<Scalar>::copy(square_partition(*this, "set_near_nullspace"), vectors));
+  if (vectors.empty()) storage()->hints().points.reset();
+}
+
+template <class Scalar>
+void SparseMatrix<Scalar>::set_fields(InputIndices fields) {
+  const Partition& range = square_partition(*this, "set_fields");
+  if (!on_any_rank(range.communicator(), fields.size() > 0)) return storage()->hints().fields.reset();
+  storage()->hints().fields = std::make_shared<const Array<Index>>(made_collectively(range.communicator(), [&] {
+    if (fields.size() != static_cast<std::size_t>(range.locally_owned_size()))
+      throw InputError("there are ", fields.size(), " field numbers for ", range.locally_owned_size(), " rows.");
+    std::vector<Index> checked;
+    checked.reserve(fields.size());
+    for (const GlobalIndex field : indices_on_host(range.context(), fields)) {
+      if (field < 0 || field >= most_fields)
+        throw InputError("row ", Position{range.first_owned() + static_cast<GlobalIndex>(checked.size())},
+                         " has field ", field, ", but fields count from 0 to ", most_fields - 1, ".");
+      checked.push_back(static_cast<Index>(field));
+    }
+    return upload(range.context(), checked);
+  }));
 }
 
 template <class Scalar>

@@ -28,8 +28,9 @@ const char* deciding_trait(const Plan& plan, const MatrixTraits& traits) {
 
 std::string first_reason(const Plan& plan, const MatrixTraits& traits, bool chose_preconditioner) {
   if (plan.solver == SolverKind::direct) return "auto chose the direct solve, which it expected to be the quickest.";
-  const char* for_multigrid =
-      traits.has_near_nullspace ? " It has a near-nullspace." : " Most of its rows sum to nearly zero.";
+  const char* for_multigrid = traits.has_near_nullspace    ? " It has a near-nullspace."
+                              : traits.has_low_order_space ? " Its basis has a part of low order."
+                                                           : " Most of its rows sum to nearly zero.";
   return join("auto chose ", describe(plan), ": the matrix ", deciding_trait(plan, traits), ".",
               chose_preconditioner && is_multilevel(plan) ? for_multigrid : "");
 }

@@ -25,14 +25,6 @@ constexpr int patience_with_lu = 10;
 constexpr GlobalIndex most_entries_for_ilut = 50'000'000;
 constexpr GlobalIndex most_entries_for_generous_ilut = 2'000'000;
 
-/// Where most rows sum to zero, smooth errors cost no energy, and one level needs iterations in proportion to the
-/// mesh's width. Where most do not, as under a mass term, it needs few.
-bool suits_multigrid(const MatrixTraits& traits) {
-  if (traits.rows < fewest_rows_for_multigrid || traits.has_zero_diagonal) return false;
-  return traits.has_near_nullspace ||
-         (traits.with_nonzero_row_sum < 0.5 && (traits.may_be_definite || traits.far_from_diagonal_dominance < 0.01));
-}
-
 bool suits_cg(Symmetry symmetry, const MatrixTraits& traits) {
   return traits.may_be_definite && (symmetry == Symmetry::as_matrix || symmetry == Symmetry::always);
 }
@@ -126,6 +118,14 @@ Plan plan_of(SolverKind solver, PreconditionerKind preconditioner) {
   plan.solver = solver;
   plan.preconditioner = preconditioner;
   return plan;
+}
+
+// Where most rows sum to zero, smooth errors cost no energy, and one level needs iterations in proportion to the
+// mesh's width. Where most do not, as under a mass term, it needs few.
+bool suits_multigrid(const MatrixTraits& traits) {
+  if (traits.rows < fewest_rows_for_multigrid || traits.has_zero_diagonal) return false;
+  return traits.has_near_nullspace || traits.has_low_order_space ||
+         (traits.with_nonzero_row_sum < 0.5 && (traits.may_be_definite || traits.far_from_diagonal_dominance < 0.01));
 }
 
 bool is_multilevel(const Plan& plan) { return properties_of(plan.preconditioner).cost == Cost::multilevel; }

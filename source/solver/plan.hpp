@@ -19,6 +19,7 @@ struct MatrixTraits {
   bool has_two_fields = false;        ///< As a saddle point has.
   bool has_dense_complement = false;  ///< Whether long rows would fill the Schur complement of those fields.
   bool has_near_nullspace = false;
+  bool has_low_order_space = false;  ///< Whether its basis is hierarchical or modal.
 
   /// Shares of the rows, as RowSumFacts counts them.
   double with_nonzero_row_sum = 1;
@@ -58,6 +59,7 @@ Plan direct_plan();
 /// The plans that the options leave open, from the likely fastest to the sturdiest. @throws OptionError
 std::vector<Plan> plans_for(const Options& options, const MatrixTraits& traits);
 
+bool suits_multigrid(const MatrixTraits& traits);
 bool is_multilevel(const Plan& plan);
 
 }  // namespace kola::detail

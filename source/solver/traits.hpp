@@ -3,6 +3,8 @@
 
 #include "block/complement_fill.hpp"
 #include "block/negligible.hpp"
+#include "multigrid/coarsening/vertices.hpp"
+#include "multigrid/unknowns/guess.hpp"
 #include "operator/matrix.hpp"
 #include "operator/row_sums.hpp"
 #include "solver/plan.hpp"
@@ -33,7 +35,7 @@ MatrixTraits traits_of(Matrix<Scalar>& matrix, const Options& options) {
   traits.may_be_definite = traits.is_hermitian && diagonal.has_one_sign() && zeros == 0;
   traits.has_two_fields =
       matrix.hints().second_field || shows_two_fields(diagonal, zeros, traits.is_hermitian, traits.rows);
-  traits.has_near_nullspace = matrix.hints().near_nullspace != nullptr;
+  traits.has_near_nullspace = matrix.hints().near_nullspace || matrix.hints().points;
   if (!chooses_preconditioner) return traits;
   constexpr double most_fill = 10;
   traits.has_dense_complement =
@@ -44,6 +46,8 @@ MatrixTraits traits_of(Matrix<Scalar>& matrix, const Options& options) {
   const auto rows = static_cast<double>(sums.rows);
   traits.with_nonzero_row_sum = static_cast<double>(sums.with_nonzero_row_sum) / rows;
   traits.far_from_diagonal_dominance = static_cast<double>(sums.far_from_diagonal_dominance) / rows;
+  if (traits.may_be_definite && !suits_multigrid(traits))
+    traits.has_low_order_space = has_hierarchical_basis(matrix.rows()) || guess_numbering(matrix.rows()).is_modal;
   return traits;
 }
 

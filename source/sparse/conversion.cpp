@@ -1,6 +1,7 @@
 #include "sparse/conversion.hpp"
 
 #include "base/instantiate.hpp"
+#include "sparse/all_columns.hpp"
 #include "sparse/spgemm/row_builder.hpp"
 
 namespace kola::detail {
@@ -12,41 +13,67 @@ struct NodeTerms {
   static constexpr bool is_scalar = false;
 
   BlockRows<Scalar> rows;
-  const Index* ghost_columns;  ///< Of each scalar ghost, counted as if all of every ghost node were present.
-  Index owned;                 ///< Scalar columns.
+  const Index* slots;  ///< Null, as is the next, if they are the rows.
+  const Index* rows_in_slots;
+  const Index* ghost_slots;  ///< Of each scalar ghost.
+  Index owned;               ///< Scalar columns.
   int size;
+  bool drops_zeros;
   double factor;
 
   template <class Visit>
   KOLA_DEVICE void for_each_entry(const Team& team, Index node, const Visit& visit) const {
-    for (int a = team.lane; a < size; a += team.size)
-      rows.for_each_entry(node * size + a, [&](const Scalar& value, Index column) {
-        visit(a, column < owned ? column : ghost_columns[column - owned], value);
+    for (int a = team.lane; a < size; a += team.size) {
+      const Index row = slots != nullptr ? rows_in_slots[node * size + a] : node * size + a;
+      if (row < 0) {
+        visit(a, node * size + a, Value(1));
+        continue;
+      }
+      rows.for_each_entry(row, [&](const Scalar& value, Index column) {
+        if (drops_zeros && value == Scalar(0)) return;
+        const Index slot = column >= owned ? ghost_slots[column - owned] : slots != nullptr ? slots[column] : column;
+        visit(a, slot, Value(widen(value) * factor));
       });
+    }
   }
 
   KOLA_DEVICE void operator()(const Team& team, Index node, ColumnTable& table) const {
-    for_each_entry(team, node, [&](int, Index column, const Scalar&) { table.enter(column / size); });
+    for_each_entry(team, node, [&](int, Index slot, const Value&) { table.enter(slot / size); });
   }
 
   KOLA_DEVICE void operator()(const Team& team, Index node, BlockTable<Value>& table) const {
-    for_each_entry(team, node, [&](int a, Index column, const Scalar& value) {
-      table[column / size][a * size + column % size] = Value(widen(value) * factor);
-    });
+    for_each_entry(team, node,
+                   [&](int a, Index slot, const Value& value) { table[slot / size][a * size + slot % size] = value; });
   }
 };
 
-template <class Scalar, class Value>
-void merge_rows(BlockMatrix<Value>& blocks, const BlockMatrix<Scalar>& matrix, double factor) {
-  const int size = blocks.height;
-  std::vector<GlobalIndex> nodes = matrix.ghosts;
-  for (GlobalIndex& node : nodes) node /= size;
-  std::vector<Index> ghost_columns = blocks.adopt_columns(nodes);
-  for (std::size_t i = 0; i < nodes.size(); ++i)
-    ghost_columns[i] = ghost_columns[i] * size + static_cast<Index>(matrix.ghosts[i] % size);
+/// The global slot of each of the matrix's ghosts. Collective.
+std::vector<GlobalIndex> slots_of_ghosts(const BlockPattern& blocks, const BlockPattern& matrix,
+                                         const NodeLayout& layout) {
+  if (!layout.renumbers || matrix.ranks().size() == 1) return matrix.ghosts;
+  const Array<Index> all = with_ghost_values<Index>(matrix, layout.slots.data());
+  const std::vector<GlobalIndex> firsts = gather_numbers(matrix.ranks(), blocks.domain.first_owned() * layout.size);
+  std::vector<GlobalIndex> slots;
+  for (const Index slot : download(matrix.context(), all.data() + matrix.owned_columns(), matrix.ghosts.size()))
+    slots.push_back(firsts[matrix.domain.owner(matrix.ghosts[slots.size()])] + slot);
+  return slots;
+}
 
-  const Array<Index> on_device = upload(blocks.context(), ghost_columns);
-  const NodeTerms<Scalar, Value> terms{matrix.rows(), on_device.data(), matrix.owned_columns(), size, factor};
+template <class Scalar, class Value>
+void merge_rows(BlockMatrix<Value>& blocks, const BlockMatrix<Scalar>& matrix, const NodeLayout& layout,
+                const std::vector<GlobalIndex>& ghosts, double factor) {
+  const int size = layout.size;
+  std::vector<GlobalIndex> nodes = ghosts;
+  for (GlobalIndex& node : nodes) node /= size;
+  std::vector<Index> ghost_slots = blocks.adopt_columns(nodes);
+  for (std::size_t i = 0; i < nodes.size(); ++i)
+    ghost_slots[i] = ghost_slots[i] * size + static_cast<Index>(ghosts[i] % size);
+
+  const Array<Index> on_device = upload(blocks.context(), ghost_slots);
+  const NodeTerms<Scalar, Value> terms{matrix.rows(),          layout.slots.data(),
+                                       layout.rows.data(),     on_device.data(),
+                                       matrix.owned_columns(), size,
+                                       layout.drops_zeros,     factor};
   if (!blocks.is_counted()) count_rows(blocks, "kola::Conversion::count", matrix.mean_length() / size, terms);
   fill_rows(blocks, "kola::Conversion::merge_rows", lanes_for(size), RowOrder::sorted, terms);
 }
@@ -69,18 +96,22 @@ void convert_values(BlockMatrix<Value>& blocks, const BlockMatrix<Scalar>& matri
 }  // namespace
 
 template <class Scalar, class Value>
-void Conversion<Scalar, Value>::to_blocks(BlockMatrix<Value>& blocks, const BlockMatrix<Scalar>& matrix, int size,
-                                          double factor) {
+void Conversion<Scalar, Value>::to_blocks(BlockMatrix<Value>& blocks, const BlockMatrix<Scalar>& matrix,
+                                          const NodeLayout& layout, double factor) {
+  const int size = layout.size;
   if (!blocks.is_counted()) {
     const auto nodes_of = [&](const Partition& rows) {
-      return Partition::from_owned_size(rows.locally_owned_size() / size, blocks.context());
+      const auto slots = layout.renumbers ? static_cast<Index>(layout.rows.size()) : rows.locally_owned_size();
+      return Partition::from_owned_size(slots / size, blocks.context());
     };
     blocks.range = nodes_of(matrix.range);
     blocks.domain = matrix.domain == matrix.range ? blocks.range : nodes_of(matrix.domain);
     blocks.height = blocks.width = size;
   }
+  const std::vector<GlobalIndex> ghosts = slots_of_ghosts(blocks, matrix, layout);
   collectively(blocks.ranks(), [&] {
-    if (size > 1 && size != matrix.nodes().size) return merge_rows(blocks, matrix, factor);
+    if (layout.renumbers || layout.drops_zeros || (size > 1 && size != matrix.nodes().size))
+      return merge_rows(blocks, matrix, layout, ghosts, factor);
     convert_values(blocks, matrix, size == 1 ? matrix.graph : matrix.nodes().graph, factor);
   });
 }

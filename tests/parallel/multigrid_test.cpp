@@ -1,6 +1,7 @@
 #include <cmath>
 
 #include "parallel/sharing.hpp"
+#include "support/bases.hpp"
 #include "support/dense_oracles.hpp"
 #include "support/multigrid.hpp"
 
@@ -41,6 +42,25 @@ TEST(SharedIterations, ExceedThoseOfOneRankByAFifthAtMost) {
     MPI_Bcast(&serial, 1, MPI_INT, 0, MPI_COMM_WORLD);
     EXPECT_LE(shared_iterations(shared_model(even_sharing(), model), model), (6 * serial + 4) / 5) << problem;
   }
+}
+
+TEST(SharedIterations, OfAnyNumberingMeshAndBasisExceedThoseOfOneRankByAQuarterAtMost) {
+  const Model solid = from_gallery("elasticity:9");
+  for (const Model& model : {Renumbered(solid, on_rollers(solid)).system, model_of(hierarchical_laplacian(24, 3)),
+                             model_of(discontinuous_laplacian(24, 1)), from_gallery("rubber:8")}) {
+    int serial = own_rank() == 0 ? iterations_for(model) : 0;
+    MPI_Bcast(&serial, 1, MPI_INT, 0, MPI_COMM_WORLD);
+    EXPECT_LE(shared_iterations(shared_model(even_sharing(), model), model), (5 * serial + 3) / 4) << model.A.m;
+  }
+}
+
+TEST(SharedProlongations, GiveTheCycleOfOneRank) {
+  const HostMatrix A = laplacian(19);
+  const Numbers b = integers(A.m);
+  const auto matrix = shared_matrix<double>(even_sharing(), A);
+  const PreconditionMG<double> cycle(matrix, {shared_matrix<double>(even_sharing(), bilinear_prolongation(9))});
+  const PreconditionMG<double> serial(device_matrix(A), {device_matrix(bilinear_prolongation(9))});
+  EXPECT_TRUE(is_near(shared_vmult(cycle, b), vmult(serial, b), 1e-10));
 }
 
 class SharedCycles : public testing::TestWithParam<Recipe> {

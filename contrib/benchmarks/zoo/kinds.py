@@ -21,6 +21,8 @@ class Kind:
     hints: tuple[str, ...] = ()
 
 
+BY_ROW = ("coordinates", "fields")
+
 KINDS = {
     "heat": Kind(scalar.heat, 200_000, 2_000_000),
     "adaptive": Kind(scalar.adaptive, 100_000),
@@ -35,15 +37,15 @@ KINDS = {
     "stokes_hier": Kind(partial(flow.stokes, nodal=False), 130_000),
     "darcy": Kind(flow.darcy, 130_000, 1_500_000),
     "biot": Kind(flow.biot, 130_000, 800_000, hints=("near_nullspace",)),
-    "plate": Kind(solids.plate, 120_000, 1_000_000, hints=("near_nullspace",)),
+    "plate": Kind(solids.plate, 120_000, 1_000_000, hints=(*BY_ROW, "near_nullspace")),
     "helmholtz": Kind(scalar.helmholtz, 40_000, 600_000),
     "maxwell": Kind(edges.maxwell, 50_000, 600_000),
     "supg_swirl": Kind(partial(scalar.supg, swirl=0.9), 130_000, 1_200_000),
     "navier_stokes": Kind(flow.navier_stokes, 130_000, 1_000_000),
     "oseen": Kind(flow.oseen, 130_000, 500_000),
-    "elast_p1_comp": Kind(partial(solids.elasticity, order=1, by_node=False), 140_000, 1_300_000),
-    "elast_p2_comp": Kind(partial(solids.elasticity, order=2, by_node=False), 130_000),
-    "elast_roller": Kind(partial(solids.elasticity, order=1, held=("held", "side", "top")), 140_000, 1_300_000),
+    "elast_p1_comp": Kind(partial(solids.elasticity, order=1, by_node=False), 140_000, 1_300_000, hints=BY_ROW),
+    "elast_p2_comp": Kind(partial(solids.elasticity, order=2, by_node=False), 130_000, hints=BY_ROW),
+    "elast_roller": Kind(partial(solids.elasticity, order=1, held=("held", "side", "top")), 140_000, 1_300_000, hints=BY_ROW),
     "elast_hier2": Kind(partial(solids.elasticity, order=2, nodal=False), 130_000, hints=("coordinates",)),
     "elast_rubber": Kind(
         partial(solids.elasticity, order=1, geometry=shapes.layered_bracket, materials={"layer": (5.0, 0.48)}),
@@ -65,7 +67,7 @@ KINDS = {
     "curl_ungauged": Kind(partial(edges.magnetics, kind="ungauged"), 300_000),
     "curl_harmonic": Kind(partial(edges.magnetics, kind="harmonic"), 300_000, 1_000_000),
     "grad_div": Kind(edges.grad_div, 200_000),
-    "elast_tied": Kind(solids.tied, 140_000, 1_000_000, hints=("near_nullspace",)),
+    "elast_tied": Kind(solids.tied, 140_000, 1_000_000, hints=("near_nullspace", "fields")),
 }
 
 

@@ -9,6 +9,7 @@ inline constexpr int largest_block = 8;
 
 /// The most vectors of a near-nullspace.
 inline constexpr int most_modes = 12;
+inline constexpr int most_fields = 256;
 
 }  // namespace detail
 

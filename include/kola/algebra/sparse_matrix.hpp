@@ -102,16 +102,22 @@ class SparseMatrix : public LinearOperator<Scalar> {
   /// @throws UsageError if `divisor` is zero.
   SparseMatrix& operator/=(Scalar divisor);
 
-  /// Gives multigrid the positions of the mesh's nodes: `dimension` numbers for each of this rank's nodes, in the order
-  /// of their rows, or for each row. Nodes with at least that many unknowns start with their displacements, and get the
-  /// rigid-body modes as their near-nullspace. Six unknowns in three dimensions are displacements and rotations.
+  /// Gives the positions of the mesh's nodes: `dimension` numbers for each of this rank's rows, in any numbering, or
+  /// for each node if all have as many consecutive rows. Nodes with at least that many unknowns start with their
+  /// displacements, and get the rigid-body modes as their near-nullspace. Six unknowns in three dimensions are
+  /// displacements and rotations.
   /// @throws InputError if the numbers do not fit the rows, or are not finite.
   void set_coordinates(InputValues<double> coordinates, int dimension);
 
   /// Gives multigrid up to 12 vectors that the matrix nearly annihilates but for its boundary conditions. They may
-  /// depend on one another. Like coordinates, which they replace, they last until reinit, and an empty list clears
-  /// them. @throws UsageError if there are more, or their sizes do not fit; InputError if an entry is not finite.
+  /// depend on one another. They replace the modes of earlier coordinates, and last until reinit. An empty list clears
+  /// both. @throws UsageError if there are more, or their sizes do not fit; InputError if an entry is not finite.
   void set_near_nullspace(const std::vector<Vector<Scalar>>& vectors);
+
+  /// Gives each of this rank's rows a number from 0: its displacement component, or its physical field. Multigrid then
+  /// need not guess them. They last until reinit, and a list that is empty on all ranks clears them.
+  /// @throws InputError unless there is one for each row, from 0 to 255.
+  void set_fields(InputIndices fields);
 
   /// Names the rows of a saddle point's second field, such as the pressures, by their places among this rank's own.
   /// They last until reinit, and a list that is empty on all ranks clears them. Without them, the field is found from

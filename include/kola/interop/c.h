@@ -136,6 +136,11 @@ kola_status kola_matrix_set_near_nullspace(kola_matrix* matrix, int count, kola_
 /// are those of the adjoint, or empty if they are the same. None clears them.
 kola_status kola_matrix_set_nullspace(kola_matrix* matrix, int count, kola_array vectors, kola_array left_vectors);
 
+/// Gives each of this rank's rows its displacement component or its physical field, as a number from 0 to 255, also
+/// under KOLA_ONE_BASED. They take effect at the next kola_solver_setup. An array that is empty on all ranks clears
+/// them.
+kola_status kola_matrix_set_fields(kola_matrix* matrix, kola_array fields);
+
 /// Names the rows of a saddle point's second field, such as the pressures, by their places among this rank's own. They
 /// count from 1 if the matrix was made with KOLA_ONE_BASED, and take effect at the next kola_solver_setup. An array
 /// that is empty on all ranks clears them, and the field is then found from the diagonal.

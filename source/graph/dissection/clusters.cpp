@@ -115,7 +115,8 @@ Clusters find_indistinguishable(const Context& context, const Graph& rows) {
         next[row] = Clusters::none;
         for (Offset k = rows.end(row) - 1; k >= rows.begin(row); --k) {
           const Index other = rows.columns[k];
-          if (other != row && checksums[other] == checksums[row]) (other < row ? leaders : next)[row] = other;
+          if (other != row && other < rows.rows && checksums[other] == checksums[row])
+            (other < row ? leaders : next)[row] = other;
         }
       });
   number_clusters(context, clusters);

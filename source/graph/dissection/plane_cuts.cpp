@@ -15,19 +15,19 @@ Separators add_plane_cuts(const PartGraph& part_graph, const Point* points, cons
   Side* sides = separators.sides.data() + graph.rows;
   Split* splits = separators.splits.data() + parts;
 
-  const Array<float> centre_array(context, std::size_t{axes} * parts);
-  float* centres = centre_array.data();
+  const Array<double> centre_array(context, std::size_t{axes} * parts);
+  double* centres = centre_array.data();
   for_each_team(
       context, "kola::Dissection::find_centroids", axes * parts, most_lanes, KOLA_LAMBDA(const Team& team, Index item) {
         const Index part = item % parts;
         const Index count = smaller(graph.size_of(part), Index{samples});
-        float sum = 0;
+        double sum = 0;
         for (std::int64_t i = team.lane; i < count; i += team.size)
           sum += points[graph.leading_rows[graph.bounds[part] + i * graph.size_of(part) / count]]
                      .coordinates[item / parts];
         sum = team.sum(sum);
         if (team.lane != 0) return;
-        centres[item] = sum / static_cast<float>(count);
+        centres[item] = sum / static_cast<double>(count);
         splits[item] = {};
       });
   for_each(

@@ -95,13 +95,13 @@ void set_nullspace(SparseMatrix<Scalar>& A, int count, const kola_array& vectors
   A.set_nullspace(right, split_vectors<Scalar>(A.range(), has_left ? count : 0, left_vectors, "the left vectors"));
 }
 
-template <class Scalar>
-void set_second_field(SparseMatrix<Scalar>& A, const kola_array& rows, int base) {
-  ZeroBased places;
-  detail::collectively(A.context().communicator(), [&] {
-    if (rows.size != 0) places = ZeroBased::indices(A.context(), rows, "the rows", base);
+/// Collective. An empty array may be of any type.
+ZeroBased indices_or_none(const Context& context, const kola_array& array, const char* name, int base) {
+  ZeroBased indices;
+  detail::collectively(context.communicator(), [&] {
+    if (array.size != 0) indices = ZeroBased::indices(context, array, name, base);
   });
-  A.set_second_field(places.get());
+  return indices;
 }
 
 template <class Scalar>
@@ -161,9 +161,16 @@ kola_status kola_matrix_set_nullspace(kola_matrix* matrix, int count, kola_array
   return visit_matrix(__func__, matrix, [&](auto& A) { set_nullspace(A, count, vectors, left_vectors); });
 }
 
+kola_status kola_matrix_set_fields(kola_matrix* matrix, kola_array fields) {
+  return visit_matrix(__func__, matrix,
+                      [&](auto& A) { A.set_fields(indices_or_none(A.context(), fields, "the fields", 0).get()); });
+}
+
 kola_status kola_matrix_set_second_field(kola_matrix* matrix, kola_array rows) {
   return guarded(__func__, [&](Call& call) {
-    look_up(matrix).visit(call, [&](auto& A) { set_second_field(A, rows, call.one_based ? 1 : 0); });
+    look_up(matrix).visit(call, [&](auto& A) {
+      A.set_second_field(indices_or_none(A.context(), rows, "the rows", call.one_based ? 1 : 0).get());
+    });
   });
 }
 

@@ -40,8 +40,8 @@ class Agglomeration final : public Transfer<Value> {
                           modes.node_size, modes.translations};
   }
 
-  void interpolate(BlockMatrix<Value>& identity, const BlockMatrix<Value>& matrix, const Diagonal<Value>& /*diagonal*/,
-                   double /*largest*/) override {
+  void interpolate(BlockMatrix<Value>& identity, const BlockMatrix<Value>& matrix,
+                   const Spectrum<Value>& /*spectrum*/) override {
     if (identity.is_counted()) return;
     const int size = matrix.height;
     identity.range = matrix.range;

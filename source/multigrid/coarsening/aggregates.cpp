@@ -27,7 +27,9 @@ Array<Index> join_neighbours(const Context& context, const Graph& graph, const I
   return result;
 }
 
-/// Numbers the aggregates in the order of their roots, which keeps the locality of the nodes' numbers.
+}  // namespace
+
+// The order of the roots keeps the locality of the nodes' numbers.
 Aggregates number_aggregates(const Context& context, Array<Index> label_array) {
   const auto nodes = static_cast<Index>(label_array.size());
   const Array<Offset> number_array(context, label_array.size() + 1);
@@ -51,11 +53,15 @@ Aggregates number_aggregates(const Context& context, Array<Index> label_array) {
   return aggregates;
 }
 
-}  // namespace
-
-Aggregates aggregate(const Context& context, const Graph& strong, Index columns) {
+Aggregates aggregate(const Context& context, const Graph& strong, Index columns, const Index* groups) {
   const Array<Index> label_array(context, columns);
   grow_around_roots(context, strong, columns, label_array.data());
+  Index* labels = label_array.data();
+  if (groups != nullptr)
+    for_each(
+        context, "kola::AMG::label_groups", strong.rows, KOLA_LAMBDA(Index node) {
+          if (groups[node] != unassigned) labels[node] = groups[node];
+        });
   return number_aggregates(context, join_neighbours(context, strong, label_array.data()));
 }
 

@@ -12,12 +12,16 @@ struct Aggregates {
 };
 
 /// Groups each node that depends on others with some of those that this rank owns. The graph need not be symmetric,
-/// and has `columns` nodes with the ghosts.
-Aggregates aggregate(const Context& context, const Graph& strong, Index columns);
+/// and has `columns` nodes with the ghosts. Nodes that have a label in `groups`, if given, keep it, and must depend on
+/// none.
+Aggregates aggregate(const Context& context, const Graph& strong, Index columns, const Index* groups = nullptr);
 
 /// A node's label is the root of its aggregate, or one of these.
 inline constexpr Index unassigned = -1;
 inline constexpr Index left_out = -2;
+
+/// From the label of each node, in the order of their roots. Members ascend. Waits for the context.
+Aggregates number_aggregates(const Context& context, Array<Index> labels);
 
 /// The first step of aggregate(), which a GPU and a CPU each take in their own way. It chooses the roots, and labels
 /// all `columns` nodes.

@@ -73,7 +73,7 @@ class ClassicalTransfer final : public Transfer<Value> {
   }
 
   void interpolate(BlockMatrix<Value>& interpolation, const BlockMatrix<Value>& matrix,
-                   const Diagonal<Value>& /*diagonal*/, double /*largest*/) override {
+                   const Spectrum<Value>& /*spectrum*/) override {
     multiply<Value>(direct_, matrix, matrix.values.data(), injection_, {marks_.data(), Mark::direct});
     multiply<Value>(extended_, matrix, weigh_neighbours(matrix).data(), direct_, {marks_.data(), Mark::extended});
     direct_.release_entries();

@@ -1,9 +1,12 @@
 // Smoothed aggregation (Vaněk, Mandel and Brezina, Computing 56, 1996). The tentative interpolation T cuts the modes B
-// into aggregates, so that B = T Bc. A step of Jacobi then lowers its energy: P = (I − ω D⁻¹A) T.
+// into aggregates, so that B = T Bc. A step of Jacobi then lowers its energy: P = (I − ω D⁻¹A) T. Where D has the
+// blocks of the nodes, P does not depend on the axes in which a solid is given.
 //
 // Weak entries are left out of that product, to keep P sparse. What they would have done to B goes to each node's own
 // aggregate instead, so that P Bc = (I − ω D⁻¹A) B still holds. For one constant mode, that is lumping.
 #include "base/instantiate.hpp"
+#include "multigrid/coarsening/energy.hpp"
+#include "multigrid/coarsening/smooth_interpolation.hpp"
 #include "multigrid/coarsening/tentative.hpp"
 #include "sparse/all_columns.hpp"
 #include "sparse/spgemm/multiply.hpp"
@@ -13,59 +16,6 @@ namespace {
 
 /// ω times the bound on the eigenvalues: the classical 4/3, and the bound's margin given back.
 constexpr double smoothing_weight = 1.5;
-
-/// Turns one scalar row of the filtered AT into that of P.
-template <class Value, bool is_scalar>
-struct FinishSmoothing {
-  using Number = Wide<Value>;
-
-  BlockRows<Value> matrix, tentative, interpolation;
-  const std::uint8_t* marks;
-  const Value* diagonal;
-  const Number* modes;
-  const Number* coarse_modes;
-  RealOf<Value> omega;
-
-  KOLA_DEVICE int height() const { return is_scalar ? 1 : matrix.height; }
-  KOLA_DEVICE int mode_count() const { return is_scalar ? 1 : tentative.width; }
-
-  KOLA_DEVICE void operator()(const Team& team, Index row) const {
-    const Index node = row / height();
-    const int a = row % height();
-    const int count = mode_count();
-    const Value scale = diagonal[row] != Value(0) ? -omega / diagonal[row] : Value(0);
-    Value* values = interpolation.row(node, a);
-    for (Offset k = team.lane; k < interpolation.length(node) * count; k += team.size) values[k] *= scale;
-    if (tentative.length(node) == 0) return;
-    team.sync();
-
-    const Index aggregate = tentative.columns[tentative.begin(node)];
-    const Number* r = coarse_modes + static_cast<std::size_t>(aggregate) * count * count;
-    Value* own = values + (interpolation.find(node, aggregate) - interpolation.begin(node)) * count;
-    Number lumped[most_modes];  // times R, it is the weak entries' product with B
-    for (int c = 0; c < count; ++c) {
-      Number rest = team.sum(weak_product(team, node, a, c));
-      for (int b = 0; b < c; ++b) rest -= lumped[b] * r[b * count + c];
-      lumped[c] = r[c * count + c] != Number(0) ? rest / r[c * count + c] : Number(0);
-      if (team.lane == 0) own[c] += tentative.row(node, a)[c] + scale * Value(lumped[c]);
-    }
-  }
-
-  KOLA_DEVICE Number weak_product(const Team& team, Index node, int a, int c) const {
-    const Value* values = matrix.row(node, a);
-    const int size = height();
-    Number sum = 0;
-    for (Offset k = team.lane; k < matrix.length(node); k += team.size) {
-      KOLA_NO_VECTORS;
-      const int is_weak = (marks[matrix.begin(node) + k] & Mark::smoothing) == 0 ? 1 : 0;
-      if ((on_gpu || !is_scalar) && is_weak == 0) continue;  // a CPU does one term faster than it mispredicts
-      const std::size_t first = static_cast<std::size_t>(matrix.columns[matrix.begin(node) + k]) * size;
-      for (int b = 0; b < size; ++b)
-        sum += widen(values[k * size + b]) * modes[(first + b) * mode_count() + c] * static_cast<double>(is_weak);
-    }
-    return sum;
-  }
-};
 
 template <class Value>
 class SmoothedAggregation final : public Transfer<Value> {
@@ -81,30 +31,39 @@ class SmoothedAggregation final : public Transfer<Value> {
     marks_ = std::move(strength.marks);
     modes_ = with_ghost_values(matrix, modes.values.data(), matrix.height * modes.count);
     clear_isolated_modes(strength.weights, modes.count);
-    collectively(matrix.ranks(),
-                 [&] { aggregates_ = aggregate(matrix.context(), strength.graph.graph(), matrix.all_columns()); });
+    collectively(matrix.ranks(), [&] {
+      aggregates_ = aggregate(matrix.context(), strength.graph.graph(), matrix.all_columns(), rule.groups);
+    });
     strength = {};
     this->coarse_nodes = Partition::from_owned_size(aggregates_.count, matrix.context());
     this->coarse_modes = {{}, modes.count, modes.count, rule.components};
     collectively(matrix.ranks(), [&] { factorize_modes(matrix); });
   }
 
-  void interpolate(BlockMatrix<Value>& interpolation, const BlockMatrix<Value>& matrix, const Diagonal<Value>& diagonal,
-                   double largest) override {
+  void interpolate(BlockMatrix<Value>& interpolation, const BlockMatrix<Value>& matrix,
+                   const Spectrum<Value>& spectrum) override {
     multiply<Value>(interpolation, matrix, matrix.values.data(), tentative_, {marks_.data(), Mark::smoothing});
-    const auto omega = static_cast<RealOf<Value>>(smoothing_weight / largest);
+    const auto omega = static_cast<RealOf<Value>>(smoothing_weight / spectrum.largest);
+    const bool is_by_nodes = spectrum.blocks != nullptr && !spectrum.blocks->has_groups();
     with_flag(tentative_.height * tentative_.width == 1, [&](auto is_scalar) {
-      const FinishSmoothing<Value, decltype(is_scalar)::value> finish{matrix.rows(),
-                                                                      tentative_.rows(),
-                                                                      interpolation.rows(),
-                                                                      marks_.data(),
-                                                                      diagonal.entries.data(),
-                                                                      modes_.data(),
-                                                                      this->coarse_modes.values.data(),
-                                                                      omega};
+      const FinishSmoothing<Value, decltype(is_scalar)::value> finish{
+          matrix.rows(),
+          tentative_.rows(),
+          interpolation.rows(),
+          marks_.data(),
+          is_by_nodes ? nullptr : spectrum.diagonal.entries.data(),
+          modes_.data(),
+          this->coarse_modes.values.data(),
+          omega};
       for_each_team(matrix.context(), "kola::AMG::smooth_interpolation", matrix.graph.rows * matrix.height,
                     matrix.lanes(), finish);
     });
+    if (!is_by_nodes) return;
+    for_each_team(matrix.context(), "kola::AMG::relax_interpolation", matrix.graph.rows,
+                  lanes_for(interpolation.mean_length() * interpolation.width / 2),
+                  RelaxByNodes<Value>{tentative_.rows(), interpolation.rows(), spectrum.blocks->view(), omega});
+    if (has_uneven_nodes(matrix, spectrum))
+      minimize_energy(interpolation, matrix, *spectrum.blocks, this->coarse_modes);
   }
 
   void use_piecewise_constants(const BlockPattern& matrix) override {

@@ -5,6 +5,7 @@
 #include "multigrid/coarsening/strength.hpp"
 
 #include "base/instantiate.hpp"
+#include "multigrid/coarsening/aggregates.hpp"
 #include "sparse/all_columns.hpp"
 
 namespace kola::detail {
@@ -94,6 +95,8 @@ struct MarkRow {
   Real threshold;
   Real positive_cap;
   bool assumes_constants;
+  bool is_stretched;
+  const Index* groups;
   std::uint8_t* marks;
   Offset* counts;
 
@@ -128,20 +131,23 @@ struct MarkRow {
     for (Offset k = begin; k < end; k += team.size) largest.join(connection(node, first_factor, k));
     largest = team.join(largest);
     const bool by_sign = largest.negative >= static_cast<Real>(least_negative_share) * largest.size;
+    const bool is_grouped = groups != nullptr && groups[node] != unassigned;
     const bool is_rough =
         assumes_constants && largest.sum > largest_row_sum * real_part(diagonal[first_row] * first_factor);
     const bool smooths_by_sign = is_scalar && by_sign;
     const Real least_strong =
         by_sign ? larger(threshold * largest.negative, smaller(largest.positive, positive_cap * largest.negative))
                 : threshold * largest.size;
-    const double least_smoothing = smoothing_share * (smooths_by_sign ? largest.negative : largest.size);
+    const double least_smoothing = is_grouped || (is_stretched && largest.positive > smoothing_share * largest.negative)
+                                       ? HUGE_VAL
+                                       : smoothing_share * (smooths_by_sign ? largest.negative : largest.size);
 
     int count = 0;
     for (Offset k = begin; k < end; k += team.size) {
       const Index other = rows.columns[k];
       const Connection<Real> found = connection(node, first_factor, k);
       const Real value = by_sign ? found.negative : found.size;
-      const unsigned is_strong = bit(!is_rough) & bit(value > 0) & bit(value >= least_strong);
+      const unsigned is_strong = bit(!is_rough && !is_grouped) & bit(value > 0) & bit(value >= least_strong);
       const unsigned smooths =
           is_strong | bit(other == node) | bit((smooths_by_sign ? found.negative : found.size) > least_smoothing);
       const unsigned is_isolated = is_scalar ? bit(weights[other] == 0) : 0;
@@ -192,8 +198,9 @@ Strength<Value> Strength<Value>::of(const BlockMatrix<Value>& matrix, const Diag
                     MarkRow<Value, decltype(is_scalar)::value>{
                         matrix.rows(), diagonal.entries.data(), strength.weights.data(), rule.components,
                         static_cast<RealOf<Value>>(rule.threshold),
-                        static_cast<RealOf<Value>>(rule.is_finest ? cap_on_positive : 0), rule.assumes_constants,
-                        strength.marks.data(), strength.graph.offsets.data()});
+                        static_cast<RealOf<Value>>(rule.is_finest || rule.is_stretched ? cap_on_positive : 0),
+                        rule.assumes_constants, rule.is_stretched, rule.groups, strength.marks.data(),
+                        strength.graph.offsets.data()});
     });
     list_strong(matrix, strength.marks.data(), strength.graph);
   });

@@ -16,11 +16,13 @@ struct Mark {
 };
 
 struct StrengthRule {
-  double threshold;        ///< The share of the strongest connection in a row that another must reach.
-  bool is_finest;          ///< Whether the matrix is the user's.
-  bool assumes_constants;  ///< Whether the smooth errors are taken to be constant in each component.
-  bool scaled = false;     ///< Whether aᵢⱼ counts as aᵢⱼ / √|aᵢᵢaⱼⱼ|.
-  int components = 1;      ///< A block counts as the trace of this many of its first rows.
+  double threshold;           ///< The share of the strongest connection in a row that another must reach.
+  bool is_finest;             ///< Whether the matrix is the user's.
+  bool assumes_constants;     ///< Whether the smooth errors are taken to be constant in each component.
+  bool is_stretched = false;  ///< Whether the elements are, so that only strong entries may smooth an interpolation.
+  const Index* groups = nullptr;  ///< Labels as for aggregate(). A node that has one gets no connections.
+  bool scaled = false;            ///< Whether aᵢⱼ counts as aᵢⱼ / √|aᵢᵢaⱼⱼ|.
+  int components = 1;             ///< A block counts as the trace of this many of its first rows.
 };
 
 /// The nodes that each node depends on. Entries of the sign opposite to the diagonal's count; for a solid, their trace

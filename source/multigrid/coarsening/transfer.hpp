@@ -2,6 +2,7 @@
 
 #include <memory>
 
+#include "multigrid/block_diagonal.hpp"
 #include "multigrid/coarsening/strength.hpp"
 #include "operator/near_nullspace.hpp"
 
@@ -10,6 +11,14 @@ namespace kola::detail {
 /// Σᵢ |rⱼᵢ|ᵖ mᵢ for each scalar row j of R, where p is 1 or 2. Collective.
 template <class Value>
 Array<double> restrict_masses(const BlockMatrix<Value>& restriction, const double* masses, int power);
+
+/// Of a level's current values.
+template <class Value>
+struct Spectrum {
+  Diagonal<Value> diagonal;
+  const BlockDiagonal<Value>* blocks = nullptr;  ///< If it has them, they are D.
+  double largest = 0;                            ///< A bound on the eigenvalues of D⁻¹A, if one is needed.
+};
 
 /// A choice of the next level's unknowns, which is made once and then gives an interpolation for any values of the
 /// matrix. All that makes or uses one is collective.
@@ -21,9 +30,9 @@ class Transfer {
   explicit Transfer(const Context& context) : coarse_nodes(0, context) {}
   virtual ~Transfer() = default;
 
-  /// Makes `interpolation`, or renews its values. `largest` bounds the eigenvalues of D⁻¹A.
+  /// Makes `interpolation`, or renews its values.
   virtual void interpolate(BlockMatrix<Value>& interpolation, const BlockMatrix<Value>& matrix,
-                           const Diagonal<Value>& diagonal, double largest) = 0;
+                           const Spectrum<Value>& spectrum) = 0;
 
   /// From now on, interpolates each node from one coarse node at most.
   virtual void use_piecewise_constants(const BlockPattern& /*matrix*/) {}

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "multigrid/diagonal.hpp"
+#include "multigrid/block_diagonal.hpp"
 #include "sparse/spmv/product.hpp"
 
 namespace kola::detail {
@@ -9,5 +9,10 @@ namespace kola::detail {
 template <class Value>
 double bound_eigenvalues(const BlockMatrix<Value>& matrix, Product<Value>& product, const Diagonal<Value>& diagonal,
                          int lanczos_steps);
+
+/// The same for a block diagonal D, with the estimate alone.
+template <class Value>
+double bound_eigenvalues(const BlockMatrix<Value>& matrix, Product<Value>& product, const Diagonal<Value>& diagonal,
+                         const BlockDiagonal<Value>& blocks, int lanczos_steps);
 
 }  // namespace kola::detail

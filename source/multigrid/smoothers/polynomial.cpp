@@ -15,9 +15,6 @@ namespace {
 /// converges for a definite symmetric matrix. Upwinded convection bears this one too.
 constexpr double l1_weight = 1.6;
 
-/// The largest eigenvalue over the smallest that Chebyshev damps. At a fixed damping, it grows as the degree squared.
-double smoothing_range(int degree) { return 1.2 * degree * (degree + 1); }
-
 template <class Value>
 class Polynomial final : public Smoothing<Value> {
  public:

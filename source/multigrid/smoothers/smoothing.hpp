@@ -3,7 +3,7 @@
 #include <kola/multigrid/options.hpp>
 #include <memory>
 
-#include "multigrid/diagonal.hpp"
+#include "multigrid/block_diagonal.hpp"
 #include "sparse/spmv/product.hpp"
 
 namespace kola::detail {
@@ -54,10 +54,18 @@ KOKKOS_INLINE_FUNCTION Value lifted_inverse(const Value& diagonal, double lift) 
   return conjugate(phase(diagonal)) / static_cast<RealOf<Value>>(magnitude(diagonal) + lift);
 }
 
+/// The largest eigenvalue over the smallest that Chebyshev damps. At a fixed damping, it grows as the degree squared.
+inline double smoothing_range(int degree) { return 1.2 * degree * (degree + 1); }
+
 /// Chebyshev or l1-Jacobi.
 template <class Value>
 std::unique_ptr<Smoothing<Value>> make_polynomial(const BlockMatrix<Value>& matrix, Product<Value>& product,
                                                   Smoother kind, int degree);
+
+/// Chebyshev over these blocks, which must outlive it, and be loaded before it.
+template <class Value>
+std::unique_ptr<Smoothing<Value>> make_block_chebyshev(const BlockMatrix<Value>& matrix, Product<Value>& product,
+                                                       const BlockDiagonal<Value>& blocks, int degree);
 
 /// By colours on a GPU, and in sequence on a CPU. Between ranks or threads it is Jacobi, so half of those entries lifts
 /// the diagonal, which keeps it convergent (Baker et al., SISC 33, 2011).
