@@ -2,6 +2,7 @@
 
 #include "base/instantiate.hpp"
 #include "block/negligible.hpp"
+#include "block/skew_coupling.hpp"
 
 namespace kola::detail {
 namespace {
@@ -15,6 +16,10 @@ std::shared_ptr<const Array<std::uint8_t>> mark_second_field(Matrix<Scalar>& mat
   const auto result =
       made_collectively(matrix.ranks(), [&] { return std::make_shared<Array<std::uint8_t>>(matrix.context(), rows); });
   std::uint8_t* marks = result->data();
+  if (matrix.inspection().diagonal_facts().has_one_sign() && has_skew_coupling(matrix.rows(), diagonal)) {
+    collectively(matrix.ranks(), [&] { mark_by_skew_coupling(matrix.rows(), diagonal, marks); });
+    return result;
+  }
   const BlockRows<Scalar> entries = matrix.rows().rows();
   for_each(
       matrix.context(), "kola::Schur::find_fields", rows, KOLA_LAMBDA(Index row) {
@@ -28,7 +33,8 @@ Subset not_empty(Subset field, const char* name) {
   if (field.partition.size() == 0)
     throw SetupError(
         "the Schur preconditioner needs two fields, but the ", name, " has no rows. The second is that of ",
-        "set_second_field, or else the rows whose diagonal is zero or has the rarer sign. Try preconditioner auto.");
+        "set_second_field, or else the rows whose diagonal is zero or has the rarer sign, or whose entries are ",
+        "mostly skew. Try preconditioner auto.");
   return field;
 }
 

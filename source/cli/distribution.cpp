@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <numeric>
+#include <string_view>
+#include <unordered_map>
 
 #include "cli/metis.hpp"
 
@@ -20,6 +22,33 @@ Starts even_starts(GlobalIndex size, int node_size, int ranks) {
   for (GlobalIndex rank = 0; rank <= ranks; ++rank)
     starts.push_back(node_size * (rank * (nodes / ranks) + std::min(rank, nodes % ranks)));
   return starts;
+}
+
+template <class Item>
+std::string_view bytes_of(const Item* items, std::size_t count) {
+  return {reinterpret_cast<const char*>(items), count * sizeof(Item)};
+}
+
+/// The unknowns at one place of a mesh need not be consecutive. They share a point, or else their columns.
+void keep_places_whole(std::vector<int>& owners, int node_size, const CompressedMatrix& matrix,
+                       const NodeTable& coordinates) {
+  constexpr int most_at_a_place = 32;
+  struct Place {
+    int owner = 0;
+    int count = 0;
+  };
+  std::unordered_map<std::string_view, Place> places;
+  for (std::size_t node = 0; node < owners.size(); ++node) {
+    const std::size_t row = node * node_size;
+    const Offset first = matrix.offsets[row];
+    Place& place =
+        places[coordinates.width > 0 ? bytes_of(std::get<std::vector<double>>(coordinates.values).data() +
+                                                    row / coordinates.node_size * coordinates.width,
+                                                coordinates.width)
+                                     : bytes_of(matrix.columns.data() + first, matrix.offsets[row + 1] - first)];
+    if (place.count++ % most_at_a_place == 0) place.owner = owners[node];
+    owners[node] = place.owner;
+  }
 }
 
 Starts starts_of_owners(const std::vector<int>& owners, int node_size, int ranks) {
@@ -53,6 +82,7 @@ Distribution::Distribution(const System& whole, const Communicator& ranks, RowOr
       row_starts_ = even_starts(matrix.m, node_size, ranks.size());
       column_starts_ = even_starts(matrix.n, node_size, ranks.size());
     } else {
+      keep_places_whole(owners, node_size, matrix, whole.coordinates);
       row_starts_ = column_starts_ = starts_of_owners(owners, node_size, ranks.size());
       file_rows_ = rows_by_owner(owners, node_size, row_starts_);
     }

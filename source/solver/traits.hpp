@@ -3,6 +3,7 @@
 
 #include "block/complement_fill.hpp"
 #include "block/negligible.hpp"
+#include "block/skew_coupling.hpp"
 #include "multigrid/coarsening/vertices.hpp"
 #include "multigrid/unknowns/guess.hpp"
 #include "operator/matrix.hpp"
@@ -11,7 +12,7 @@
 
 namespace kola::detail {
 
-/// A second field is the smaller one. Without symmetry, only zeros on the diagonal are taken for a sign of one.
+/// A second field is the smaller one. Without symmetry, mixed signs on the diagonal are no proof of one.
 inline bool shows_two_fields(const DiagonalFacts& diagonal, GlobalIndex zeros, bool is_hermitian, GlobalIndex rows) {
   const GlobalIndex rarer = smaller(diagonal.signs[0], diagonal.signs[1]);
   const GlobalIndex second = larger(zeros, diagonal.zeros[0] + rarer);
@@ -33,8 +34,10 @@ MatrixTraits traits_of(Matrix<Scalar>& matrix, const Options& options) {
   traits.is_hermitian = !inspection.asymmetric_entry().found();
   traits.is_complex_symmetric = is_complex<Scalar> && !traits.is_hermitian && inspection.equals_its_transpose();
   traits.may_be_definite = traits.is_hermitian && diagonal.has_one_sign() && zeros == 0;
-  traits.has_two_fields =
-      matrix.hints().second_field || shows_two_fields(diagonal, zeros, traits.is_hermitian, traits.rows);
+  traits.has_two_fields = matrix.hints().second_field ||
+                          shows_two_fields(diagonal, zeros, traits.is_hermitian, traits.rows) ||
+                          (!traits.is_hermitian && !traits.is_complex_symmetric &&
+                           has_skew_coupling(matrix.rows(), inspection.diagonal().data()));
   traits.has_near_nullspace = matrix.hints().near_nullspace || matrix.hints().points;
   if (!chooses_preconditioner) return traits;
   constexpr double most_fill = 10;

@@ -90,7 +90,7 @@ TEST(Schur, MindsNeitherTheSignsNorTheUnitsOfTheFields) {
   }
 }
 
-TEST(Schur, FindsTheSecondFieldOfAMixedSolidByItsSignOrIsTold) {
+TEST(Schur, FindsTheSecondFieldOfAMixedSolidByItsSignOrSkewEntriesOrIsTold) {
   Model model = from_gallery("stokes:3");
   const std::vector<int> pressures = pressures_of(model.A);
   for (const Entry& entry : pressure_mass(3).entries)
@@ -99,8 +99,14 @@ TEST(Schur, FindsTheSecondFieldOfAMixedSolidByItsSignOrIsTold) {
   EXPECT_LE(found, 30);
 
   // With the second block row negated, the whole diagonal is positive.
-  for (Entry& entry : model.A.entries)
-    if (std::binary_search(pressures.begin(), pressures.end(), entry.row)) entry.value *= -1;
+  const auto scale_second_rows = [&](double factor) {
+    for (Entry& entry : model.A.entries)
+      if (std::binary_search(pressures.begin(), pressures.end(), entry.row)) entry.value *= factor;
+  };
+  scale_second_rows(-1);
+  EXPECT_NEAR(iterations_of(model.A, model.b), found, 2);
+
+  scale_second_rows(2);  // no longer skew
   auto matrix = device_matrix(model.A);
   EXPECT_TRUE(throws<SetupError>("set_second_field", [&] { return PreconditionSchur<double>(matrix); }));
   EXPECT_THROW(matrix.set_second_field({model.A.m}), InputError);

@@ -29,6 +29,13 @@ TEST_F(ProgramMultigridOnRanks, ANearNullspaceFollowsAFilesRowsAndABlockSizeKeep
       {add_matrix_without_blocks(), "--rhs", b, "--near-nullspace", modes, "--set", "amg.block_size=3"}, 4);
 }
 
+TEST_F(ProgramMultigridOnRanks, KeepsNodesWholeInAnyNumbering) {
+  for (const int stride : {3, 7}) {
+    const Renumbering files = add_renumbered(stride);
+    expect_nearly_serial_iterations({files.matrix, "--coordinates", files.points, "--fields", files.fields}, 4);
+  }
+}
+
 TEST_F(ProgramMultigridOnRanks, AModelProblemTakesItsOwnCoordinatesOrAFile) {
   expect_nearly_serial_iterations({"--problem", problem}, 3);
   expect_nearly_serial_iterations({"--problem", problem, "--coordinates", add_coordinates(3)}, 2);

@@ -82,8 +82,22 @@ TEST_F(ProgramMultigrid, RefusesBadFilesWithoutBelievingTheirSize) {
   }
 }
 
-TEST_F(ProgramMultigrid, RefusesBothFlagsTogether) {
-  expect_refused(run_amg({matrix, "--near-nullspace", add_modes(), "--coordinates", add_coordinates()}), "excludes");
+TEST_F(ProgramMultigrid, TakesAllHintsTogetherInAnyNumbering) {
+  for (const int stride : {3, 7}) {
+    const Renumbering files = add_renumbered(stride);
+    EXPECT_TRUE(used_rigid_motions(run_amg({files.matrix, "--coordinates", files.points, "--fields", files.fields})));
+    EXPECT_TRUE(used_rigid_motions(run_amg(
+        {files.matrix, "--near-nullspace", files.modes, "--coordinates", files.points, "--fields", files.fields})));
+  }
+}
+
+TEST_F(ProgramMultigrid, RefusesFieldsThatAreNotOneWholeNumberForEachRow) {
+  expect_refused(run_amg({matrix, "--fields", add_ones(nodes, 1)}), "ones.mtx holds a 180 x 1 array");
+  expect_refused(run_amg({matrix, "--fields", add_ones(rows, 1, 1)}), "ones.mtx holds complex numbers");
+  for (const double bad : {-1.0, 0.5, 256.0}) {
+    const std::string fields = add_array("fields.mtx", rows, 1, [&](int row, int) { return row == 4 ? bad : 0; });
+    expect_refused(run_amg({matrix, "--fields", fields}), "fields.mtx gives row 5 the field");
+  }
 }
 
 TEST_F(ProgramMultigrid, DescribesTheHierarchyInJson) {

@@ -71,6 +71,36 @@ class SolidFiles : public testing::Test {
     return folder / "scalar.mtx";
   }
 
+  struct Renumbering {
+    std::string matrix, points, fields, modes;
+  };
+
+  /// Every `stride`-th row from the first, then from the second, and so on. A stride of 3 numbers by component.
+  Renumbering add_renumbered(int stride) const {
+    std::vector<int> old_rows;
+    std::vector<Index> new_rows(rows);
+    for (int first = 0; first < stride; ++first)
+      for (int row = first; row < rows; row += stride) {
+        new_rows[row] = static_cast<Index>(old_rows.size());
+        old_rows.push_back(row);
+      }
+    std::vector<Offset> offsets = {0};
+    std::vector<Index> columns;
+    std::vector<double> values;
+    for (const int row : old_rows) {
+      for (Offset k = solid.offsets[row]; k < solid.offsets[row + 1]; ++k) {
+        columns.push_back(new_rows[solid.columns[k]]);
+        values.push_back(solid.values[k]);
+      }
+      offsets.push_back(static_cast<Offset>(values.size()));
+    }
+    write_matrix(folder / "renumbered.mtx", rows, offsets, columns, values);
+    return {folder / "renumbered.mtx",
+            add_array("points.mtx", rows, 3, [&](int row, int axis) { return position(old_rows[row] / 3, axis); }),
+            add_array("fields.mtx", rows, 1, [&](int row, int) { return old_rows[row] % 3; }),
+            add_array("modes.mtx", rows, 6, [&](int row, int mode) { return rigid_motion(old_rows[row], mode); })};
+  }
+
   static Outcome run_amg(Words words, int ranks = 1) {
     words.insert(words.begin(), {"solve", "--preconditioner", "amg", "--json"});
     return ranks == 1 ? run_kola(words) : run_kola_on(ranks, words);

@@ -2,7 +2,7 @@
 #include <gmock/gmock.h>
 #include <kola/interop/c.h>
 
-#include "support/meshes.hpp"
+#include "support/bases.hpp"
 #include "support/on_device.hpp"
 
 namespace kola::test {
@@ -196,6 +196,21 @@ TEST_F(CInterface, GivesCoordinatesToMultigrid) {
   ASSERT_OK(kola_matrix_set_coordinates(matrix, 3, array(model.coordinates)));
   ASSERT_OK(kola_solver_setup(solver));
   solved(model.b);
+  EXPECT_LT(report().iterations, without);
+}
+
+TEST_F(CInterface, GivesFieldsToMultigrid) {
+  const Model solid = from_gallery("elasticity:8");
+  const Renumbered renumbered(solid, shuffled(by_component(solid)));
+  create(renumbered.system.A, KOLA_ONE_BASED);
+  ASSERT_OK(kola_solver_set(solver, "preconditioner", "amg"));
+  ASSERT_OK(kola_matrix_set_coordinates(matrix, 3, array(renumbered.system.coordinates)));
+  solved(renumbered.system.b);
+  const int without = report().iterations;
+  EXPECT_TRUE(fails(kola_matrix_set_fields(matrix, array(std::vector<int>(3))), KOLA_INPUT_ERROR, "3 field numbers"));
+  ASSERT_OK(kola_matrix_set_fields(matrix, array(renumbered.fields)));
+  ASSERT_OK(kola_solver_setup(solver));
+  solved(renumbered.system.b);
   EXPECT_LT(report().iterations, without);
 }
 

@@ -17,9 +17,10 @@ extern std::vector<int> offsets, columns, connectivity, fixed, constrained, mast
 extern std::vector<double> values, new_values, rhs, element_matrices, element_vectors, displacements, weights, gaps,
     coordinates, xyz, my_rhs;
 extern kola::Partition unknowns;
-extern kola::SparseMatrix<double> A, K, mass_over_viscosity;
-extern kola::LinearOperator<double> any_operator;
-extern kola::Vector<double> x, b, ones, left_vector;
+extern kola::SparseMatrix<double> A, K, mass_over_viscosity, quartic_from_quadratic, quadratic_from_linear,
+    linear_matrix;
+extern kola::LinearOperator<double> any_operator, laplacian, prolongation;
+extern kola::Vector<double> x, b, ones, left_vector, diagonal;
 extern std::vector<kola::Vector<double>> rigid_body_modes;
 extern kola::Control control;
 extern kola::Options options;

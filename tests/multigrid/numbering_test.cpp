@@ -78,6 +78,12 @@ TEST_F(Numberings, TellNodesApartThatCoincide) {
   EXPECT_LE(iterations_with_fields(renumbered), with_modes);
 }
 
+TEST(ByComponent, TakesNoSliceOfARegularGridForAComponent) {
+  const Model solid = clamped(free_truss(25, 2));  // 600 nodes, which fall into 2, 3 or 4 equal slices
+  const auto matrix = device_matrix(Renumbered(solid, by_component(solid)).system.A);
+  EXPECT_EQ(PreconditionAMG<double>(matrix).summary().levels[0].block_size, 2);
+}
+
 TEST(MixedNodes, OfAFrameOnASolidAreNotPaddedToSix) {
   const Model solid = from_gallery("elasticity:8");
   const Model frame = clamped(free_frame(4));

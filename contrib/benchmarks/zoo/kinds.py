@@ -45,7 +45,9 @@ KINDS = {
     "oseen": Kind(flow.oseen, 130_000, 500_000),
     "elast_p1_comp": Kind(partial(solids.elasticity, order=1, by_node=False), 140_000, 1_300_000, hints=BY_ROW),
     "elast_p2_comp": Kind(partial(solids.elasticity, order=2, by_node=False), 130_000, hints=BY_ROW),
-    "elast_roller": Kind(partial(solids.elasticity, order=1, held=("held", "side", "top")), 140_000, 1_300_000, hints=BY_ROW),
+    "elast_roller": Kind(
+        partial(solids.elasticity, order=1, held=("held", "side", "top")), 140_000, 1_300_000, hints=BY_ROW
+    ),
     "elast_hier2": Kind(partial(solids.elasticity, order=2, nodal=False), 130_000, hints=("coordinates",)),
     "elast_rubber": Kind(
         partial(solids.elasticity, order=1, geometry=shapes.layered_bracket, materials={"layer": (5.0, 0.48)}),

@@ -11,7 +11,7 @@ namespace kola {
 /// have none of them.
 ///
 /// The second field is that of SparseMatrix::set_second_field, or else the rows whose diagonal is zero or has the rarer
-/// sign. On each rank, its unknowns are numbered in the order of their rows.
+/// sign, or whose entries are mostly skew. On each rank, its unknowns are numbered in the order of their rows.
 template <class Scalar>
 class PreconditionSchur : public Preconditioner<Scalar> {
  public:

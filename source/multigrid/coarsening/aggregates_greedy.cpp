@@ -8,6 +8,7 @@ namespace kola::detail {
 namespace {
 
 /// Among the nodes from `first` up to `end`. It skips those that have a neighbour elsewhere on this rank.
+/// Members must depend on their root too, or a node of a soft layer would tie together the stiff parts on both sides.
 void grow_within(const Graph& graph, Index first, Index end, Index* labels) {
   const auto stands_in_the_way = [&](Index other) {
     return other < graph.rows && (other < first || other >= end || labels[other] >= 0);
@@ -17,7 +18,7 @@ void grow_within(const Graph& graph, Index first, Index end, Index* labels) {
     const Index* last = graph.columns + graph.end(node);
     if (labels[node] != unassigned || std::any_of(begin, last, stands_in_the_way)) continue;
     for (const Index* other = begin; other < last; ++other)
-      if (labels[*other] == unassigned) labels[node] = labels[*other] = node;
+      if (labels[*other] == unassigned && graph.find(*other, node) >= 0) labels[node] = labels[*other] = node;
   }
 }
 

@@ -33,7 +33,8 @@ struct TestHypothesis {
 
   struct OwnSum {
     bool vanishes;
-    double share;  ///< Of the row's magnitudes, that its own component has.
+    double share;         ///< Of the row's magnitudes, that its own component has.
+    bool reaches_second;  ///< A slice of one component of a regular grid reaches no other slice.
   };
 
   template <class Component>
@@ -41,13 +42,15 @@ struct TestHypothesis {
     Wide<Scalar> sum = 0;
     double own = 0;
     double all = 0;
+    bool reaches_second = false;
     rows.for_each_entry(row, [&](const Scalar& value, Index column) {
       all += magnitude(value);
+      reaches_second = reaches_second || component_of(column) == 1;
       if (component_of(column) != component_of(row)) return;
       sum += widen(value);
       own += magnitude(value);
     });
-    return {magnitude(sum) <= vanishing_share * own, own / all};
+    return {magnitude(sum) <= vanishing_share * own, own / all, reaches_second};
   }
 
   /// Whether most of the nodes that one row reaches, another reaches too.
@@ -91,7 +94,7 @@ struct TestHypothesis {
     count(Count::first_vanishes, first.vanishes);
     count(Count::second_vanishes, sum_own_component(row_of(smaller(1, size - 1)), component_of).vanishes);
     count(Count::last_vanishes, sum_own_component(row_of(size - 1), component_of).vanishes);
-    count(Count::is_coupled, size <= largest_block && first.vanishes && first.share < 0.95 &&
+    count(Count::is_coupled, size <= largest_block && first.vanishes && first.share < 0.95 && first.reaches_second &&
                                  share_neighbours(row_of(size - 1), row_of(0), size, node_of, row_in));
     count(Count::is_element, !hypothesis.is_blocked && is_in_element(row_of(size - 1), size));
     if (size > 1) return;

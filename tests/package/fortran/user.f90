@@ -20,6 +20,9 @@ program user
   call kola_matrix_create_csr(matrix, context, 3, 3, [1_int64, 3_int64, 5_int64, 6_int64], [1, 2, 2, 3, 3], values, &
                               triangle=KOLA_UPPER)
   call kola_matrix_set_coordinates(matrix, reshape([0.0_real64, 1.0_real64, 2.0_real64], [1, 3]))
+  call kola_matrix_set_fields(matrix, [0, 0], stat)
+  call expect(stat == KOLA_INPUT_ERROR, "too few fields")
+  call kola_matrix_set_fields(matrix, [0, 0, 0])
   call kola_solver_create(solver, matrix)
   call kola_solver_set(solver, "solver", padded)
   call kola_solver_get(solver, "solver", setting)
