@@ -80,8 +80,8 @@ class Cudss final : public DeviceSolver {
     check(cudaStreamSynchronize(stream_of(context_)), action);
     forget_failed_allocation();
     if (status == CUDSS_STATUS_ALLOC_FAILED)
-      throw OutOfMemory("the direct solve ran out of the GPU's memory while ", action, ". It needs at least ",
-                        needed_ / 1'000'000, " MB.");
+      throw OutOfMemory("the direct solve ran out of the GPU's memory while ", action, ". It needs more than ",
+                        larger(needed_, context_.state().ledger.bytes) / 1'000'000, " MB.");
     throw SetupError("cuDSS failed with the status ", static_cast<int>(status), " while ", action, ".");
   }
 

@@ -17,7 +17,6 @@ DirectCost cost_with(DirectLibrary library, Matrix<Scalar>& matrix) {
 template <class Scalar>
 bool suits_cudss(Matrix<Scalar>& matrix) {
   return on_gpu && matrix.ranks().size() == 1 &&
-
          cost_with(DirectLibrary::cudss, matrix).least() < cost_with(DirectLibrary::mumps, matrix).least();
 }
 
