@@ -49,15 +49,16 @@ class Cudss final : public DeviceSolver {
     describe(entries);
     choose_pivoting(entries);
     if (entries.order != nullptr) hand_over(*entries.order);
-    execute(CUDSS_PHASE_ANALYSIS, "analysing");
-    require_room();
+    is_analyzed_ = gets_through(CUDSS_PHASE_ANALYSIS, "analysing");
+    if (is_analyzed_) require_room();
   }
 
   bool factorize() override {
+    if (!is_analyzed_) return false;
     const DeviceScope device;
     const int no_failure = 0;
     set(CUDSS_DATA_INFO, &no_failure, 1);
-    execute(CUDSS_PHASE_FACTORIZATION, "factorising");
+    if (!gets_through(CUDSS_PHASE_FACTORIZATION, "factorising")) return false;
     context_.fence();
     return get<int>(CUDSS_DATA_INFO) == no_failure;
   }
@@ -66,7 +67,7 @@ class Cudss final : public DeviceSolver {
     const DeviceScope device;
     check_status(library_.matrix_set_values(x_.get(), x), "solving");
     check_status(library_.matrix_set_values(b_.get(), b), "solving");
-    execute(CUDSS_PHASE_SOLVE, "solving");
+    check_status(execute(CUDSS_PHASE_SOLVE), "solving");
   }
 
   FactorSize size() const override {
@@ -171,13 +172,20 @@ class Cudss final : public DeviceSolver {
     return value;
   }
 
-  void execute(cudssPhase_t phase, const char* action) {
-    check_status(library_.execute(handle_.get(), phase, config_.get(), data_.get(), matrix_.get(), x_.get(), b_.get()),
-                 action);
+  cudssStatus_t execute(cudssPhase_t phase) {
+    return library_.execute(handle_.get(), phase, config_.get(), data_.get(), matrix_.get(), x_.get(), b_.get());
+  }
+
+  /// cuDSS ends with an internal error on some valid matrices, which another form or library then takes.
+  bool gets_through(cudssPhase_t phase, const char* action) {
+    const cudssStatus_t status = execute(phase);
+    if (status != CUDSS_STATUS_INTERNAL_ERROR) check_status(status, action);
+    return status == CUDSS_STATUS_SUCCESS;
   }
 
   const CudssLibrary& library_;
   Context context_;
+  bool is_analyzed_ = false;
   std::size_t needed_ = 0;  ///< Bytes, once the analysis has told.
   OwnedByCudss<cudssHandle_t> handle_;
   OwnedByCudss<cudssConfig_t> config_;
