@@ -42,9 +42,10 @@ class Schur final : public MatrixPreconditioner<Scalar> {
     // Estimates, not fits, of what the blocks and the second field add, in passes over the matrix.
     constexpr double passes_to_refresh = 15;
     constexpr double passes_to_rebuild = 60;
+    constexpr double launches = 4 * iteration_latency;
     const auto entries = static_cast<double>(this->matrix().entries());
     const Work of_a = of_a_->work();
-    return {of_a.apply + entries / 2, of_a.refresh + passes_to_refresh * entries,
+    return {of_a.apply + entries / 2 + launches, of_a.refresh + passes_to_refresh * entries,
             of_a.rebuild + passes_to_rebuild * entries};
   }
 

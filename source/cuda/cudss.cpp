@@ -1,4 +1,5 @@
-// The supernodal factorisations of cuDSS, on the context's stream and in its memory.
+// The supernodal factorisations of cuDSS, on the context's stream. It allocates for itself, as version 1.0 fails on
+// memory from the context's arena.
 #include <array>
 #include <kola/base/error.hpp>
 
@@ -11,22 +12,6 @@ namespace {
 
 template <class Handle>
 using OwnedByCudss = std::unique_ptr<std::remove_pointer_t<Handle>, std::function<void(Handle)>>;
-
-/// No exception may cross the library.
-int lend_to_cudss(void* context, void** memory, std::size_t bytes, cudaStream_t /*stream*/) try {
-  *memory = static_cast<const Context*>(context)->state().arena.borrow(larger<std::size_t>(bytes, 1));
-  return cudaSuccess;
-} catch (const std::exception&) {
-  return cudaErrorMemoryAllocation;
-}
-
-/// The arena lends memory again at once, to work on the context's stream.
-int take_back_from_cudss(void* context, void* memory, std::size_t /*bytes*/, cudaStream_t stream) {
-  const Context& owner = *static_cast<const Context*>(context);
-  const cudaError_t status = stream != stream_of(owner) ? cudaStreamSynchronize(stream) : cudaSuccess;
-  owner.state().arena.give_back(memory);
-  return status;
-}
 
 cudssMatrixType_t matrix_type_of(const DeviceEntries& entries) {
   switch (entries.form) {
@@ -50,8 +35,10 @@ class Cudss final : public DeviceSolver {
     choose_pivoting(entries);
     if (entries.order != nullptr) hand_over(*entries.order);
     is_analyzed_ = gets_through(CUDSS_PHASE_ANALYSIS, "analysing");
-    if (is_analyzed_) require_room();
+    if (is_analyzed_) claim_room();
   }
+
+  ~Cudss() override { context_.state().ledger.bytes -= claimed_; }
 
   bool factorize() override {
     if (!is_analyzed_) return false;
@@ -82,7 +69,7 @@ class Cudss final : public DeviceSolver {
     forget_failed_allocation();
     if (status == CUDSS_STATUS_ALLOC_FAILED)
       throw OutOfMemory("the direct solve ran out of the GPU's memory while ", action, ". It needs more than ",
-                        larger(needed_, context_.state().ledger.bytes) / 1'000'000, " MB.");
+                        context_.state().ledger.bytes / 1'000'000, " MB.");
     throw SetupError("cuDSS failed with the status ", static_cast<int>(status), " while ", action, ".");
   }
 
@@ -100,8 +87,6 @@ class Cudss final : public DeviceSolver {
   void start() {
     own<cudssHandle_t>(handle_, library_.create, library_.destroy);
     check_status(library_.set_stream(handle_.get(), stream_of(context_)));
-    const cudssDeviceMemHandler_t memory{&context_, lend_to_cudss, take_back_from_cudss, "kola"};
-    check_status(library_.set_device_mem_handler(handle_.get(), &memory));
     own<cudssConfig_t>(config_, library_.config_create, library_.config_destroy);
     own<cudssData_t>(
         data_, [this](cudssData_t* data) { return library_.data_create(handle_.get(), data); },
@@ -140,17 +125,22 @@ class Cudss final : public DeviceSolver {
     set(CUDSS_DATA_USER_ND_PARTITION_TREE, order.block_sizes.data(), order.block_sizes.size());
   }
 
-  /// The arena's idle memory counts as free.
-  void require_room() {
-    constexpr int peak_on_device = 1;
-    needed_ = get<std::array<std::int64_t, 16>>(CUDSS_DATA_MEMORY_ESTIMATES)[peak_on_device];
+  static std::size_t free_bytes() {
     std::size_t free = 0;
     std::size_t total = 0;
     check(cudaMemGetInfo(&free, &total), "asking for the free memory");
-    free += context_.state().arena.idle_bytes();
-    if (needed_ > free)
-      throw OutOfMemory("the direct solve needs about ", needed_ / 1'000'000, " MB of the GPU's memory, but ",
+    return free;
+  }
+
+  /// Enters the factors in the context's ledger.
+  void claim_room() {
+    constexpr int peak_on_device = 1;
+    const std::size_t needed = get<std::array<std::int64_t, 16>>(CUDSS_DATA_MEMORY_ESTIMATES)[peak_on_device];
+    if (needed > free_bytes()) context_.state().arena.release_unused();
+    if (const std::size_t free = free_bytes(); needed > free)
+      throw OutOfMemory("the direct solve needs about ", needed / 1'000'000, " MB of the GPU's memory, but ",
                         free / 1'000'000, " MB are free.");
+    context_.state().ledger.add(claimed_ = needed);
   }
 
   template <class T>
@@ -186,7 +176,7 @@ class Cudss final : public DeviceSolver {
   const CudssLibrary& library_;
   Context context_;
   bool is_analyzed_ = false;
-  std::size_t needed_ = 0;  ///< Bytes, once the analysis has told.
+  std::size_t claimed_ = 0;  ///< Bytes.
   OwnedByCudss<cudssHandle_t> handle_;
   OwnedByCudss<cudssConfig_t> config_;
   OwnedByCudss<cudssData_t> data_;

@@ -23,7 +23,6 @@ std::optional<CudssLibrary> load_cudss() {
   load(library.create, "cudssCreate");
   load(library.destroy, "cudssDestroy");
   load(library.set_stream, "cudssSetStream");
-  load(library.set_device_mem_handler, "cudssSetDeviceMemHandler");
   load(library.config_create, "cudssConfigCreate");
   load(library.config_destroy, "cudssConfigDestroy");
   load(library.config_set, "cudssConfigSet");

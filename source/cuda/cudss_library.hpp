@@ -12,7 +12,6 @@ struct CudssLibrary {
   decltype(&cudssCreate) create;
   decltype(&cudssDestroy) destroy;
   decltype(&cudssSetStream) set_stream;
-  decltype(&cudssSetDeviceMemHandler) set_device_mem_handler;
   decltype(&cudssConfigCreate) config_create;
   decltype(&cudssConfigDestroy) config_destroy;
   decltype(&cudssConfigSet) config_set;

@@ -1,6 +1,5 @@
 #include "device/arena.hpp"
 
-#include <cstdint>
 #include <kola/base/error.hpp>
 #include <string>
 
@@ -10,9 +9,6 @@ namespace kola::detail {
 namespace {
 
 constexpr std::size_t granule = 512;
-
-/// That of cudaMalloc, which cuDSS demands. The header of a View leaves it less.
-constexpr std::size_t alignment = 256;
 
 /// A small loan may not pin a View that is larger by more than this factor.
 constexpr std::size_t widest_mismatch = 256;
@@ -25,13 +21,6 @@ bool succeeds(const std::function<void()>& allocate) {
     forget_failed_allocation();
     return false;
   }
-}
-
-View<char> allocate_aligned(std::size_t bytes) {
-  const View<char> whole(Kokkos::view_alloc(Kokkos::WithoutInitializing, std::string("kola::Context::scratch")),
-                         bytes + alignment);
-  const std::size_t skipped = alignment - reinterpret_cast<std::uintptr_t>(whole.data()) % alignment;
-  return Kokkos::subview(whole, std::make_pair(skipped, skipped + bytes));
 }
 
 }  // namespace
@@ -56,7 +45,10 @@ void* Arena::borrow(std::size_t bytes) {
     // Problems of ever-growing sizes must not pile up Views that fit none of them.
     if (idle_bytes() > most_lent_) release_unused();
     View<char> memory;
-    allocate_or_throw(bytes, [&] { memory = allocate_aligned(bytes); });
+    allocate_or_throw(bytes, [&] {
+      memory =
+          View<char>(Kokkos::view_alloc(Kokkos::WithoutInitializing, std::string("kola::Context::scratch")), bytes);
+    });
     loan = slabs_.emplace_back(Slab{memory, {}}).lend(bytes);
     ledger_.add(bytes);
   }

@@ -33,7 +33,6 @@ class Arena {
   void* borrow(std::size_t bytes);
   void give_back(const void* memory) noexcept;
   void release_unused();
-  std::size_t idle_bytes() const;
 
   /// Calls `allocate`; if that fails, frees the idle Views and calls it again. @throws OutOfMemory
   void allocate_or_throw(std::size_t bytes, const std::function<void()>& allocate);
@@ -51,6 +50,8 @@ class Arena {
     /// Null if no gap fits.
     char* lend(std::size_t bytes);
   };
+
+  std::size_t idle_bytes() const;
 
   Ledger& ledger_;
   std::vector<Slab> slabs_;

@@ -1,5 +1,5 @@
-// The constants are fitted to what kola_direct_costs prints for the zoo: MUMPS 5.5 with OpenBLAS on one core of an AMD
-// EPYC, and cuDSS 1.0 on an H100. Those of Eigen are estimates.
+// The constants are fitted to the zoo: MUMPS 5.5 with OpenBLAS on one core of an AMD EPYC, and cuDSS 1.0 on an H100.
+// Those of Eigen are estimates. kola_direct_costs prints the forecasts beside the times.
 #include "direct/cost.hpp"
 
 #include <cmath>
@@ -20,7 +20,7 @@ struct Rates {
 };
 
 Rates rates_of(DirectLibrary library) {
-  if (library == DirectLibrary::cudss) return {0.04, 10e-9, 0.2e-9, 0.2e-9, 0.1e-12, 0.02e-9};
+  if (library == DirectLibrary::cudss) return {0.03, 5e-9, 0.2e-9, 0.5e-9, 0.1e-12, 0.01e-9};
   return {0.02, 50e-9, 20e-9, 30e-9, library == DirectLibrary::mumps ? 0.03e-9 : 0.2e-9, 2e-9};
 }
 
@@ -54,6 +54,11 @@ double DirectCost::whole(const FactorSize& factors) const {
   const double to_analyze =
       rates.to_start + rates.to_read_an_entry * entries_ + rates.to_analyze_a_factor_entry * factors.entries;
   return work_of(to_analyze, false) + factorization(factors) + refinements * substitution(factors);
+}
+
+double DirectCost::least() const {
+  const double to_dissect = library_ == DirectLibrary::cudss ? 0.06 + 5e-9 * entries_ : 0;
+  return work_of(to_dissect, false) + whole(factors({3 * entries_, 0}, /*is_symmetric=*/true, /*is_complex=*/false));
 }
 
 double DirectCost::factorization(const FactorSize& factors) const {

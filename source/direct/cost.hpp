@@ -18,11 +18,12 @@ class DirectCost {
   /// What the library makes, given the real Cholesky factor of the pattern.
   FactorSize factors(FactorSize cholesky, bool is_symmetric, bool is_complex) const;
 
-  /// Of the analysis, the factorisation and a refined solve.
+  /// Of the analysis, the factorisation and a refined solve. The dissection for cuDSS is left out, as whoever knows
+  /// the factors has paid for it.
   double whole(const FactorSize& factors) const;
 
-  /// The same, if the fill is as small as on any mesh.
-  double least() const { return whole({3 * entries_, 0}); }
+  /// The same with that dissection, if the fill is as small as on any mesh.
+  double least() const;
 
   double factorization(const FactorSize& factors) const;
   double substitution(const FactorSize& factors) const;

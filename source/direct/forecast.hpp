@@ -15,14 +15,16 @@ DirectCost cost_with(DirectLibrary library, Matrix<Scalar>& matrix) {
 
 /// The host is quicker for a small matrix. This loads no library.
 template <class Scalar>
-bool suits_cudss(Matrix<Scalar>& matrix) {
+bool suits_cudss(Matrix<Scalar>& matrix, DirectLibrary on_host = DirectLibrary::mumps) {
   return on_gpu && matrix.ranks().size() == 1 &&
-         cost_with(DirectLibrary::cudss, matrix).least() < cost_with(DirectLibrary::mumps, matrix).least();
+         cost_with(DirectLibrary::cudss, matrix).least() < cost_with(on_host, matrix).least();
 }
 
 template <class Scalar>
 DirectLibrary direct_library(Matrix<Scalar>& matrix) {
-  return suits_cudss(matrix) && has_cudss() ? DirectLibrary::cudss : host_library(matrix.ranks());
+  if (suits_cudss(matrix) && has_cudss()) return DirectLibrary::cudss;
+  const DirectLibrary on_host = host_library(matrix.ranks());
+  return suits_cudss(matrix, on_host) && has_cudss() ? DirectLibrary::cudss : on_host;
 }
 
 /// Seldom more than the next, and found with no work at all.

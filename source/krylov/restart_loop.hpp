@@ -16,6 +16,7 @@ class RestartLoop {
               System<Scalar>& matrix, ApproximateInverse<Scalar>& preconditioner, ConvergenceTest<Scalar>& test,
               Vector<Scalar>& x, Report& report, const Deadline& deadline)
       : control_(method.control),
+        has_exact_factors_(method.automatic.is_direct),
         inner_(inner),
         workspace_(workspace),
         kernels_(matrix.range()),
@@ -132,12 +133,16 @@ class RestartLoop {
       report_.ran_out_of_patience = false;
       return Termination{broke_down ? Status::breakdown : Status::stagnated, Cause::singular};
     }
-    if (!has_stalled || !iterates_.residual.is_at_floor) return termination;
+    // Exact factors leave nothing else to blame, even if the softest rows are still above their floors.
+    const Measurement& best = iterates_.residual;
+    const bool is_rounding = best.is_at_floor || (has_exact_factors_ && !test_.misses_normwise_test(best));
+    if (!has_stalled || !is_rounding) return termination;
     report_.ran_out_of_patience = false;
     return Termination{Status::stagnated, Cause::rounding};
   }
 
   const Control control_;  // a copy, as a callback may change the solver's
+  const bool has_exact_factors_;
   InnerIteration<Scalar>& inner_;
   Workspace<Scalar>& workspace_;
   VectorKernels<Scalar> kernels_;

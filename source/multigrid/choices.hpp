@@ -55,8 +55,11 @@ class MultigridChoices {
     return options_.coarsening == Coarsening::aggregation || (options_.coarsening == Coarsening::mixed && is_finest);
   }
 
+  /// On a coarse level, a soft layer is one node thick, and that node must not tie together the stiff parts on which it
+  /// depends. Under convection, dependence runs one way everywhere.
   StrengthRule strength(bool is_finest) const {
-    return {options_.strength.value_or(aggregates(is_finest) ? 0.3 : 0.15), is_finest, is_finest && !has_modes_};
+    return {options_.strength.value_or(aggregates(is_finest) ? 0.3 : 0.15), is_finest, is_finest && !has_modes_,
+            !is_finest && is_hermitian_};
   }
 
  private:

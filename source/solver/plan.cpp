@@ -81,10 +81,10 @@ std::vector<Plan> plans_with_preconditioner(const Options& options, const Matrix
   return {plan_of(SolverKind::bicgstab, kind), plan_of(SolverKind::gmres, kind)};
 }
 
-/// Iterations for each tenfold gain. One level needs more as the mesh widens.
+/// Iterations for each tenfold gain. One level needs more as the mesh widens, so multigrid may then take more too.
 int patience_of(const Plan& plan, const MatrixTraits& traits) {
-  if (plan.is_tentative) return patience_with_multigrid;
-  return 100 + static_cast<int>(std::sqrt(static_cast<double>(traits.rows)) / 2);
+  const auto width = static_cast<int>(std::sqrt(static_cast<double>(traits.rows)));
+  return plan.is_tentative ? patience_with_multigrid + width / 50 : 100 + width / 2;
 }
 
 /// ILUT searches for its pattern on the host. Its figure is pessimistic, as it so often fails where it is needed.

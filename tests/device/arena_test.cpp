@@ -24,7 +24,7 @@ class Arenas : public testing::Test {
       const std::size_t scale = std::size_t{16} << engine() % 13;
       const std::size_t bytes = 1 + engine() % scale;
       char* place = places.emplace_back(borrow(bytes));
-      EXPECT_EQ(reinterpret_cast<std::uintptr_t>(place) % 256, 0U);
+      EXPECT_EQ(reinterpret_cast<std::uintptr_t>(place) % 16, 0U);
       for (const auto& [other, size] : loans) EXPECT_TRUE(place + bytes <= other || other + size <= place);
       loans[place] = bytes;
       if (places.size() <= 12) continue;

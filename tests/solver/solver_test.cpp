@@ -104,7 +104,8 @@ TEST(AutomaticChoice, RepeatsItselfAfterAFallback) {
 }
 
 TEST(AutomaticChoice, RebuildsSinglePrecisionFactorsWhenTheSolveStagnates) {
-  const Report report = checked_solve(laplacian(9), Options().set("precision", "float").set("rtol", "1e-30"));
+  const Report report =
+      checked_solve(laplacian(9), Options().set("precision", "float").set("rtol", "1e-30").set("auto.direct", "false"));
   EXPECT_EQ(outcome(report), "cg ic stagnated");
   EXPECT_TRUE(mentions(report, "rebuilt in double"));
 }

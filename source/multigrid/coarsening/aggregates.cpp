@@ -53,9 +53,10 @@ Aggregates number_aggregates(const Context& context, Array<Index> label_array) {
   return aggregates;
 }
 
-Aggregates aggregate(const Context& context, const Graph& strong, Index columns, const Index* groups) {
+Aggregates aggregate(const Context& context, const Graph& strong, bool must_be_mutual, Index columns,
+                     const Index* groups) {
   const Array<Index> label_array(context, columns);
-  grow_around_roots(context, strong, columns, label_array.data());
+  grow_around_roots(context, strong, must_be_mutual, columns, label_array.data());
   Index* labels = label_array.data();
   if (groups != nullptr)
     for_each(

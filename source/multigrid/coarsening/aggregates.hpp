@@ -13,8 +13,9 @@ struct Aggregates {
 
 /// Groups each node that depends on others with some of those that this rank owns. The graph need not be symmetric,
 /// and has `columns` nodes with the ghosts. Nodes that have a label in `groups`, if given, keep it, and must depend on
-/// none.
-Aggregates aggregate(const Context& context, const Graph& strong, Index columns, const Index* groups = nullptr);
+/// none. If dependence `must_be_mutual`, a root takes only members that depend on it.
+Aggregates aggregate(const Context& context, const Graph& strong, bool must_be_mutual, Index columns,
+                     const Index* groups = nullptr);
 
 /// A node's label is the root of its aggregate, or one of these.
 inline constexpr Index unassigned = -1;
@@ -25,6 +26,6 @@ Aggregates number_aggregates(const Context& context, Array<Index> labels);
 
 /// The first step of aggregate(), which a GPU and a CPU each take in their own way. It chooses the roots, and labels
 /// all `columns` nodes.
-void grow_around_roots(const Context& context, const Graph& graph, Index columns, Index* labels);
+void grow_around_roots(const Context& context, const Graph& graph, bool must_be_mutual, Index columns, Index* labels);
 
 }  // namespace kola::detail

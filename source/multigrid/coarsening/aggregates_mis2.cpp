@@ -24,7 +24,9 @@ KOKKOS_INLINE_FUNCTION unsigned highest_around(const Graph& graph, Index node, c
 
 }  // namespace
 
-void grow_around_roots(const Context& context, const Graph& graph, Index columns, Index* labels) {
+// Members always depend on their root here.
+void grow_around_roots(const Context& context, const Graph& graph, bool /*must_be_mutual*/, Index columns,
+                       Index* labels) {
   constexpr int rounds_between_looks = 4;
   const Array<unsigned> bid_array(context, columns);
   const Array<unsigned> nearby_array(context, columns);

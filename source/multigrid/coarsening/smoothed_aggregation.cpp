@@ -32,7 +32,8 @@ class SmoothedAggregation final : public Transfer<Value> {
     modes_ = with_ghost_values(matrix, modes.values.data(), matrix.height * modes.count);
     clear_isolated_modes(strength.weights, modes.count);
     collectively(matrix.ranks(), [&] {
-      aggregates_ = aggregate(matrix.context(), strength.graph.graph(), matrix.all_columns(), rule.groups);
+      aggregates_ =
+          aggregate(matrix.context(), strength.graph.graph(), rule.must_be_mutual, matrix.all_columns(), rule.groups);
     });
     strength = {};
     this->coarse_nodes = Partition::from_owned_size(aggregates_.count, matrix.context());

@@ -19,6 +19,7 @@ struct StrengthRule {
   double threshold;           ///< The share of the strongest connection in a row that another must reach.
   bool is_finest;             ///< Whether the matrix is the user's.
   bool assumes_constants;     ///< Whether the smooth errors are taken to be constant in each component.
+  bool must_be_mutual;        ///< As for aggregate().
   bool is_stretched = false;  ///< Whether the elements are, so that only strong entries may smooth an interpolation.
   const Index* groups = nullptr;  ///< Labels as for aggregate(). A node that has one gets no connections.
   bool scaled = false;            ///< Whether aᵢⱼ counts as aᵢⱼ / √|aᵢᵢaⱼⱼ|.
