@@ -58,7 +58,7 @@ double DirectCost::whole(const FactorSize& factors) const {
 
 double DirectCost::least() const {
   const double to_dissect = library_ == DirectLibrary::cudss ? 0.06 + 5e-9 * entries_ : 0;
-  return work_of(to_dissect, false) + whole(factors({3 * entries_, 0}, /*is_symmetric=*/true, /*is_complex=*/false));
+  return work_of(to_dissect, false) + whole({3 * entries_, 0});
 }
 
 double DirectCost::factorization(const FactorSize& factors) const {

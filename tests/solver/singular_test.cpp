@@ -134,7 +134,8 @@ TEST(SingularSystems, NameThePressureOfAClosedBoxThatIsFilled) {
   Model model = from_gallery("stokes:3");
   const Numbers diagonal = numbers(device_matrix(model.A).diagonal());
   for (int row = 0; row < model.A.m; ++row) model.b[row] += diagonal[row] == 0.0 ? 1e-3 : 0;
-  EXPECT_EQ(expect_singular(model, "a part of 64 unknowns").report.preconditioner, "schur");
+  const Options iterative = Options().set("auto.direct", "false");
+  EXPECT_EQ(expect_singular(model, "a part of 64 unknowns", iterative).report.preconditioner, "schur");
 }
 
 TEST(SingularSystems, AreFoundWithoutEntriesAndBeyondADeclaredNullspace) {

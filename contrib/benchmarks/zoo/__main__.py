@@ -1,7 +1,6 @@
 """Makes finite-element systems, and prints Kola's setup plus solve time, in ms, beside that of its peers."""
 
 import argparse
-import os
 import sys
 from concurrent.futures import ProcessPoolExecutor
 from itertools import repeat
@@ -9,7 +8,7 @@ from multiprocessing import get_context
 from pathlib import Path
 
 from .contestants import installed_peers, kola
-from .kinds import KINDS, provide
+from .kinds import KINDS, provide, silence_ngsolve
 
 
 def size_of(name: str, size: str) -> int:
@@ -17,11 +16,6 @@ def size_of(name: str, size: str) -> int:
     if size == "gpu":
         return kind.gpu_size or kind.cpu_size
     return kind.cpu_size if size == "cpu" else int(size)
-
-
-def silence_ngsolve() -> None:
-    """It warns that the flags for its nodal bases are undocumented. Exceptions still reach the main process."""
-    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stderr.fileno())
 
 
 def parse_arguments() -> argparse.Namespace:

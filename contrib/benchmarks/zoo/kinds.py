@@ -1,5 +1,7 @@
 """The table of all kinds of system."""
 
+import os
+import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
@@ -71,6 +73,11 @@ KINDS = {
     "grad_div": Kind(edges.grad_div, 200_000),
     "elast_tied": Kind(solids.tied, 140_000, 1_000_000, hints=("near_nullspace", "fields")),
 }
+
+
+def silence_ngsolve() -> None:
+    """It warns that the flags for its nodal bases are undocumented. Exceptions still reach the main process."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stderr.fileno())
 
 
 def provide(name: str, size: int, store: Path) -> Path:
