@@ -28,7 +28,7 @@ cudssMatrixType_t matrix_type_of(const DeviceEntries& entries) {
 
 class Cudss final : public DeviceSolver {
  public:
-  Cudss(Context context, const DeviceEntries& entries) : library_(*CudssLibrary::find()), context_(std::move(context)) {
+  Cudss(const Context& context, const DeviceEntries& entries) : library_(*CudssLibrary::find()), context_(context) {
     const DeviceScope device;
     start();
     describe(entries);

@@ -30,7 +30,7 @@ std::vector<Number> scaled_on_both_sides(std::vector<Number> dense, const std::v
 template <class Value>
 class DenseCoarsest final : public CoarsestSolver<Value> {
  public:
-  explicit DenseCoarsest(Context context) : context_(std::move(context)) {}
+  explicit DenseCoarsest(const Context& context) : context_(context) {}
 
   int load(const BlockMatrix<Value>& matrix, const double* masses) override {
     order_ = matrix.graph.rows * matrix.height;

@@ -13,8 +13,8 @@ using detail::FactorForm;
 template <class Value>
 class DenseStaticPivoting final : public detail::DeviceSolver {
  public:
-  DenseStaticPivoting(Context context, const detail::DeviceEntries& entries)
-      : context_(std::move(context)), entries_(entries), size_(entries.graph.rows) {}
+  DenseStaticPivoting(const Context& context, const detail::DeviceEntries& entries)
+      : context_(context), entries_(entries), size_(entries.graph.rows) {}
 
   bool factorize() override {
     const detail::HostGraph graph = to_host(context_, entries_.graph);
