@@ -112,38 +112,38 @@ kola::Vector<double> on_nodes(const Edge& edge, const Function& f) {
   return kola::Vector<double>(values);
 }
 
-/// Applies the Laplacian from the two tables of an edge alone.
+/// The Laplacian, from the two tables of an edge alone.
 struct MatrixFreeLaplacian {
   int n, degree;
   kola::View<double> K, M;
-
-  void operator()(kola::Vector<double>& dst, const kola::Vector<double>& src) const {
-    const kola::View<double> y = dst.view();
-    const kola::View<const double> x = src.view();
-    const MatrixFreeLaplacian A = *this;
-    Kokkos::parallel_for(
-        "high_order::multiply", range(dst.context(), n * n * n), KOKKOS_LAMBDA(int node) {
-          const int i = node / A.n / A.n, j = node / A.n % A.n, k = node % A.n;
-          double sum = 0;
-          for (int a = i > A.degree ? i - A.degree : 0; a < A.n && a <= i + A.degree; ++a)
-            for (int b = j > A.degree ? j - A.degree : 0; b < A.n && b <= j + A.degree; ++b) {
-              const double mass = A.M(i * A.n + a) * A.M(j * A.n + b);
-              const double stiffness = A.K(i * A.n + a) * A.M(j * A.n + b) + A.M(i * A.n + a) * A.K(j * A.n + b);
-              for (int c = k > A.degree ? k - A.degree : 0; c < A.n && c <= k + A.degree; ++c)
-                sum += (stiffness * A.M(k * A.n + c) + mass * A.K(k * A.n + c)) * x((a * A.n + b) * A.n + c);
-            }
-          y(node) = sum;
-        });
-  }
 };
+
+void multiply(const MatrixFreeLaplacian& A, kola::Vector<double>& dst, const kola::Vector<double>& src) {
+  const kola::View<double> y = dst.view();
+  const kola::View<const double> x = src.view();
+  Kokkos::parallel_for(
+      "high_order::multiply", range(dst.context(), A.n * A.n * A.n), KOKKOS_LAMBDA(int node) {
+        const int i = node / A.n / A.n, j = node / A.n % A.n, k = node % A.n;
+        double sum = 0;
+        for (int a = i > A.degree ? i - A.degree : 0; a < A.n && a <= i + A.degree; ++a)
+          for (int b = j > A.degree ? j - A.degree : 0; b < A.n && b <= j + A.degree; ++b) {
+            const double mass = A.M(i * A.n + a) * A.M(j * A.n + b);
+            const double stiffness = A.K(i * A.n + a) * A.M(j * A.n + b) + A.M(i * A.n + a) * A.K(j * A.n + b);
+            for (int c = k > A.degree ? k - A.degree : 0; c < A.n && c <= k + A.degree; ++c)
+              sum += (stiffness * A.M(k * A.n + c) + mass * A.K(k * A.n + c)) * x((a * A.n + b) * A.n + c);
+          }
+        y(node) = sum;
+      });
+}
 
 kola::MatrixFreeLevel<double> matrix_free_level(const Edge& edge, const Edge& coarser) {
   const Table &K = edge.stiffness, &M = edge.mass;
   const kola::Vector<double> diagonal = on_nodes(edge, [&](int i, int j, int k) {
     return K(i, i) * M(j, j) * M(k, k) + M(i, i) * K(j, j) * M(k, k) + M(i, i) * M(j, j) * K(k, k);
   });
-  const MatrixFreeLaplacian product{edge.size, edge.degree, device_copy("high_order::K", K.values),
-                                    device_copy("high_order::M", M.values)};
+  const MatrixFreeLaplacian A{edge.size, edge.degree, device_copy("high_order::K", K.values),
+                              device_copy("high_order::M", M.values)};
+  const auto product = [A](kola::Vector<double>& dst, const kola::Vector<double>& src) { multiply(A, dst, src); };
   return {kola::LinearOperator<double>(diagonal.size(), product), kola::PreconditionJacobi<double>(diagonal),
           prolongation(edge, coarser)};
 }
