@@ -38,8 +38,6 @@ class Cudss final : public DeviceSolver {
     if (is_analyzed_) claim_room();
   }
 
-  ~Cudss() override { context_.state().ledger.bytes -= claimed_; }
-
   bool factorize() override {
     if (!is_analyzed_) return false;
     const DeviceScope device;
@@ -132,7 +130,7 @@ class Cudss final : public DeviceSolver {
     return free;
   }
 
-  /// Enters the factors in the context's ledger.
+  /// Counts the factors, which cuDSS allocates later, among the context's bytes.
   void claim_room() {
     constexpr int peak_on_device = 1;
     const std::size_t needed = get<std::array<std::int64_t, 16>>(CUDSS_DATA_MEMORY_ESTIMATES)[peak_on_device];
@@ -140,7 +138,7 @@ class Cudss final : public DeviceSolver {
     if (const std::size_t free = free_bytes(); needed > free)
       throw OutOfMemory("the direct solve needs about ", needed / 1'000'000, " MB of the GPU's memory, but ",
                         free / 1'000'000, " MB are free.");
-    context_.state().ledger.add(claimed_ = needed);
+    factors_charge_ = charge(context_, needed, 1, /*on_device=*/true, [] {});
   }
 
   template <class T>
@@ -176,7 +174,7 @@ class Cudss final : public DeviceSolver {
   const CudssLibrary& library_;
   Context context_;
   bool is_analyzed_ = false;
-  std::size_t claimed_ = 0;  ///< Bytes.
+  MemoryCharge factors_charge_;
   OwnedByCudss<cudssHandle_t> handle_;
   OwnedByCudss<cudssConfig_t> config_;
   OwnedByCudss<cudssData_t> data_;
