@@ -29,10 +29,7 @@ bool suits_cudss(Matrix<Scalar>& matrix) {
 template <class Scalar>
 FactorSize forecast_cholesky(DirectLibrary library, Matrix<Scalar>& matrix) {
   if (library == DirectLibrary::cudss) return matrix.dissection().cholesky;
-  const FactorSize own = made_collectively(matrix.ranks(), [&] {
-    const NodeBlocks& nodes = matrix.rows().nodes();
-    return estimate_cholesky(to_host(matrix.context(), nodes.graph), nodes.size);
-  });
+  const FactorSize own = made_collectively(matrix.ranks(), [&] { return matrix.estimated_cholesky(); });
   const auto sums = join_across(matrix.ranks(), Sums<double, 2>{{own.entries, own.operations}});
   return well_ordered({sums[0], sums[1]}, matrix.ranks().size());
 }

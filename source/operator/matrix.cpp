@@ -44,6 +44,7 @@ void Matrix<Scalar>::become(Matrix&& other) {
   entry_count_.reset();
   triangle_.reset();
   dissection_.reset();
+  estimated_cholesky_.reset();
   hints_ = {};
   this->nullspace() = {};
   transposed_.reset();
@@ -136,6 +137,13 @@ const Dissection& Matrix<Scalar>::dissection() {
   const Point* points = hints_.points ? hints_.points->data() : nullptr;
   if (!dissection_) dissection_ = std::make_unique<Dissection>(dissect(this->context(), rows().graph, points));
   return *dissection_;
+}
+
+template <class Scalar>
+FactorSize Matrix<Scalar>::estimated_cholesky() {
+  const NodeBlocks& nodes = rows().nodes();
+  if (!estimated_cholesky_) estimated_cholesky_ = estimate_cholesky(to_host(this->context(), nodes.graph), nodes.size);
+  return *estimated_cholesky_;
 }
 
 template <class Scalar>

@@ -2,6 +2,7 @@
 
 #include <kola/algebra/sparse_matrix.hpp>
 
+#include "graph/fill_estimate.hpp"
 #include "operator/entries.hpp"
 #include "operator/hints.hpp"
 #include "operator/inspection.hpp"
@@ -64,6 +65,9 @@ class Matrix final : public System<Scalar> {
   /// An order of elimination, on one rank. It lasts as long as the pattern.
   const Dissection& dissection();
 
+  /// estimate_cholesky() of this rank's own rows. It lasts as long as the pattern.
+  FactorSize estimated_cholesky();
+
   /// After prepare().
   Product<Scalar>& product() { return *product_; }
 
@@ -90,6 +94,7 @@ class Matrix final : public System<Scalar> {
   std::optional<GlobalIndex> entry_count_;
   std::optional<Triangle> triangle_;
   std::unique_ptr<Dissection> dissection_;
+  std::optional<FactorSize> estimated_cholesky_;
   std::shared_ptr<Matrix> transposed_;
   bool transposed_is_current_ = false;
 };
