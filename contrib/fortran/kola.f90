@@ -15,7 +15,8 @@ module kola
   public :: kola_matrix_set_second_field
   public :: kola_matrix_multiply, kola_matrix_multiply_transposed, kola_matrix_destroy
   public :: kola_solver_create, kola_solver_set, kola_solver_get, kola_solver_setup, kola_solver_refresh
-  public :: kola_solver_solve, kola_solver_report, kola_solver_free_motion, kola_solver_destroy
+  public :: kola_solver_solve, kola_solver_solve_transposed, kola_solver_report, kola_solver_free_motion
+  public :: kola_solver_destroy
   public :: kola_history_create, kola_history_clear, kola_history_destroy
 
   integer, parameter, public :: KOLA_SUCCESS = 0, KOLA_NOT_CONVERGED = 1, KOLA_INPUT_ERROR = 2, KOLA_USAGE_ERROR = 3, &
@@ -270,6 +271,14 @@ contains
     else
       call conclude(c_solver_solve(solver%handle, array(x), array(b)), stat)
     end if
+  end subroutine
+
+  subroutine kola_solver_solve_transposed(solver, x, b, stat)
+    type(kola_solver), intent(in) :: solver
+    class(*), intent(inout), target :: x(:)
+    class(*), intent(in), target :: b(:)
+    integer, intent(out), optional :: stat
+    call conclude(c_solver_solve_transposed(solver%handle, array(x), array(b)), stat)
   end subroutine
 
   subroutine kola_solver_report(solver, report, stat)

@@ -133,6 +133,11 @@
       type(c_ptr), value :: solver
       type(c_array), value :: x, b
     end function
+    integer(c_int) function c_solver_solve_transposed(solver, x, b) bind(c, name="kola_solver_solve_transposed")
+      import
+      type(c_ptr), value :: solver
+      type(c_array), value :: x, b
+    end function
     integer(c_int) function c_solver_solve_with_history(solver, x, b, history) &
       bind(c, name="kola_solver_solve_with_history")
       import

@@ -27,7 +27,7 @@ bool ends_within(const std::future<void>& work, int milliseconds) {
 }  // namespace
 
 void run_abandonable(std::function<void()> work) {
-  if (!SetupDeadline::current().seconds_left()) return work();
+  if (!SetupDeadline::current().can_pass()) return work();
   SetupDeadline::require_time_left();
   // The thread lets go of what the work owns, which the future would keep.
   std::future<void> done =

@@ -1,5 +1,4 @@
-// What Kola asks of MPI, for host memory unless said otherwise. On one rank nothing here calls MPI.
-// mpi.cpp implements it, and without_mpi.cpp in builds that have none.
+// Messages between ranks, in host memory unless said otherwise. On one rank nothing here calls MPI.
 #pragma once
 
 #include <cstring>
@@ -60,10 +59,13 @@ struct Stretch {
 };
 
 /// Sends the stretches of `from` and receives those of `to`, and calls `meanwhile` while they travel.
-/// The buffers may be on the device if mpi_reads_device_memory().
+/// The buffers may be on the device if has_own_mpi(ranks) and mpi_reads_device_memory().
 void send_and_receive(const Communicator& ranks, const std::vector<Stretch>& targets, const void* from,
                       const std::vector<Stretch>& sources, void* to, std::size_t item_bytes,
                       const std::function<void()>& meanwhile);
+
+/// Whether there are several ranks, and the MPI that Kola was built with connects them.
+bool has_own_mpi(const Communicator& ranks);
 
 /// Whether the MPI library certainly does, unless the environment variable KOLA_CUDA_AWARE_MPI is 0 or 1.
 bool mpi_reads_device_memory();

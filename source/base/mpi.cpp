@@ -1,9 +1,8 @@
 #include <mpi.h>
 
-#include <algorithm>
 #include <kola/base/error.hpp>
 
-#include "base/messages.hpp"
+#include "base/transport.hpp"
 
 namespace kola {
 namespace detail {
@@ -25,16 +24,6 @@ bool mpi_is_running() {
   return started != 0 && ended == 0;
 }
 
-/// Calls transfer(first byte, bytes) for each piece of a message. An empty message is one empty piece.
-template <class Transfer>
-void for_each_piece(std::size_t bytes, const Transfer& transfer) {
-  std::size_t first = 0;
-  do {
-    transfer(first, static_cast<int>(std::min(bytes - first, piece_bytes)));
-    first += piece_bytes;
-  } while (first < bytes);
-}
-
 /// MPI passes an operation no state, so the join in progress waits here.
 thread_local JoinFunction current_join = nullptr;
 
@@ -48,33 +37,112 @@ void apply_join(void* earlier, void* later, int* /*count*/, MPI_Datatype* type) 
 
 enum Tag { halo_tag, first_mail_tag, second_mail_tag, length_tag };
 
-}  // namespace
-
-struct CommunicatorState {
-  CommunicatorState() = default;
-  CommunicatorState(const CommunicatorState&) = delete;
-  CommunicatorState& operator=(const CommunicatorState&) = delete;
-
-  ~CommunicatorState() {
+class MpiTransport final : public Transport {
+ public:
+  ~MpiTransport() override {
     if (!mpi_is_running()) return;
-    for (auto& [bytes, type] : types) MPI_Type_free(&type);
-    if (join != MPI_OP_NULL) MPI_Op_free(&join);
-    if (handle != MPI_COMM_NULL) MPI_Comm_free(&handle);
+    for (auto& [bytes, type] : types_) MPI_Type_free(&type);
+    if (join_ != MPI_OP_NULL) MPI_Op_free(&join_);
+    if (handle_ != MPI_COMM_NULL) MPI_Comm_free(&handle_);
   }
 
-  /// Counts an operation among all ranks.
-  MPI_Comm all() {
-    ++traffic.reductions;
-    return handle;
+  void open(MPI_Comm original) {
+    check_mpi(MPI_Comm_dup(original, &handle_), "duplicating a communicator");
+    check_mpi(MPI_Comm_set_errhandler(handle_, MPI_ERRORS_RETURN), "duplicating a communicator");
+    check_mpi(MPI_Op_create(apply_join, 0, &join_), "making an operation");
   }
 
-  /// Starts to send with MPI_Isend or MPI_Issend, and adds to `requests`. MPI keeps the pieces in order.
+  int rank_on_node() const {
+    const char* const action = "finding this machine's ranks";
+    MPI_Comm node = MPI_COMM_NULL;
+    int rank = 0;
+    check_mpi(MPI_Comm_split_type(handle_, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &node), action);
+    check_mpi(MPI_Comm_rank(node, &rank), action);
+    check_mpi(MPI_Comm_free(&node), action);
+    return rank;
+  }
+
+  const void* mpi_handle() const override { return &handle_; }
+
+  void join(void* data, std::size_t bytes, JoinFunction function) override {
+    if (types_.count(bytes) == 0) {
+      MPI_Datatype type = MPI_DATATYPE_NULL;
+      check_mpi(MPI_Type_contiguous(static_cast<int>(bytes), MPI_BYTE, &type), "making a type");
+      check_mpi(MPI_Type_commit(&type), "making a type");
+      types_[bytes] = type;
+    }
+    current_join = function;
+    check_mpi(MPI_Allreduce(MPI_IN_PLACE, data, 1, types_[bytes], join_, handle_), "reducing");
+  }
+
+  void sum(double* numbers, int count) override {
+    check_mpi(MPI_Allreduce(MPI_IN_PLACE, numbers, count, MPI_DOUBLE, MPI_SUM, handle_), "summing");
+  }
+
+  void gather(const void* own, void* all, int bytes) override {
+    check_mpi(MPI_Allgather(own, bytes, MPI_BYTE, all, bytes, MPI_BYTE, handle_), "gathering");
+  }
+
+  void broadcast(int root, void* data, int bytes) override {
+    check_mpi(MPI_Bcast(data, bytes, MPI_BYTE, root, handle_), "broadcasting");
+  }
+
+  // The nonblocking consensus of Hoefler, Siebert and Lumsdaine (PPoPP 2010): a rank joins a barrier once its own
+  // letters have been received, and takes in letters until the barrier completes.
+  Mail<char> deliver(const Mail<char>& letters) override {
+    // A rank can be one delivery ahead of another, but not two.
+    is_odd_delivery_ = !is_odd_delivery_;
+    const int tag = is_odd_delivery_ ? first_mail_tag : second_mail_tag;
+    requests_.clear();
+    std::map<int, std::uint64_t> lengths;
+    for (const auto& [rank, bytes] : letters) {
+      if (bytes.size() >= piece_bytes) {
+        const std::uint64_t& length = lengths[rank] = bytes.size();
+        check_mpi(MPI_Isend(&length, 1, MPI_UINT64_T, rank, length_tag, handle_, &requests_.emplace_back()), "sending");
+      }
+      send(MPI_Issend, bytes.data(), bytes.size(), rank, tag);
+    }
+
+    Mail<char> received;
+    MPI_Request barrier = MPI_REQUEST_NULL;
+    for (int sent = 0, finished = 0; finished == 0;) {
+      int waiting = 0;
+      MPI_Status status;
+      check_mpi(MPI_Iprobe(MPI_ANY_SOURCE, tag, handle_, &waiting, &status), "looking for messages");
+      if (waiting != 0) {
+        received[status.MPI_SOURCE] = receive_letter(status);
+      } else if (sent != 0) {
+        check_mpi(MPI_Test(&barrier, &finished, MPI_STATUS_IGNORE), "waiting for all ranks");
+      } else {
+        check_mpi(MPI_Testall(static_cast<int>(requests_.size()), requests_.data(), &sent, MPI_STATUSES_IGNORE),
+                  "sending");
+        if (sent != 0) check_mpi(MPI_Ibarrier(handle_, &barrier), "waiting for all ranks");
+      }
+    }
+    return received;
+  }
+
+  void send_and_receive(const std::vector<Stretch>& targets, const char* from, const std::vector<Stretch>& sources,
+                        char* to, std::size_t item_bytes, const std::function<void()>& meanwhile) override {
+    requests_.clear();
+    for (const Stretch& source : sources)
+      for_each_piece(source.count * item_bytes, [&](std::size_t first, int count) {
+        check_mpi(MPI_Irecv(to + source.first * item_bytes + first, count, MPI_BYTE, source.rank, halo_tag, handle_,
+                            &requests_.emplace_back()),
+                  "receiving");
+      });
+    for (const Stretch& target : targets)
+      send(MPI_Isend, from + target.first * item_bytes, target.count * item_bytes, target.rank, halo_tag);
+    meanwhile();
+    check_mpi(MPI_Waitall(static_cast<int>(requests_.size()), requests_.data(), MPI_STATUSES_IGNORE), "exchanging");
+  }
+
+ private:
+  /// Starts to send with MPI_Isend or MPI_Issend, and adds to the requests. MPI keeps the pieces in order.
   template <class Start>
   void send(Start start, const char* data, std::size_t bytes, int rank, int tag) {
-    ++traffic.messages;
-    traffic.bytes += static_cast<std::int64_t>(bytes);
     for_each_piece(bytes, [&](std::size_t first, int count) {
-      check_mpi(start(data + first, count, MPI_BYTE, rank, tag, handle, &requests.emplace_back()), "sending");
+      check_mpi(start(data + first, count, MPI_BYTE, rank, tag, handle_, &requests_.emplace_back()), "sending");
     });
   }
 
@@ -85,113 +153,23 @@ struct CommunicatorState {
     MPI_Get_count(&probed, MPI_BYTE, &first_piece);
     std::uint64_t length = first_piece;
     if (length == piece_bytes)
-      check_mpi(MPI_Recv(&length, 1, MPI_UINT64_T, rank, length_tag, handle, MPI_STATUS_IGNORE), "receiving");
+      check_mpi(MPI_Recv(&length, 1, MPI_UINT64_T, rank, length_tag, handle_, MPI_STATUS_IGNORE), "receiving");
     std::vector<char> letter(length);
     for_each_piece(length, [&](std::size_t first, int count) {
-      check_mpi(MPI_Recv(letter.data() + first, count, MPI_BYTE, rank, probed.MPI_TAG, handle, MPI_STATUS_IGNORE),
+      check_mpi(MPI_Recv(letter.data() + first, count, MPI_BYTE, rank, probed.MPI_TAG, handle_, MPI_STATUS_IGNORE),
                 "receiving");
     });
     return letter;
   }
 
-  MPI_Comm handle = MPI_COMM_NULL;
-  MPI_Op join = MPI_OP_NULL;
-  std::map<std::size_t, MPI_Datatype> types;
-  std::vector<MPI_Request> requests;
-  bool odd_delivery = false;
-  Traffic traffic;
+  MPI_Comm handle_ = MPI_COMM_NULL;
+  MPI_Op join_ = MPI_OP_NULL;
+  std::map<std::size_t, MPI_Datatype> types_;
+  std::vector<MPI_Request> requests_;
+  bool is_odd_delivery_ = false;
 };
 
-void join_bytes(const Communicator& ranks, void* data, std::size_t bytes, JoinFunction join) {
-  if (ranks.size() == 1) return;
-  CommunicatorState& state = *ranks.state();
-  if (state.types.count(bytes) == 0) {
-    MPI_Datatype type = MPI_DATATYPE_NULL;
-    check_mpi(MPI_Type_contiguous(static_cast<int>(bytes), MPI_BYTE, &type), "making a type");
-    check_mpi(MPI_Type_commit(&type), "making a type");
-    state.types[bytes] = type;
-  }
-  current_join = join;
-  check_mpi(MPI_Allreduce(MPI_IN_PLACE, data, 1, state.types[bytes], state.join, state.all()), "reducing");
-}
-
-void sum_numbers(const Communicator& ranks, double* numbers, int count) {
-  if (ranks.size() > 1)
-    check_mpi(MPI_Allreduce(MPI_IN_PLACE, numbers, count, MPI_DOUBLE, MPI_SUM, ranks.state()->all()), "summing");
-}
-
-std::vector<GlobalIndex> gather_numbers(const Communicator& ranks, GlobalIndex number) {
-  std::vector<GlobalIndex> numbers(ranks.size(), number);
-  if (ranks.size() > 1)
-    check_mpi(MPI_Allgather(&number, 1, MPI_INT64_T, numbers.data(), 1, MPI_INT64_T, ranks.state()->all()),
-              "gathering");
-  return numbers;
-}
-
-void broadcast_bytes(const Communicator& ranks, int root, void* data, std::size_t bytes) {
-  if (ranks.size() == 1) return;
-  for_each_piece(bytes, [&](std::size_t first, int count) {
-    check_mpi(MPI_Bcast(static_cast<char*>(data) + first, count, MPI_BYTE, root, ranks.state()->all()), "broadcasting");
-  });
-}
-
-// The nonblocking consensus of Hoefler, Siebert and Lumsdaine (PPoPP 2010): a rank joins a barrier once its own
-// letters have been received, and takes in letters until the barrier completes.
-Mail<char> deliver_bytes(const Communicator& ranks, const Mail<char>& letters) {
-  if (ranks.size() == 1) return letters;
-  CommunicatorState& state = *ranks.state();
-  // A rank can be one delivery ahead of another, but not two.
-  state.odd_delivery = !state.odd_delivery;
-  const int tag = state.odd_delivery ? first_mail_tag : second_mail_tag;
-  std::vector<MPI_Request>& sends = state.requests;
-  sends.clear();
-  std::map<int, std::uint64_t> lengths;
-  for (const auto& [rank, bytes] : letters) {
-    if (bytes.size() >= piece_bytes) {
-      const std::uint64_t& length = lengths[rank] = bytes.size();
-      check_mpi(MPI_Isend(&length, 1, MPI_UINT64_T, rank, length_tag, state.handle, &sends.emplace_back()), "sending");
-    }
-    state.send(MPI_Issend, bytes.data(), bytes.size(), rank, tag);
-  }
-
-  Mail<char> received;
-  MPI_Request barrier = MPI_REQUEST_NULL;
-  for (int sent = 0, finished = 0; finished == 0;) {
-    int waiting = 0;
-    MPI_Status status;
-    check_mpi(MPI_Iprobe(MPI_ANY_SOURCE, tag, state.handle, &waiting, &status), "looking for messages");
-    if (waiting != 0) {
-      received[status.MPI_SOURCE] = state.receive_letter(status);
-    } else if (sent != 0) {
-      check_mpi(MPI_Test(&barrier, &finished, MPI_STATUS_IGNORE), "waiting for all ranks");
-    } else {
-      check_mpi(MPI_Testall(static_cast<int>(sends.size()), sends.data(), &sent, MPI_STATUSES_IGNORE), "sending");
-      if (sent != 0) check_mpi(MPI_Ibarrier(state.all(), &barrier), "waiting for all ranks");
-    }
-  }
-  return received;
-}
-
-void send_and_receive(const Communicator& ranks, const std::vector<Stretch>& targets, const void* from,
-                      const std::vector<Stretch>& sources, void* to, std::size_t item_bytes,
-                      const std::function<void()>& meanwhile) {
-  if (ranks.size() == 1) return meanwhile();
-  CommunicatorState& state = *ranks.state();
-  state.requests.clear();
-  for (const Stretch& source : sources)
-    for_each_piece(source.count * item_bytes, [&](std::size_t first, int count) {
-      check_mpi(MPI_Irecv(static_cast<char*>(to) + source.first * item_bytes + first, count, MPI_BYTE, source.rank,
-                          halo_tag, state.handle, &state.requests.emplace_back()),
-                "receiving");
-    });
-  for (const Stretch& target : targets)
-    state.send(MPI_Isend, static_cast<const char*>(from) + target.first * item_bytes, target.count * item_bytes,
-               target.rank, halo_tag);
-  meanwhile();
-  check_mpi(MPI_Waitall(static_cast<int>(state.requests.size()), state.requests.data(), MPI_STATUSES_IGNORE),
-            "exchanging");
-}
-
+}  // namespace
 }  // namespace detail
 
 void Communicator::duplicate(const void* handle, std::size_t bytes) {
@@ -212,21 +190,15 @@ void Communicator::duplicate(const void* handle, std::size_t bytes) {
   check_mpi(MPI_Comm_size(original, &size_), "reading a communicator");
   if (size_ == 1) return;
 
-  state_ = std::make_shared<detail::CommunicatorState>();
-  check_mpi(MPI_Comm_dup(original, &state_->handle), "duplicating a communicator");
-  check_mpi(MPI_Comm_set_errhandler(state_->handle, MPI_ERRORS_RETURN), "duplicating a communicator");
-  check_mpi(MPI_Op_create(detail::apply_join, 0, &state_->join), "making an operation");
-  MPI_Comm node = MPI_COMM_NULL;
-  check_mpi(MPI_Comm_split_type(state_->handle, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &node),
-            "finding this machine's ranks");
-  check_mpi(MPI_Comm_rank(node, &rank_on_node_), "finding this machine's ranks");
-  check_mpi(MPI_Comm_free(&node), "finding this machine's ranks");
+  const auto transport = std::make_shared<detail::MpiTransport>();
+  transport->open(original);
+  rank_on_node_ = transport->rank_on_node();
+  transport_ = transport;
 }
 
 void Communicator::copy_handle(void* handle) const {
-  if (state_) *static_cast<MPI_Comm*>(handle) = state_->handle;
+  if (detail::has_own_mpi(*this))
+    *static_cast<MPI_Comm*>(handle) = *static_cast<const MPI_Comm*>(transport_->mpi_handle());
 }
-
-Traffic Communicator::traffic() const { return state_ ? state_->traffic : Traffic(); }
 
 }  // namespace kola

@@ -4,8 +4,7 @@
 
 #include "base/abandonable.hpp"
 #include "base/host_memory.hpp"
-#include "base/messages.hpp"
-#include "direct/host_solver.hpp"
+#include "direct/on_first_rank.hpp"
 
 namespace kola::detail {
 namespace {
@@ -36,21 +35,14 @@ FactorSize bound_factors(const Matrix& A, const Eigen::VectorXi& places, double 
 template <class Value>
 class EigenLU final : public HostSolver<Value>, public std::enable_shared_from_this<EigenLU<Value>> {
  public:
-  explicit EigenLU(Communicator ranks) : ranks_(std::move(ranks)) {}
-
   bool factorize(HostEntries<Value> entries) override {
-    collectively(ranks_, [&] {
-      if (ranks_.rank() != 0) return;
-      load(entries);
-      entries = {};
-      run_abandonable([self = this->shared_from_this()] { self->compute(); });
-    });
-    broadcast_bytes(ranks_, 0, &size_, sizeof size_);
-    return !on_any_rank(ranks_, ranks_.rank() == 0 && lu_.info() != Eigen::Success);
+    load(entries);
+    entries = {};
+    run_abandonable([self = this->shared_from_this()] { self->compute(); });
+    return lu_.info() == Eigen::Success;
   }
 
   void solve(std::vector<Value>& b) override {
-    if (b.empty()) return;
     for (std::size_t row = 0; row < b.size(); ++row) b[row] *= row_scales_[row];
     using Column = Eigen::Matrix<Value, Eigen::Dynamic, 1>;
     Eigen::Map<Column> in_place(b.data(), static_cast<Eigen::Index>(b.size()));
@@ -92,7 +84,6 @@ class EigenLU final : public HostSolver<Value>, public std::enable_shared_from_t
     size_ = bound;
   }
 
-  Communicator ranks_;
   std::vector<double> row_scales_;
   Eigen::SparseMatrix<Value> matrix_;
   Eigen::SparseLU<Eigen::SparseMatrix<Value>> lu_;
@@ -103,7 +94,7 @@ class EigenLU final : public HostSolver<Value>, public std::enable_shared_from_t
 
 template <class Value>
 std::shared_ptr<HostSolver<Value>> make_eigen_lu(const Communicator& ranks) {
-  return std::make_shared<EigenLU<Value>>(ranks);
+  return std::make_shared<OnFirstRank<Value>>(ranks, [] { return std::make_shared<EigenLU<Value>>(); });
 }
 
 template std::shared_ptr<HostSolver<double>> make_eigen_lu(const Communicator&);

@@ -40,10 +40,10 @@ class HostSolver {
 template <class Value>
 std::shared_ptr<HostSolver<Value>> make_eigen_lu(const Communicator& ranks);
 
-/// Whether Kola was configured with a MUMPS for so many ranks, and all of them can load it. Collective.
+/// Whether Kola was configured with a MUMPS that all ranks, or rank 0 for itself, can load. Collective.
 bool has_mumps(const Communicator& ranks);
 
-/// LDLᵀ of a triangle, or else LU, on all ranks.
+/// LDLᵀ of a triangle, or else LU: on all ranks if they can, or on rank 0.
 template <class Value>
 std::shared_ptr<HostSolver<Value>> make_mumps(const Communicator& ranks);
 

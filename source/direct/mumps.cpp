@@ -9,8 +9,8 @@
 #include "base/abandonable.hpp"
 #include "base/deadline.hpp"
 #include "base/host_memory.hpp"
-#include "direct/host_solver.hpp"
 #include "direct/mumps_library.hpp"
+#include "direct/on_first_rank.hpp"
 
 namespace kola::detail {
 namespace {
@@ -132,13 +132,18 @@ class Mumps final : public HostSolver<Value>, public std::enable_shared_from_thi
   bool is_started_ = false;
 };
 
+bool has_mumps_on_all(const Communicator& ranks) { return !on_any_rank(ranks, MumpsLibrary::find(ranks) == nullptr); }
+
 }  // namespace
 
-bool has_mumps(const Communicator& ranks) { return !on_any_rank(ranks, MumpsLibrary::find(ranks) == nullptr); }
+bool has_mumps(const Communicator& ranks) {
+  return has_mumps_on_all(ranks) || on_any_rank(ranks, ranks.rank() == 0 && has_mumps_on_all({}));
+}
 
 template <class Value>
 std::shared_ptr<HostSolver<Value>> make_mumps(const Communicator& ranks) {
-  return std::make_shared<Mumps<Value>>(ranks);
+  if (has_mumps_on_all(ranks)) return std::make_shared<Mumps<Value>>(ranks);
+  return std::make_shared<OnFirstRank<Value>>(ranks, [] { return std::make_shared<Mumps<Value>>(Communicator()); });
 }
 
 template std::shared_ptr<HostSolver<double>> make_mumps(const Communicator&);

@@ -8,6 +8,7 @@
 #include <thread>
 
 #include "base/host_memory.hpp"
+#include "base/messages.hpp"
 #include "mumps_paths.hpp"
 
 #if KOLA_WITH_MPI
@@ -49,6 +50,8 @@ const MumpsLibrary* MumpsLibrary::find(const Communicator& ranks) {
     static const auto sequential =
         would_replace_stubs() ? std::nullopt : load(sequential_dmumps, sequential_zmumps, true);
     if (sequential) return &*sequential;
+  } else if (!has_own_mpi(ranks)) {
+    return nullptr;
   }
   if (!is_mpi_running()) return nullptr;
   static const auto parallel = load(parallel_dmumps, parallel_zmumps, false);

@@ -177,6 +177,7 @@ class FreeMotionSearch {
     control.max_iterations = larger(most_iterations, 0);
     control.graphs = method_.control.graphs;
     control.time_limit = deadline_.seconds_left();
+    control.should_stop = method_.control.should_stop;
     const auto default_patience = static_cast<int>(200 + std::sqrt(static_cast<double>(matrix_.range().size())));
     control.patience = method_.control.patience > 0 ? method_.control.patience : default_patience;
     kernels_.fill(x.data(), 0);

@@ -62,7 +62,7 @@ void Iteration<Scalar>::release_workspace() {
 template <class Scalar>
 Report Iteration<Scalar>::solve(System<Scalar>& matrix, Vector<Scalar>& x, const Vector<Scalar>& b,
                                 ApproximateInverse<Scalar>& preconditioner) {
-  const Deadline deadline(checked(control).time_limit);
+  const Deadline deadline(checked(control).time_limit, control.should_stop);
   check_operands(matrix, x, b, preconditioner);
   const Partition& partition = matrix.range();
   const Context& context = partition.context();

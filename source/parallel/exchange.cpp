@@ -25,7 +25,7 @@ Scalar* pack(const Context& context, const Array<Offset>& positions, int width, 
 
 MessageBuffer::MessageBuffer(const Context& context, std::size_t bytes)
     : pinned_(0, context, "kola::Exchange::messages") {
-  if (!on_gpu || mpi_reads_device_memory()) {
+  if (!on_gpu || (has_own_mpi(context.communicator()) && mpi_reads_device_memory())) {
     on_device_ = allocate_for_mpi(context, bytes);
   } else {
     pinned_.resize(bytes);

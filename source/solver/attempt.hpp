@@ -1,13 +1,12 @@
 #pragma once
 
-#include <kola/krylov/solvers.hpp>
-
 #include "krylov/iteration.hpp"
 #include "multigrid/amg.hpp"
 #include "operator/matrix.hpp"
 #include "solver/descriptors.hpp"
 #include "solver/plan.hpp"
 #include "solver/reduced_matrix.hpp"
+#include "solver/solver_base.hpp"
 #include "solver/transformed.hpp"
 
 namespace kola::detail {
@@ -20,7 +19,7 @@ struct Attempt {
       : plan(std::move(chosen)),
         preconditioner(as_preconditioner(matrix.preconditioner(
             [&](const SparseMatrix<Scalar>& reduced) { return make_transformed(reduced, plan.apply_to(options)); }))),
-        solver(make_solver(plan.apply_to(options))) {
+        solver(make_krylov_solver<Scalar>(plan.apply_to(options))) {
     solver.iteration().automatic = {options.solver == SolverKind::automatic,
                                     options.preconditioner == PreconditionerKind::automatic,
                                     plan.solver == SolverKind::direct};
@@ -53,25 +52,6 @@ struct Attempt {
     return Transformed<Scalar>::preconditioner(matrix, wanted, [&](const SparseMatrix<Scalar>& transformed) {
       return make_preconditioner(options.preconditioner, transformed, options);
     });
-  }
-
-  static KrylovSolver<Scalar> make_solver(const Options& options) {
-    // Refinement by GMRES also converges where plain refinement would not (Carson and Higham, SISC 39, 2017).
-    constexpr GMRESOptions refinement{10};
-    switch (options.solver) {
-      case SolverKind::cg:
-        return SolverCG<Scalar>({}, options.cg);
-      case SolverKind::minres:
-        return SolverMinRes<Scalar>();
-      case SolverKind::bicgstab:
-        return SolverBicgstab<Scalar>();
-      case SolverKind::fgmres:
-        return SolverFGMRES<Scalar>({}, options.gmres);
-      case SolverKind::direct:
-        return SolverFGMRES<Scalar>({}, refinement);
-      default:
-        return SolverGMRES<Scalar>({}, options.gmres);
-    }
   }
 };
 

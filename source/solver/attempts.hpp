@@ -21,6 +21,12 @@ class Attempts {
 
   const Attempt<Scalar>& first() const { return attempts_.front(); }
 
+  /// With the matrix's current values, unless is_outdated().
+  const ReducedMatrix<Scalar>& reduced() {
+    reduced_->update();
+    return *reduced_;
+  }
+
   /// Whether new values have fixed or freed rows, so that no attempt can be kept.
   bool is_outdated() const { return empty() || !reduced_->is_current(); }
 

@@ -1,44 +1,32 @@
-// What stands behind a Solver: its attempts, their upkeep, and the time that both may take.
+// A Solver for a matrix: its attempts, their upkeep, and the time that both may take.
 #pragma once
 
 #include "krylov/convergence_test.hpp"
-#include "krylov/inverse.hpp"
 #include "solver/attempts.hpp"
-#include "solver/options.hpp"
+#include "solver/dirichlet_rows.hpp"
 #include "solver/reports.hpp"
 #include "solver/upkeep.hpp"
 
 namespace kola::detail {
 
 template <class Scalar>
-class AutomaticSolver final : public Inverse<Scalar> {
+class AutomaticSolver final : public SolverBase<Scalar> {
  public:
-  AutomaticSolver(const SparseMatrix<Scalar>& A, const Options& settings)
-      : Inverse<Scalar>(square_partition(A, "a solver")),
-        options(checked(settings)),
-        matrix(A),
-        attempts_(matrix, options) {
-    if (options.matrix_backend) matrix.get().set_backend(*options.matrix_backend);
-    set_up_ahead(Upkeep::rebuild);
+  using SolverBase<Scalar>::options;
+
+  /// Unless it `sets_up`, the first solve does.
+  AutomaticSolver(const SparseMatrix<Scalar>& A, const Options& settings, bool sets_up = true)
+      : SolverBase<Scalar>(A, settings), matrix_(A), attempts_(matrix_, options) {
+    if (options.matrix_backend) matrix_.get().set_backend(*options.matrix_backend);
+    if (sets_up) set_up_ahead(Upkeep::rebuild);
   }
 
   void refresh() override { set_up_ahead(Upkeep::refresh); }
 
-  Report solve(Vector<Scalar>& x, const Vector<Scalar>& b) override { return solve(x, b, begin_call()); }
-
-  /// Starts the clock of a call that solves once or more.
-  Deadline begin_call() {
-    free_motion.reset();
-    const std::optional<double> limit = options.control.time_limit;
-    const double spent = std::exchange(seconds_ahead_, 0);
-    return limit ? Deadline(*limit - spent) : Deadline();
-  }
-
   // Every solve starts with the first attempt, so only a change of values makes it depend on earlier solves.
-  Report solve(Vector<Scalar>& x, const Vector<Scalar>& b, const Deadline& deadline) {
+  Report solve_by(const Deadline& deadline, Vector<Scalar>& x, const Vector<Scalar>& b) override {
     const bool was_stale = is_stale();
-    if (!was_stale && attempts_.empty())
-      throw UsageError("the last refresh of this solver failed. Refresh it again before use.");
+    require_usable();
     const bool is_adaptive = was_stale && !options.upkeep;
     Upkeep done = Upkeep::keep;
     if (was_stale) done = attempts_.is_outdated() ? Upkeep::rebuild : is_adaptive ? policy_.choose() : *options.upkeep;
@@ -60,113 +48,70 @@ class AutomaticSolver final : public Inverse<Scalar> {
     return report;
   }
 
-  const HierarchySummary* hierarchy() const { return attempts_.empty() ? nullptr : attempts_.first().hierarchy(); }
+  Report solve_transposed(Vector<Scalar>& x, const Vector<Scalar>& b) override {
+    Matrix<Scalar>& A = matrix_.get();
+    const Nullspace<Scalar>& nullspace = A.nullspace();
+    if (A.inspection().equals_its_transpose() && (!nullspace || !is_complex<Scalar>)) return this->solve(x, b);
+    if (Inspection<Scalar>* free_rows = nullspace ? nullptr : inspection_of_free_rows()) {
+      const bool conjugates = !free_rows->equals_its_transpose();
+      if (!conjugates || !free_rows->asymmetric_entry().found())
+        return solve_transposed_by_symmetry(A, x, b, conjugates,
+                                            [&](auto& y, auto& load) { return this->solve(y, load); });
+    }
+    Matrix<Scalar>& transposed = A.transposed();
+    transposed.hints() = A.hints();
+    transposed.nullspace() = nullspace.of_transpose();
+    if (!of_transpose_) {
+      const SparseMatrix<Scalar> shared(std::static_pointer_cast<Matrix<Scalar>>(transposed.shared_from_this()));
+      of_transpose_ = std::make_unique<AutomaticSolver>(shared, options, /*sets_up=*/false);
+    }
+    of_transpose_->options.control = options.control;
+    Report report = of_transpose_->solve(x, b);
+    this->free_motion = of_transpose_->free_motion;
+    return report;
+  }
 
-  Options options;
-  BoundMatrix<Scalar> matrix;
-  std::shared_ptr<const Vector<Scalar>> free_motion;  ///< The first that the last call found.
+  LinearOperator<Scalar> system() const override { return matrix_.shared(); }
+
+  Operator<Scalar>& preconditioner() override {
+    keep_up(Deadline());
+    Operator<Scalar>& first = *attempts_.first().preconditioner;
+    if (!attempts_.reduced().is_copy()) return first;
+    if (!completed_ || !completed_->completes(first)) completed_.emplace(matrix_.get(), first);
+    return *completed_;
+  }
+
+  const HierarchySummary* hierarchy() const override {
+    return attempts_.empty() ? nullptr : attempts_.first().hierarchy();
+  }
 
  private:
-  /// One solve, through as many attempts as it takes.
-  class Run {
-   public:
-    Run(AutomaticSolver& solver, Vector<Scalar>& x, const Vector<Scalar>& b, bool may_be_interrupted,
-        const Deadline& deadline)
-        : solver_(solver),
-          x_(x),
-          b_(b),
-          deadline_(deadline),
-          must_restart_(solver.options.control.reference == Reference::initial_residual) {
-      if (must_restart_ || may_be_interrupted) guess_.emplace(WorkVector<Scalar>::on_all_ranks(x.partition())) = x;
-    }
+  class Run;  // in run.hpp
 
-    /// Gives the first attempt so many iterations, or with no allowance leaves all to finish().
-    bool is_over_within(std::optional<int> allowance) {
-      if (!allowance) return true;
-      static_cast<void>(run(0, *allowance));
-      return is_over();
-    }
+  bool is_stale() const { return matrix_.get().revision() != revision_; }
 
-    Report finish() {
-      for (std::size_t index = 0; !is_over() && !solver_.attempts_.empty(); ++index) {
-        const Report latest = run(index, INT32_MAX);
-        if (is_over()) break;
-        if (follow_up(index, latest)) continue;
-        if (report_.cause == Cause::rounding || !deadline_.has_passed(solver_.ranks())) return std::move(report_);
-        break;
-      }
-      if (!is_over()) end_in_setup();
-      return std::move(report_);
-    }
+  void require_usable() const {
+    if (!is_stale() && attempts_.empty())
+      throw UsageError("the last refresh of this solver failed. Refresh it again before use.");
+  }
 
-    double setup_seconds = 0;  ///< Of the setups that have interrupted it.
+  /// The upkeep outside a solve, where no iterations show whether a refresh would pay.
+  void keep_up(const Deadline& deadline) {
+    require_usable();
+    if (!is_stale()) return;
+    const Upkeep wanted = attempts_.is_outdated() ? Upkeep::rebuild : options.upkeep.value_or(Upkeep::refresh);
+    if (wanted != Upkeep::keep) set_up(wanted, deadline);
+  }
 
-   private:
-    bool has_begun() const { return !report_.solver.empty(); }
-
-    bool is_over() const {
-      return has_begun() && (report_.converged() || report_.iterations == solver_.options.control.max_iterations ||
-                             report_.cause == Cause::singular || report_.cause == Cause::time_limit);
-    }
-
-    /// For at most so many iterations, beyond those that the solve has done.
-    Control control_for(int most_iterations) const {
-      const Control& callers = solver_.options.control;
-      Control control = callers;
-      control.max_iterations = smaller(most_iterations, callers.max_iterations - report_.iterations);
-      control.time_limit = deadline_.seconds_left();
-      if (callers.callback)
-        control.callback = [&callers, done = report_.iterations](int iteration, double residual) {
-          callers.callback(done + iteration, residual);
-        };
-      return control;
-    }
-
-    Report run(std::size_t index, int most_iterations) {
-      // A tolerance that refers to the initial residual holds only if every attempt starts from the same guess.
-      if (guess_ && has_begun() && (must_restart_ || report_.relative_residual > report_.initial_relative_residual))
-        x_ = *guess_;
-      std::shared_ptr<const Vector<Scalar>> motion;
-      Report latest = solver_.attempts_.run(index, x_, b_, control_for(most_iterations), motion);
-      if (!solver_.free_motion) solver_.free_motion = motion;
-      append(report_, latest);
-      if (index == 0 && is_over() && (latest.converged() || latest.cause == Cause::slow))
-        solver_.policy_.note_progress(latest.iterations,
-                                      decades_between(latest.initial_relative_residual, latest.relative_residual),
-                                      solver_.is_stale());
-      return latest;
-    }
-
-    bool follow_up(std::size_t index, const Report& latest) {
-      const SetupDeadline scope(deadline_);
-      const Stopwatch stopwatch;
-      const bool goes_on = solver_.attempts_.follow_up(index, latest, report_);
-      solver_.context().fence();
-      const double seconds = stopwatch.seconds();
-      setup_seconds += seconds;
-      solver_.setup_seconds_ += seconds;
-      return goes_on;
-    }
-
-    /// For when the time has run out in a setup. If no attempt has run, a solve with no time left measures the guess.
-    void end_in_setup() {
-      if (has_begun()) return mark_out_of_time(report_);
-      Control control = control_for(INT32_MAX);
-      control.time_limit = 0;
-      report_ = SolverCG<Scalar>(control).solve(solver_.matrix.shared(), x_, b_);
-      report_.solver = report_.preconditioner = "none";
-    }
-
-    AutomaticSolver& solver_;
-    Vector<Scalar>& x_;
-    const Vector<Scalar>& b_;
-    const Deadline& deadline_;
-    bool must_restart_;
-    std::optional<WorkVector<Scalar>> guess_;
-    Report report_;
-  };
-
-  bool is_stale() const { return matrix.get().revision() != revision_; }
+  /// Of the matrix without its Dirichlet rows. Null if it has empty rows, whose columns would be equations of Aᵀ, or
+  /// if the time ran out.
+  Inspection<Scalar>* inspection_of_free_rows() {
+    Inspection<Scalar>& whole = matrix_.get().inspection();
+    if (whole.row_kinds().count(RowKind::empty) > 0) return nullptr;
+    if (whole.row_kinds().count(RowKind::dirichlet) == 0) return &whole;
+    if (attempts_.is_outdated()) keep_up(Deadline(options.control.time_limit, options.control.should_stop));
+    return attempts_.empty() ? nullptr : &attempts_.reduced().get().inspection();
+  }
 
   double most_decades() const { return decades_between(1, options.control.rtol.value_or(default_rtol<Scalar>)); }
 
@@ -177,13 +122,13 @@ class AutomaticSolver final : public Inverse<Scalar> {
 
   /// Outside a solve. Its time counts against the limit of the next.
   void set_up_ahead(Upkeep wanted) {
-    set_up(wanted, Deadline(options.control.time_limit));
-    seconds_ahead_ = setup_seconds_;
+    set_up(wanted, Deadline(options.control.time_limit, options.control.should_stop));
+    this->seconds_ahead = setup_seconds_;
   }
 
   /// Returns what it came to. If the time runs out, it leaves no attempt, and the next solve starts over.
   Upkeep set_up(Upkeep wanted, const Deadline& deadline) {
-    Matrix<Scalar>& A = matrix.get();
+    Matrix<Scalar>& A = matrix_.get();
     this->context().fence();
     const Stopwatch stopwatch;
     const SetupDeadline scope(deadline);
@@ -202,11 +147,13 @@ class AutomaticSolver final : public Inverse<Scalar> {
     return done;
   }
 
+  BoundMatrix<Scalar> matrix_;
   Attempts<Scalar> attempts_;
   std::optional<std::uint64_t> revision_;  ///< Of the values that the last setup saw.
   UpkeepPolicy policy_;
   double setup_seconds_ = 0;  ///< Of the last setup, and of the fallbacks since.
-  double seconds_ahead_ = 0;
+  std::optional<WithDirichletRows<Scalar>> completed_;
+  std::unique_ptr<AutomaticSolver> of_transpose_;  ///< For transposed solves that no symmetry serves.
 };
 
 }  // namespace kola::detail

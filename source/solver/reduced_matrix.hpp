@@ -30,6 +30,9 @@ class ReducedMatrix {
 
   Matrix<Scalar>& get() const;
 
+  /// Whether that is not the whole itself. Its preconditioners then do not solve the Dirichlet rows.
+  bool is_copy() const { return copy_ != nullptr; }
+
   /// A preconditioner of the whole from the one that `make` gives for this, which must outlive it.
   /// @throws SetupError, which counts rows as the whole does.
   LinearOperator<Scalar> preconditioner(const Make& make) const;

@@ -25,6 +25,22 @@ void append(Report& whole, Report next) {
   whole = std::move(next);
 }
 
+bool is_final(const Report& whole, const Control& control) {
+  return !whole.solver.empty() && (whole.converged() || whole.iterations == control.max_iterations ||
+                                   whole.cause == Cause::singular || whole.cause == Cause::time_limit);
+}
+
+Control control_for_rest(const Control& callers, const Report& whole, const Deadline& deadline) {
+  Control control = callers;
+  control.max_iterations -= whole.iterations;
+  control.time_limit = deadline.seconds_left();
+  if (callers.callback)
+    control.callback = [&callers, done = whole.iterations](int iteration, double residual) {
+      callers.callback(done + iteration, residual);
+    };
+  return control;
+}
+
 void mark_out_of_time(Report& report) {
   report.status = Status::iteration_limit;
   report.cause = Cause::time_limit;

@@ -1,16 +1,36 @@
 #include <kola/solver/solver.hpp>
 
 #include "base/instantiate.hpp"
-#include "solver/automatic_solver.hpp"
+#include "solver/operator_solver.hpp"
+#include "solver/run.hpp"
 
 namespace kola {
 namespace detail {
 namespace {
 
 template <class Scalar>
-AutomaticSolver<Scalar>& implementation(const Solver<Scalar>& solver) {
-  return static_cast<AutomaticSolver<Scalar>&>(solver.action());
+SolverBase<Scalar>& implementation(const Solver<Scalar>& solver) {
+  return static_cast<SolverBase<Scalar>&>(solver.action());
 }
+
+/// Stands for whichever preconditioner the solver has when it is used.
+template <class Scalar>
+class PreconditionerOf final : public ApproximateInverse<Scalar> {
+ public:
+  explicit PreconditionerOf(SolverBase<Scalar>& solver)
+      : ApproximateInverse<Scalar>(solver.range(), "user"), solver_(solver), owner_(solver.shared_from_this()) {}
+
+  void prepare() override { solver_.preconditioner().prepare(); }
+  bool can_replay() const override { return false; }
+
+  void apply(Vector<Scalar>& dst, const Vector<Scalar>& src, const Dots<Scalar>& dots) override {
+    solver_.preconditioner().apply(dst, src, dots);
+  }
+
+ private:
+  SolverBase<Scalar>& solver_;
+  std::shared_ptr<Operator<Scalar>> owner_;
+};
 
 }  // namespace
 }  // namespace detail
@@ -18,6 +38,11 @@ AutomaticSolver<Scalar>& implementation(const Solver<Scalar>& solver) {
 template <class Scalar>
 Solver<Scalar>::Solver(const SparseMatrix<Scalar>& A, const Options& options)
     : LinearOperator<Scalar>(std::make_shared<detail::AutomaticSolver<Scalar>>(A, options)) {}
+
+template <class Scalar>
+Solver<Scalar>::Solver(const LinearOperator<Scalar>& A, const LinearOperator<Scalar>& preconditioner,
+                       const Options& options)
+    : LinearOperator<Scalar>(std::make_shared<detail::OperatorSolver<Scalar>>(A, preconditioner, options)) {}
 
 template <class Scalar>
 void Solver<Scalar>::reinit(const SparseMatrix<Scalar>& A) {
@@ -37,7 +62,7 @@ Report Solver<Scalar>::solve(Vector<Scalar>& x, const Vector<Scalar>& b) {
 template <class Scalar>
 Report Solver<Scalar>::solve(Vector<Scalar>& x, const Vector<Scalar>& b, SolutionHistory<Scalar>& history) {
   const detail::Stopwatch stopwatch;
-  history.guess(detail::implementation(*this).matrix.shared(), x, b);
+  history.guess(detail::implementation(*this).system(), x, b);
   const double guess_seconds = stopwatch.seconds();
   Report report = solve(x, b);
   history.remember(x);
@@ -63,8 +88,18 @@ std::vector<Report> Solver<Scalar>::solve(std::vector<Vector<Scalar>>& x, const 
   std::vector<Report> reports;
   const detail::Deadline deadline = detail::implementation(*this).begin_call();
   for (std::size_t c = 0; c < b.size(); ++c)
-    reports.push_back(detail::implementation(*this).solve(x[c], b[c], deadline));
+    reports.push_back(detail::implementation(*this).solve_by(deadline, x[c], b[c]));
   return reports;
+}
+
+template <class Scalar>
+Report Solver<Scalar>::solve_transposed(Vector<Scalar>& x, const Vector<Scalar>& b) {
+  return detail::implementation(*this).solve_transposed(x, b);
+}
+
+template <class Scalar>
+LinearOperator<Scalar> Solver<Scalar>::preconditioner() const {
+  return LinearOperator<Scalar>(std::make_shared<detail::PreconditionerOf<Scalar>>(detail::implementation(*this)));
 }
 
 template <class Scalar>

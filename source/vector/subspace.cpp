@@ -39,6 +39,14 @@ void Subspace<Scalar>::remove_from(Scalar* v) const {
       KOLA_LAMBDA(Offset i) { v[i] -= part[i]; });
 }
 
+template <class Scalar>
+std::shared_ptr<const Subspace<Scalar>> Subspace<Scalar>::conjugated() const {
+  std::vector<Vector<Scalar>> vectors;
+  for (int j = 0; j < dimension_; ++j)
+    VectorKernels<Scalar>(partition_).copy_conjugate(vectors.emplace_back(partition_).data(), basis_[j]);
+  return std::make_shared<const Subspace>(partition_, vectors);
+}
+
 KOLA_INSTANTIATE(Subspace);
 
 }  // namespace kola::detail

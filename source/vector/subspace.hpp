@@ -20,6 +20,8 @@ class Subspace {
   /// Takes the part that lies in the subspace out of `v`. What is left of that part is rounding, relative to `v`.
   void remove_from(Scalar* v) const;
 
+  std::shared_ptr<const Subspace> conjugated() const;
+
  private:
   Partition partition_;
   Basis<Scalar> basis_;
@@ -34,6 +36,12 @@ struct Nullspace {
   std::shared_ptr<const Subspace<Scalar>> left;   ///< Of Aᴴ: no solution meets that part of b.
 
   explicit operator bool() const { return right != nullptr; }
+
+  /// That of Aᵀ.
+  Nullspace of_transpose() const {
+    if (!right || !is_complex<Scalar>) return {left, right};
+    return {left->conjugated(), right->conjugated()};
+  }
 };
 
 }  // namespace kola::detail

@@ -18,6 +18,12 @@ void VectorKernels<Scalar>::copy(Scalar* u, const Scalar* v, const Dots<Scalar>&
 }
 
 template <class Scalar>
+void VectorKernels<Scalar>::copy_conjugate(Scalar* u, const Scalar* v) const {
+  for_each(
+      context_, "kola::Vector::conjugate", size_, KOLA_LAMBDA(Offset i) { u[i] = conjugate(v[i]); });
+}
+
+template <class Scalar>
 void VectorKernels<Scalar>::shift(Scalar* u, Scalar a) const {
   for_each(
       context_, "kola::Vector::shift", size_, KOLA_LAMBDA(Offset i) { u[i] += a; });

@@ -49,6 +49,7 @@ class VectorKernels {
 
   void fill(Scalar* u, Scalar a) const;                                        ///< uᵢ = a
   void copy(Scalar* u, const Scalar* v, const Dots<Scalar>& dots = {}) const;  ///< u = v
+  void copy_conjugate(Scalar* u, const Scalar* v) const;                       ///< u = conj(v)
   void shift(Scalar* u, Scalar a) const;                                       ///< uᵢ += a
   void divide(Scalar* u, Scalar a) const;                                      ///< u /= a
   void multiply(Scalar* u, const Scalar* v, const Scalar* w) const;            ///< uᵢ = vᵢ wᵢ

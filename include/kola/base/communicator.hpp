@@ -4,11 +4,12 @@
 #include <cstdint>
 #include <memory>
 #include <type_traits>
+#include <utility>
 
 namespace kola {
 
 namespace detail {
-struct CommunicatorState;
+class Transport;
 
 /// Gives a Communicator's `MPI_Comm`. Kola's own headers do not know that type, so kola/interop/dealii_vector.hpp
 /// defines this, and the parameter only defers its use until then.
@@ -47,8 +48,12 @@ class Communicator {
   Traffic traffic() const;
 
   /// @cond INTERNAL
-  /// For Kola's own sources. Null unless size() > 1.
-  detail::CommunicatorState* state() const { return state_.get(); }
+  /// For Kola's own sources.
+  Communicator(std::shared_ptr<detail::Transport> transport, int rank, int size, int rank_on_node)
+      : transport_(std::move(transport)), rank_(rank), size_(size), rank_on_node_(rank_on_node) {}
+
+  /// For Kola's own sources, if size() > 1.
+  detail::Transport* transport() const { return transport_.get(); }
 
   /// For Kola's own sources. Writes the duplicate over the `MPI_Comm` at `handle`, if size() > 1.
   void copy_handle(void* handle) const;
@@ -57,7 +62,7 @@ class Communicator {
  private:
   void duplicate(const void* handle, std::size_t bytes);
 
-  std::shared_ptr<detail::CommunicatorState> state_;
+  std::shared_ptr<detail::Transport> transport_;
   int rank_ = 0;
   int size_ = 1;
   int rank_on_node_ = 0;

@@ -1,7 +1,8 @@
 // Kola for C99, and for any code without Kokkos or with a Kokkos of its own. Link kola::c.
 //
 // A call that fails leaves its reason in kola_last_error(), and its handles as they were, except that a solver whose
-// setup or refresh fails has lost the old setup. Every call waits for its work, and keeps none of the caller's arrays.
+// setup or refresh fails has lost the old setup. Calls wait for their work unless they say otherwise, and keep none of
+// the caller's arrays.
 // One thread at a time may use a context and what was made on it.
 // On several ranks, calls that take a matrix or a solver are collective, and bad input on one rank fails on all.
 //
@@ -29,7 +30,8 @@ enum {
   KOLA_SETUP_ERROR = 5,    ///< The preconditioner that was named does not exist for this matrix.
   KOLA_DEVICE_ERROR = 6,
   KOLA_OUT_OF_MEMORY = 7,
-  KOLA_OTHER_ERROR = 8
+  KOLA_OTHER_ERROR = 8,
+  KOLA_CALLBACK_ERROR = 9  ///< A function of the caller's returned other than 0. On several ranks all must, or none.
 };
 
 /// The cause of this thread's latest failure, or "". Rows, columns and offsets count as the matrix's input did.
@@ -99,6 +101,43 @@ kola_status kola_context_create(kola_context** context, void* stream);
 /// For the ranks of `MPI_Comm_c2f(comm)`, which is also what Fortran calls a communicator. Collective.
 kola_status kola_context_create_mpi(kola_context** context, void* stream, int communicator);
 
+/// So many bytes of host memory, to or from that rank.
+typedef struct kola_message {
+  void* data;
+  int bytes;
+  int rank;
+} kola_message;
+
+/// Ranks that the caller connects, as through another MPI than Kola's. Its functions return 0 once they are done.
+typedef struct kola_transport {
+  int rank;
+  int size;
+  int rank_on_node;  ///< Among the ranks of this machine.
+  void* user;        ///< Must outlive what is made on the context.
+
+  /// Writes every rank's `bytes` to `all`, in the order of the ranks, as `MPI_Allgather` does.
+  int (*gather)(void* user, const void* own, void* all, int bytes);
+
+  /// Sends and receives all these at once. A rank may name itself, and messages between two ranks keep their order.
+  int (*exchange)(void* user, const kola_message* sends, int send_count, const kola_message* receives,
+                  int receive_count);
+} kola_transport;
+
+/// For the ranks of a transport, also in a Kola that was built without MPI. Collective.
+kola_status kola_context_create_transport(kola_context** context, void* stream, kola_transport transport);
+
+/// Copies between two arrays of one type and size, each on the host or the device.
+kola_status kola_context_copy(kola_context* context, kola_array to, kola_array from);
+
+/// Has the context's later work wait for what is queued on the stream of `other` by now. It does not wait itself.
+kola_status kola_context_follow(kola_context* context, kola_context* other);
+
+/// Waits for what is queued on the context's stream.
+kola_status kola_context_wait(kola_context* context);
+
+/// Frees the scratch memory that the context keeps for the next setup.
+kola_status kola_context_release_memory(kola_context* context);
+
 kola_status kola_context_destroy(kola_context** context);
 
 // ---- Matrices
@@ -121,6 +160,16 @@ kola_status kola_matrix_create_csr(kola_matrix** matrix, kola_context* context, 
 /// The same from a row, a column and a value for each entry. Any rank may give any entry.
 kola_status kola_matrix_create_coo(kola_matrix** matrix, kola_context* context, int64_t local_m, int64_t local_n,
                                    kola_array rows, kola_array columns, kola_array values, int flags);
+
+/// Writes a product to `y`, and returns 0. Both arrays lie on the device, and the work belongs on the context's stream.
+/// It may call Kola, but must leave the solver that calls it alone.
+typedef int (*kola_product_function)(void* user, kola_array y, kola_array x);
+
+/// A matrix that is known only by its products, such as a matrix-free operator or a caller's preconditioner. It takes
+/// no values and no hints but a null space. `multiply_transposed` may be null. `user` must outlive it and its solvers.
+kola_status kola_matrix_create_callback(kola_matrix** matrix, kola_context* context, int64_t local_m, int64_t local_n,
+                                        kola_type scalar, kola_product_function multiply,
+                                        kola_product_function multiply_transposed, void* user);
 
 /// Takes new values, in the order and number of the first. Solvers notice, and do what their option `upkeep` says.
 kola_status kola_matrix_update_values(kola_matrix* matrix, kola_array values);
@@ -150,6 +199,9 @@ kola_status kola_matrix_set_second_field(kola_matrix* matrix, kola_array rows);
 kola_status kola_matrix_multiply(kola_matrix* matrix, kola_array y, kola_array x);
 kola_status kola_matrix_multiply_transposed(kola_matrix* matrix, kola_array y, kola_array x);
 
+/// As kola_matrix_multiply, but if both arrays lie on the device, it only queues the work on the context's stream.
+kola_status kola_matrix_enqueue_multiply(kola_matrix* matrix, kola_array y, kola_array x);
+
 kola_status kola_matrix_destroy(kola_matrix** matrix);
 
 // ---- Solvers
@@ -164,6 +216,22 @@ kola_status kola_solver_set(kola_solver* solver, const char* key, const char* va
 /// An option's value, as text that lasts until the next such call on this solver.
 kola_status kola_solver_get(kola_solver* solver, const char* key, const char** value);
 
+/// Has solves multiply by `preconditioner`, an approximate inverse on the same context, in place of one of Kola's. Null
+/// undoes that. The next solve sets up anew. A callback matrix has no preconditioner but this.
+kola_status kola_solver_set_preconditioner(kola_solver* solver, kola_matrix* preconditioner);
+
+/// Hears of each iteration, with the method's estimate of the relative residual, and returns 0.
+typedef int (*kola_monitor_function)(void* user, int iteration, double relative_residual);
+
+/// Null removes it.
+kola_status kola_solver_set_monitor(kola_solver* solver, kola_monitor_function monitor, void* user);
+
+/// Returns other than 0 to end a setup or a solve as if its time_limit had passed.
+typedef int (*kola_stop_function)(void* user);
+
+/// It is asked on the calling thread, at most ten times a second. Set one on every rank, or on none. Null removes it.
+kola_status kola_solver_set_stop(kola_solver* solver, kola_stop_function should_stop, void* user);
+
 /// Discards the old setup, and sets up from nothing. A solve does so by itself if there is no setup.
 kola_status kola_solver_setup(kola_solver* solver);
 
@@ -175,6 +243,14 @@ kola_status kola_solver_solve(kola_solver* solver, kola_array x, kola_array b);
 
 /// The same from a guess that is projected from `history`, which then remembers the solution.
 kola_status kola_solver_solve_with_history(kola_solver* solver, kola_array x, kola_array b, kola_history* history);
+
+/// Solves Aᵀx = b, not conjugated. It uses the same setup if A, without its Dirichlet rows, is symmetric or Hermitian.
+/// Any other matrix gets a second one, which is then kept up likewise.
+kola_status kola_solver_solve_transposed(kola_solver* solver, kola_array x, kola_array b);
+
+/// A matrix whose product applies the solver's preconditioner once, for another code's method. It sets up if there is
+/// no setup. It follows new values and refreshes, but not a setup that replaces this one.
+kola_status kola_solver_preconditioner(kola_matrix** preconditioner, kola_solver* solver);
 
 /// After a solve whose report has a free motion, writes that vector, which the matrix annihilates, to `motion`.
 kola_status kola_solver_free_motion(kola_solver* solver, kola_array motion);

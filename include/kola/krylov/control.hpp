@@ -34,6 +34,10 @@ struct Control {
   /// Seconds after which a solve ends as `iteration_limit`, with its best x. A Solver counts in the setup that the
   /// solve is the first to use. Where the limit cuts in depends on the clock, so such a solve is not repeatable.
   std::optional<double> time_limit;
+
+  /// Asked on the calling thread wherever the time limit is checked, so in a Solver's setup too. A yes counts as the
+  /// end of the time, and it must then keep saying so until the call returns. Set it on every rank, or on none.
+  std::function<bool()> should_stop;
 };
 
 struct CGOptions {

@@ -17,6 +17,11 @@ class Solver : public LinearOperator<Scalar> {
   /// SetupError if a preconditioner that was asked for by name does not suit the matrix.
   explicit Solver(const SparseMatrix<Scalar>& A, const Options& options = {});
 
+  /// For operators whose entries are not at hand. LinearOperator::identity stands for no preconditioner. If random
+  /// probes find both Hermitian, `auto` tries CG and MINRES; else, and after those, flexible GMRES.
+  /// @throws OptionError if the options name a preconditioner, or the direct solve.
+  Solver(const LinearOperator<Scalar>& A, const LinearOperator<Scalar>& preconditioner, const Options& options = {});
+
   Solver(Solver&&) noexcept = default;
   Solver& operator=(Solver&&) noexcept = default;
   ~Solver() = default;
@@ -36,6 +41,15 @@ class Solver : public LinearOperator<Scalar> {
 
   /// Solves for each right-hand side in turn, with one setup and one time limit. Checks them all first.
   [[nodiscard]] std::vector<Report> solve(std::vector<Vector<Scalar>>& x, const std::vector<Vector<Scalar>>& b);
+
+  /// Solves Aᵀx = b, not conjugated, as solve() does. It uses the same setup if A, without its Dirichlet rows, is
+  /// symmetric or Hermitian. Any other matrix gets a second one, which is then kept up likewise. Operators that are not
+  /// symmetric need their Tvmult.
+  [[nodiscard]] Report solve_transposed(Vector<Scalar>& x, const Vector<Scalar>& b);
+
+  /// The preconditioner that solves start with, for another code's method. It shares this solver, and follows the
+  /// matrix's values as Options::upkeep says, where `auto` refreshes.
+  [[nodiscard]] LinearOperator<Scalar> preconditioner() const;
 
   /// May change between solves.
   Control& control();

@@ -15,7 +15,7 @@ using PartFunction = void (*)(const void* closure, int part);
 
 int host_threads(const Context& context);
 
-/// Calls part(closure, p) for each p < parts, through Kokkos.
+/// Calls part(closure, p) for each p < parts, on the threads of the context.
 void run_parts(const Context& context, const char* label, int parts, PartFunction part, const void* closure);
 
 inline bool is_halted(const Context& context) { return context.state().halt != nullptr && *context.state().halt != 0; }

@@ -2,6 +2,7 @@
 #include <cstring>
 #include <string_view>
 
+#include "base/host_threads.hpp"
 #include "device/launch.hpp"
 
 namespace kola::detail {
@@ -22,13 +23,22 @@ void clear_bytes(const ExecutionSpace& space, void* memory, std::size_t bytes) {
   std::memset(memory, 0, bytes);
 }
 
-int host_threads(const Context& context) { return context.execution_space().concurrency(); }
+int host_threads(const Context& context) { return is_forked_child() ? 1 : context.execution_space().concurrency(); }
 
 void run_parts(const Context& context, const char* label, int parts, PartFunction part, const void* closure) {
   using Policy = Kokkos::RangePolicy<ExecutionSpace, Kokkos::Schedule<Kokkos::Static>>;
   finish_launches(context.execution_space());
   if (is_halted(context)) return;
-  if (parts == 1 && !Kokkos::Profiling::profileLibraryLoaded()) return part(closure, 0);
+  const bool is_profiled = Kokkos::Profiling::profileLibraryLoaded();
+  if (parts == 1 && !is_profiled) return part(closure, 0);
+#ifdef KOKKOS_ENABLE_OPENMP
+  // Kokkos 3 gives its threads only to the thread that started it.
+  if (!is_profiled) {
+#pragma omp parallel for schedule(static, 1) num_threads(host_threads(context))
+    for (int index = 0; index < parts; ++index) part(closure, index);
+    return;
+  }
+#endif
   Kokkos::parallel_for(label, Policy(context.execution_space(), 0, parts).set_chunk_size(1),
                        [=](int index) { part(closure, index); });
   finish_launches(context.execution_space());

@@ -17,6 +17,7 @@ bool is_a(const std::exception& error) {
 
 kola_status code_of(const std::exception& error) {
   if (is_a<NotConverged>(error)) return KOLA_NOT_CONVERGED;
+  if (is_a<CallbackError>(error)) return KOLA_CALLBACK_ERROR;
   if (is_a<InputError>(error)) return KOLA_INPUT_ERROR;
   if (is_a<UsageError>(error)) return KOLA_USAGE_ERROR;
   if (is_a<OptionError>(error)) return KOLA_OPTION_ERROR;

@@ -18,6 +18,16 @@ class NotConverged : public Error {
   using Error::Error;
 };
 
+class CallbackError : public Error {
+ public:
+  using Error::Error;
+};
+
+/// For what a caller's function returned. @throws CallbackError
+inline void check_callback(int status, const char* role) {
+  if (status != 0) throw CallbackError("the caller's ", role, " function returned ", status, ".");
+}
+
 /// For a handler: keeps the text of the current exception for kola_last_error(), and returns its code.
 kola_status record_failure(const char* function, const Call& call) noexcept;
 

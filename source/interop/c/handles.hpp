@@ -1,9 +1,10 @@
-// The objects behind the context and matrix handles, which several files use.
+// The objects behind the handles that several files use.
 #pragma once
 
-#include <kola/algebra/sparse_matrix.hpp>
+#include <kola/solver/solver.hpp>
 
 #include "interop/c/lifetime.hpp"
+#include "interop/c/poll.hpp"
 #include "interop/c/scalars.hpp"
 
 struct kola_context {
@@ -13,13 +14,48 @@ struct kola_context {
 
 struct kola_matrix {
   static constexpr std::string_view kind = "matrix";
-  std::shared_ptr<kola::c::AnyScalar<kola::SparseMatrix>> any;  ///< Shared with its solvers.
-  bool one_based;
+  kola::c::AnyScalar<kola::LinearOperator> any;  ///< Copies share the operator.
+  bool one_based = false;
 
-  /// Calls `work` with the SparseMatrix. Errors from here on count rows as its input did.
+  /// Calls `work` with the LinearOperator. Errors from here on count rows as its input did.
   template <class Work>
-  void visit(kola::c::Call& call, const Work& work) const {
+  void visit(kola::c::Call& call, const Work& work) {
     call.one_based = one_based;
-    std::visit(work, *any);
+    std::visit(work, any);
   }
 };
+
+struct kola_history {
+  static constexpr std::string_view kind = "history";
+  kola::c::AnyScalar<kola::SolutionHistory> any;
+};
+
+struct kola_solver {
+  static constexpr std::string_view kind = "solver";
+  kola_matrix matrix;
+  kola::Options options;
+  std::optional<kola_matrix> preconditioner = {};
+  std::shared_ptr<kola::c::Poll> poll = {};                  ///< Behind the options' should_stop.
+  std::optional<kola::c::AnyScalar<kola::Solver>> any = {};  ///< Empty until it is set up.
+  std::optional<kola::Report> report = {};
+  std::string report_text = {};
+  std::string option_text = {};
+};
+
+namespace kola::c {
+
+/// The operator as a SparseMatrix that shares it, if it is one.
+template <class Scalar>
+std::optional<SparseMatrix<Scalar>> with_entries(const LinearOperator<Scalar>& A);
+
+/// Calls work(solver, matrix) with what the handle stands for, as the C function of that name.
+template <class Work>
+kola_status visit_solver(const char* function, kola_solver* handle, const Work& work) {
+  return guarded(function, [&](Call& call) {
+    kola_solver& solver = look_up(handle);
+    if (solver.poll) solver.poll->restart();
+    solver.matrix.visit(call, [&](const auto& A) { work(solver, A); });
+  });
+}
+
+}  // namespace kola::c

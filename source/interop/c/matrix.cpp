@@ -1,5 +1,8 @@
+// Matrices that have entries, and their hints.
+#include "operator/matrix.hpp"
+
+#include "interop/c/arrays.hpp"
 #include "interop/c/handles.hpp"
-#include "interop/c/operands.hpp"
 
 namespace kola::c {
 namespace {
@@ -44,13 +47,14 @@ kola_matrix import_matrix(Call& call, const Context& context, const MatrixInput&
     rows = input.format == Format::csr ? ZeroBased::offsets(range, input.rows, input.columns.size, base)
                                        : ZeroBased::indices(context, input.rows, "the rows", base);
   });
-  auto any = with_scalar<SparseMatrix>(input.values.type, [&](auto scalar) {
+  auto any = with_scalar<LinearOperator>(input.values.type, [&](auto scalar) {
     using Matrix = SparseMatrix<decltype(scalar)>;
     const auto values = as_values<decltype(scalar)>(input.values);
-    return input.format == Format::csr ? Matrix(range, domain, rows.get(), columns.get(), values, triangle)
-                                       : Matrix::from_coo(range, domain, rows.get(), columns.get(), values, triangle);
+    return LinearOperator<decltype(scalar)>(
+        input.format == Format::csr ? Matrix(range, domain, rows.get(), columns.get(), values, triangle)
+                                    : Matrix::from_coo(range, domain, rows.get(), columns.get(), values, triangle));
   });
-  return {std::make_shared<AnyScalar<SparseMatrix>>(std::move(any)), call.one_based};
+  return {std::move(any), call.one_based};
 }
 
 template <class Scalar>
@@ -88,7 +92,7 @@ void set_near_nullspace(SparseMatrix<Scalar>& A, int count, const kola_array& ve
 }
 
 template <class Scalar>
-void set_nullspace(SparseMatrix<Scalar>& A, int count, const kola_array& vectors, const kola_array& left_vectors) {
+void set_nullspace(LinearOperator<Scalar>& A, int count, const kola_array& vectors, const kola_array& left_vectors) {
   // A rank without rows cannot tell by its own array whether there are left vectors.
   const bool has_left = detail::on_any_rank(A.context().communicator(), left_vectors.size != 0);
   const auto right = split_vectors<Scalar>(A.domain(), count, vectors, "the vectors");
@@ -104,25 +108,31 @@ ZeroBased indices_or_none(const Context& context, const kola_array& array, const
   return indices;
 }
 
-template <class Scalar>
-void multiply(const SparseMatrix<Scalar>& A, bool transposed, const kola_array& y, const kola_array& x) {
-  Operands<Scalar> operands({transposed ? A.domain() : A.range(), y, "y"},
-                            {transposed ? A.range() : A.domain(), x, "x"}, /*reads_result=*/false);
-  if (transposed) {
-    A.Tvmult(operands.result(), operands.source());
-  } else {
-    A.vmult(operands.result(), operands.source());
-  }
-  operands.write_back();
-}
-
-/// Calls work(matrix) with what the handle stands for, as the C function of that name.
+/// Calls work(matrix) with the SparseMatrix that the handle stands for, as the C function of that name.
 template <class Work>
-kola_status visit_matrix(const char* function, kola_matrix* handle, const Work& work) {
-  return guarded(function, [&](Call& call) { look_up(handle).visit(call, work); });
+kola_status visit_entries(const char* function, kola_matrix* handle, const Work& work) {
+  return guarded(function, [&](Call& call) {
+    look_up(handle).visit(call, [&](const auto& any) {
+      auto A = with_entries(any);
+      if (!A) throw UsageError("this matrix is known only by its products, and has no entries.");
+      work(*A);
+    });
+  });
 }
 
 }  // namespace
+
+template <class Scalar>
+std::optional<SparseMatrix<Scalar>> with_entries(const LinearOperator<Scalar>& A) {
+  auto matrix = std::dynamic_pointer_cast<detail::Matrix<Scalar>>(A.action().shared_from_this());
+  if (!matrix) return std::nullopt;
+  return SparseMatrix<Scalar>(std::move(matrix));
+}
+
+#define KOLA_MAKE(Scalar) template std::optional<SparseMatrix<Scalar>> with_entries(const LinearOperator<Scalar>&);
+KOLA_FOR_EACH_SCALAR(KOLA_MAKE)
+#undef KOLA_MAKE
+
 }  // namespace kola::c
 
 using namespace kola::c;
@@ -144,42 +154,34 @@ kola_status kola_matrix_create_coo(kola_matrix** matrix, kola_context* context, 
 }
 
 kola_status kola_matrix_update_values(kola_matrix* matrix, kola_array values) {
-  return visit_matrix(__func__, matrix, [&](auto& A) { update_values(A, values); });
+  return visit_entries(__func__, matrix, [&](auto& A) { update_values(A, values); });
 }
 
 kola_status kola_matrix_set_coordinates(kola_matrix* matrix, int dimension, kola_array coordinates) {
-  return visit_matrix(__func__, matrix, [&](auto& A) {
+  return visit_entries(__func__, matrix, [&](auto& A) {
     A.set_coordinates(checked_values<double>(A.context(), coordinates, "the coordinates"), dimension);
   });
 }
 
 kola_status kola_matrix_set_near_nullspace(kola_matrix* matrix, int count, kola_array vectors) {
-  return visit_matrix(__func__, matrix, [&](auto& A) { set_near_nullspace(A, count, vectors); });
+  return visit_entries(__func__, matrix, [&](auto& A) { set_near_nullspace(A, count, vectors); });
 }
 
 kola_status kola_matrix_set_nullspace(kola_matrix* matrix, int count, kola_array vectors, kola_array left_vectors) {
-  return visit_matrix(__func__, matrix, [&](auto& A) { set_nullspace(A, count, vectors, left_vectors); });
-}
-
-kola_status kola_matrix_set_fields(kola_matrix* matrix, kola_array fields) {
-  return visit_matrix(__func__, matrix,
-                      [&](auto& A) { A.set_fields(indices_or_none(A.context(), fields, "the fields", 0).get()); });
-}
-
-kola_status kola_matrix_set_second_field(kola_matrix* matrix, kola_array rows) {
   return guarded(__func__, [&](Call& call) {
-    look_up(matrix).visit(call, [&](auto& A) {
-      A.set_second_field(indices_or_none(A.context(), rows, "the rows", call.one_based ? 1 : 0).get());
-    });
+    look_up(matrix).visit(call, [&](auto& A) { set_nullspace(A, count, vectors, left_vectors); });
   });
 }
 
-kola_status kola_matrix_multiply(kola_matrix* matrix, kola_array y, kola_array x) {
-  return visit_matrix(__func__, matrix, [&](auto& A) { multiply(A, /*transposed=*/false, y, x); });
+kola_status kola_matrix_set_fields(kola_matrix* matrix, kola_array fields) {
+  return visit_entries(__func__, matrix,
+                       [&](auto& A) { A.set_fields(indices_or_none(A.context(), fields, "the fields", 0).get()); });
 }
 
-kola_status kola_matrix_multiply_transposed(kola_matrix* matrix, kola_array y, kola_array x) {
-  return visit_matrix(__func__, matrix, [&](auto& A) { multiply(A, /*transposed=*/true, y, x); });
+kola_status kola_matrix_set_second_field(kola_matrix* matrix, kola_array rows) {
+  return visit_entries(__func__, matrix, [&](auto& A) {
+    A.set_second_field(indices_or_none(A.context(), rows, "the rows", look_up(matrix).one_based ? 1 : 0).get());
+  });
 }
 
 kola_status kola_matrix_destroy(kola_matrix** matrix) {

@@ -43,6 +43,8 @@ class Operands {
     context.fence();
   }
 
+  bool are_in_place() const { return result_copy_.empty() && source_copy_.empty(); }
+
  private:
   static std::uintptr_t start(const VectorArgument& vector) {
     return reinterpret_cast<std::uintptr_t>(vector.array.data);

@@ -15,7 +15,8 @@ inline constexpr bool has_cusparse_factors = KOLA_WITH_CUSPARSE_FACTORS != 0;
 /// @throws OptionError if this build lacks the back end.
 inline void require_backend(Backend backend) {
   if (backend == Backend::cusparse && !has_cusparse)
-    throw OptionError("the cusparse back end needs a CUDA build with 32-bit offsets. Use the kola back end.");
+    throw OptionError(
+        "the cusparse back end needs a CUDA build with cuSPARSE and 32-bit offsets. Use the kola back end.");
 }
 
 /// As require_backend, for IC and ILU.

@@ -64,6 +64,9 @@ program user
   call kola_solver_create(solver, free_bar)
   call kola_solver_solve(solver, x(:2), b(2:))
   call expect(all(abs(x(:2) - [-1, 1]) < 1e-7), "the null space")
+  x = 0
+  call kola_solver_solve_transposed(solver, x(:2), b(2:))
+  call expect(all(abs(x(:2) - [-1, 1]) < 1e-7), "the transposed solve")
 
   call kola_matrix_set_nullspace(free_bar, ones(:, :0))
   call kola_solver_solve(solver, x(:2), b(2:), stat=stat)
