@@ -53,6 +53,8 @@ if(kola_kokkos_library MATCHES "\\.so")
   set(kola_kokkos_shown_by_c "${kola_kokkos_library}")
 endif()
 
+include(cmake/petsc.cmake)
+
 include(CMakeDependentOption)
 cmake_dependent_option(KOLA_PLAIN_KOKKOS "Launch through plain Kokkos, not native CUDA or host loops" OFF
                        "KOLA_WITH_CUDA OR NOT KOLA_ON_GPU" ON)

@@ -14,9 +14,12 @@ endif()
 
 find_package(CUDAToolkit 12 REQUIRED)
 
-if(NOT KOLA_WIDE_OFFSETS)
-  set(KOLA_WITH_CUSPARSE ON)
+option(KOLA_WITH_CUSPARSE "Offer cuSPARSE's kernels beside Kola's own" ON)
+if(KOLA_WIDE_OFFSETS)
+  set(KOLA_WITH_CUSPARSE OFF)
+endif()
 
+if(KOLA_WITH_CUSPARSE)
   # NVIDIA means to remove these, and has named no version. The answer is kept for each toolkit apart.
   include(CheckCXXSourceCompiles)
   include(CMakePushCheckState)

@@ -46,10 +46,11 @@ if(KOLA_BACKEND AND NOT KOLA_BACKEND STREQUAL kola_found_backend)
 endif()
 message(STATUS "Kola: ${kola_found_backend} back end, with the Kokkos in ${Kokkos_DIR}")
 
-set(KOLA_WITH_CUSPARSE OFF)
 set(KOLA_WITH_CUSPARSE_FACTORS OFF)
 if(KOLA_WITH_CUDA)
   include(${CMAKE_CURRENT_LIST_DIR}/cuda.cmake)
+else()
+  set(KOLA_WITH_CUSPARSE OFF)
 endif()
 
 kola_import(kola::kokkos Kokkos Kokkos::kokkos)

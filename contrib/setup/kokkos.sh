@@ -1,10 +1,5 @@
 # shellcheck shell=bash
-# Builds Kokkos and Kokkos Kernels for OpenMP or CUDA, and a Teuchos to go with them, from Debian 12's trilinos
-# source package, once, into a cache outside the checkout. Needs packages.sh.
-
-cache=${KOLA_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/kola}
-trilinos_archive=trilinos_13.2.0.orig.tar.gz
-trilinos_sha256=0ddb47784ba7b8a6b9a07a4822b33be508feb4ccd54301b2a5d10c9e54524b90
+# Builds Kokkos once, into a cache outside the checkout. A part of build.sh.
 
 # The compute capability of the first GPU, as in 90. Without a GPU it is Hopper's.
 cuda_architecture() {
@@ -13,31 +8,24 @@ cuda_architecture() {
   echo "${KOLA_CUDA_ARCHITECTURE:-${found:-90}}"
 }
 
-# Asks the machine's own Debian mirror for the source package, through private apt state.
-download_trilinos() {
-  local apt=$cache/apt
-  mkdir -p "$apt"/{lists/partial,cache,parts}
-  # shellcheck disable=SC2016  # apt-get expands these fields
-  local mirrors=(apt-get indextargets --format 'deb-src $(REPO_URI) $(RELEASE) main' 'Created-By: Packages' 'Label: Debian')
-  [[ -n $("${mirrors[@]}") ]] || as_root apt-get update -qq
-  "${mirrors[@]}" | sort -u >"$apt/sources.list"
-  local options=(-qq -o "Dir::Etc::SourceList=$apt/sources.list" -o "Dir::Etc::SourceParts=$apt/parts"
-    -o "Dir::State::Lists=$apt/lists" -o "Dir::Cache=$apt/cache" -o "APT::Sandbox::User=$(id -un)")
-  apt-get "${options[@]}" update
-  (cd "$apt" && apt-get "${options[@]}" source --download-only trilinos)
-  mv "$apt/$trilinos_archive" "$cache/"
-  rm -rf "$apt"
+# unpack ARCHIVE SHA256 FOLDER TAR_ARGUMENT...
+unpack() {
+  sha256sum --check --status <<<"$2  $1" || fail "$1 has the wrong checksum. Delete it and run this again."
+  mkdir -p "$3"
+  tar -xf "$1" -C "$3" --no-same-owner --wildcards "${@:4}"
 }
 
-# unpack_trilinos FOLDER TAR_ARGUMENT...
-unpack_trilinos() {
-  if [[ ! -f $cache/$trilinos_archive ]]; then
-    say "downloading Debian's trilinos source package (166 MB) into $cache"
-    download_trilinos
+# The source archive of pykokkos-base, by the makers of Kokkos, holds all of Kokkos 3.4.1.
+unpack_kokkos() {
+  local archive=pykokkos-base-0.0.7.tar.gz
+  if [[ ! -f ${cache:?}/$archive ]]; then
+    say "downloading $archive (3.5 MB) from pip's package index into $cache"
+    python3 -m pip --version >/dev/null 2>&1 || enter_python_environment
+    python3 "${setup:?}/download.py" pykokkos-base $archive "$cache/$archive" ||
+      fail "that download failed. Put the file into $cache by hand, or name a Kokkos in Kokkos_ROOT."
   fi
-  sha256sum --check --status <<<"$trilinos_sha256  $cache/$trilinos_archive" ||
-    fail "$cache/$trilinos_archive has the wrong checksum. Delete it and run this again."
-  tar -xf "$cache/$trilinos_archive" -C "$1" --no-same-owner --wildcards "${@:2}"
+  unpack "$cache/$archive" 6339daced1e81a2748f381847d8717cd77d824407da3c263b9491b5630c642b0 "$1" \
+    --strip-components=3 '*/external/kokkos/*'
 }
 
 # adapt_kokkos_to_cuda SOURCE PREFIX
@@ -46,7 +34,7 @@ unpack_trilinos() {
 adapt_kokkos_to_cuda() {
   local architecture
   architecture=sm_$(cuda_architecture)
-  install -D -m 644 "$(dirname "${BASH_SOURCE[0]}")/cuda13_signatures.hpp" "$2/include/cuda13_signatures.hpp"
+  install -D -m 644 "$setup/cuda13_signatures.hpp" "$2/include/cuda13_signatures.hpp"
   sed -i "s/sm_80/$architecture/" "$1/cmake/kokkos_arch.cmake"
   sed -i -e "s/^default_arch=.*/default_arch=$architecture/" \
     -e "s|^cuda_args=\"\"|cuda_args=\"-DKOKKOS_CUDA_HALF_HPP_ -include $2/include/cuda13_signatures.hpp\"|" \
@@ -55,59 +43,41 @@ adapt_kokkos_to_cuda() {
 }
 
 # build_package SOURCE PREFIX CMAKE_OPTION...
+# Removes the source afterwards. Packages of that age rely on other headers to include <cstdint>.
 build_package() {
-  cmake -S "$1" -B "$1-build" -G Ninja -DCMAKE_BUILD_TYPE=Release -DCMAKE_CXX_STANDARD=17 -DCMAKE_CXX_EXTENSIONS=OFF \
-    -DCMAKE_POSITION_INDEPENDENT_CODE=ON -DCMAKE_INSTALL_PREFIX="$2" -DCMAKE_PREFIX_PATH="$2" "${@:3}" &&
-    cmake --build "$1-build" --target install
+  {
+    cmake -S "$1" -B "$1/objects" -G "$(generator)" -DCMAKE_BUILD_TYPE=Release -DCMAKE_CXX_STANDARD=17 \
+      -DCMAKE_CXX_EXTENSIONS=OFF -DCMAKE_CXX_FLAGS="-include cstdint" -DCMAKE_POSITION_INDEPENDENT_CODE=ON \
+      -DCMAKE_INSTALL_PREFIX="$2" -DCMAKE_PREFIX_PATH="$2" "${@:3}" &&
+      cmake --build "$1/objects" --parallel "$(nproc)" --target install
+  } >"$2/build.log" 2>&1 || fail "that build failed: see $2/build.log"
+  rm -rf "$1"
 }
 
-# kokkos_prefix openmp|cuda
+# kokkos_prefix cpu|openmp|cuda
 kokkos_prefix() {
   if [[ $1 == cuda ]]; then echo "$cache/kokkos-3.4-cuda-sm$(cuda_architecture)"; else echo "$cache/kokkos-3.4-$1"; fi
 }
 
-# provide_kokkos openmp|cuda
+# provide_kokkos cpu|openmp|cuda
+# Sets Kokkos_ROOT.
 provide_kokkos() {
-  local prefix
+  local prefix options=(-DKokkos_ENABLE_SERIAL=ON)
   prefix=$(kokkos_prefix "$1")
+  export Kokkos_ROOT=$prefix
   [[ ! -e $prefix/complete ]] || return 0
 
-  say "building Kokkos and Kokkos Kernels for $1 into $prefix. This takes a few minutes, once."
-  local work=$prefix/work compiler=() devices=(-DKokkos_ENABLE_SERIAL=ON)
   rm -rf "$prefix"
-  mkdir -p "$work"
-  unpack_trilinos "$work" --strip-components=2 '*/packages/kokkos/*' '*/packages/kokkos-kernels/*'
+  mkdir -p "$prefix"
+  unpack_kokkos "$prefix/work"
+  say "building Kokkos for $1 into $prefix, once"
   if [[ $1 == cuda ]]; then
-    adapt_kokkos_to_cuda "$work/kokkos" "$prefix"
-    compiler=(-DCMAKE_CXX_COMPILER="$prefix/bin/nvcc_wrapper")
-    devices+=(-DKokkos_ENABLE_CUDA=ON -DKokkos_ENABLE_CUDA_LAMBDA=ON -DKokkos_ARCH_AMPERE80=ON)
-  else
-    devices+=(-DKokkos_ENABLE_OPENMP=ON)
+    adapt_kokkos_to_cuda "$prefix/work" "$prefix"
+    options+=(-DCMAKE_CXX_COMPILER="$prefix/bin/nvcc_wrapper" -DKokkos_ENABLE_CUDA=ON -DKokkos_ENABLE_CUDA_LAMBDA=ON
+      -DKokkos_ARCH_AMPERE80=ON)
+  elif [[ $1 == openmp ]]; then
+    options+=(-DKokkos_ENABLE_OPENMP=ON)
   fi
-  {
-    build_package "$work/kokkos" "$prefix" "${compiler[@]}" "${devices[@]}" &&
-      build_package "$work/kokkos-kernels" "$prefix" "${compiler[@]}" -DKokkosKernels_ADD_DEFAULT_ETI=OFF \
-        -DKokkosKernels_ENABLE_TPL_CUSPARSE=OFF -DKokkosKernels_ENABLE_TPL_CUBLAS=OFF
-  } >"$prefix/build.log" 2>&1 || fail "that build failed: see $prefix/build.log"
-  rm -rf "$work"
-  touch "$prefix/complete"
-}
-
-# Debian's binary Teuchos loads Debian's Kokkos. This one needs none, and so goes with any.
-provide_teuchos() {
-  local prefix=$cache/teuchos-13.2
-  [[ ! -e $prefix/complete ]] || return 0
-
-  say "building Teuchos into $prefix. This takes a few minutes, once."
-  local work=$prefix/work
-  rm -rf "$prefix"
-  mkdir -p "$work/trilinos"
-  unpack_trilinos "$work/trilinos" --strip-components=1 --no-wildcards-match-slash \
-    '*/CMakeLists.txt' '*/README' '*/LICENSE' '*/*.cmake' '*/cmake' '*/commonTools' '*/packages/teuchos'
-  build_package "$work/trilinos" "$prefix" -DCMAKE_CXX_COMPILER=g++ -DBUILD_SHARED_LIBS=OFF \
-    -DTrilinos_ENABLE_TeuchosParameterList=ON -DTrilinos_ENABLE_ALL_OPTIONAL_PACKAGES=OFF \
-    -DTrilinos_ENABLE_Fortran=OFF -DTrilinos_ASSERT_MISSING_PACKAGES=OFF -DTPL_ENABLE_BLAS=OFF -DTPL_ENABLE_LAPACK=OFF \
-    >"$prefix/build.log" 2>&1 || fail "that build failed: see $prefix/build.log"
-  rm -rf "$work"
+  build_package "$prefix/work" "$prefix" "${options[@]}"
   touch "$prefix/complete"
 }

@@ -1,13 +1,17 @@
 # shellcheck shell=bash
-# Python packages, in an environment of Kola's own in the cache. Needs packages.sh and kokkos.sh.
+# Python packages, in an environment of Kola's own in the cache. Needs packages.sh.
+
+# Puts that environment first on the PATH. A script that needs one apart names it in python_environment.
+enter_python_environment() {
+  local environment=${cache:?}/${python_environment:-python}
+  install_packages python3-venv
+  [[ -x $environment/bin/pip ]] || python3 -m venv "$environment" || fail "python3 needs its module venv."
+  PATH=$environment/bin:$PATH
+}
 
 # install_python_packages REQUIREMENT...
-# Also puts that environment first on the PATH.
 install_python_packages() {
-  local environment=${cache:?}/python
-  install_packages python3-venv
-  [[ -x $environment/bin/pip ]] || python3 -m venv "$environment"
-  PATH=$environment/bin:$PATH
+  enter_python_environment
   pip install --quiet --disable-pip-version-check "$@" >&2 || fail "pip could not install: $*"
 }
 

@@ -33,7 +33,7 @@ endfunction()
 set(manual ${PROJECT_SOURCE_DIR}/doc)
 file(GLOB pages CONFIGURE_DEPENDS ${manual}/*.md)
 list(REMOVE_ITEM pages ${manual}/c-and-fortran.md ${manual}/dealii.md ${manual}/mpi.md ${manual}/trilinos.md
-                       ${manual}/architecture.md)
+                       ${manual}/architecture.md ${manual}/mfem.md)
 set(libraries kola::kola)
 if(KOLA_WITH_MPI)
   list(APPEND pages ${manual}/mpi.md)

@@ -4,14 +4,11 @@
 
 #include <deal.II/lac/solver_control.h>
 #include <deal.II/lac/vector.h>
-#include <kola/interop/c.h>
 
 #include <algorithm>
-#include <complex>
+#include <kola/interop/binding.hpp>
 #include <kola/interop/dealii_rows.hpp>
 #include <map>
-#include <memory>
-#include <sstream>
 #include <string>
 #include <vector>
 
@@ -20,39 +17,8 @@ namespace detail {
 
 inline void check(kola_status status) { AssertThrow(status == KOLA_SUCCESS, dealii::ExcMessage(kola_last_error())); }
 
-/// Kokkos cannot start twice, so Kola runs from the first solver until the program ends.
-inline void start_once() {
-  static const struct Library {
-    Library() { check(kola_initialize(KOLA_DEFAULT_DEVICE)); }
-    ~Library() { kola_finalize(); }
-  } library;
-}
-
-struct Destroy {
-  void operator()(kola_context* context) const { kola_context_destroy(&context); }
-  void operator()(kola_matrix* matrix) const { kola_matrix_destroy(&matrix); }
-  void operator()(kola_solver* solver) const { kola_solver_destroy(&solver); }
-};
-
-template <class T>
-using Handle = std::unique_ptr<T, Destroy>;
-
-template <class T, class... Parameters, class... Arguments>
-Handle<T> create(kola_status (*function)(T**, Parameters...), Arguments... arguments) {
-  T* made = nullptr;
-  check(function(&made, arguments...));
-  return Handle<T>(made);
-}
-
-inline kola_array array(const double* data, std::size_t size) { return kola_doubles(data, size); }
-inline kola_array array(const float* data, std::size_t size) { return kola_floats(data, size); }
-inline kola_array array(const std::complex<double>* data, std::size_t size) { return kola_complexes(data, size); }
-inline kola_array array(const std::int64_t* data, std::size_t size) { return kola_int64s(data, size); }
-
-template <class Items>
-kola_array array(const Items& items) {
-  return array(items.data(), items.size());
-}
+namespace binding = kola::detail::binding;
+using binding::array;
 
 }  // namespace detail
 
@@ -74,24 +40,24 @@ class Solver {
   /// `control` must outlive the solver.
   explicit Solver(dealii::SolverControl& control, AdditionalData data = {})
       : control_(control), data_(std::move(data)) {
-    detail::start_once();
-    context_ = detail::create(kola_context_create, nullptr);
+    detail::check(detail::binding::start_once(KOLA_DEFAULT_DEVICE));
+    detail::check(kola_context_create(context_.reset(), nullptr));
   }
 
   /// Copies the matrix. If its pattern is that of the last one, the preconditioner is kept, refreshed or rebuilt as
   /// the option `upkeep` says.
   void initialize(const dealii::SparseMatrix<Number>& A) {
     detail::CompressedRows<Number> rows(A);
-    if (solver_ && rows.offsets == rows_.offsets && rows.columns == rows_.columns)
-      return detail::check(kola_matrix_update_values(matrix_.get(), detail::array(rows.values)));
+    if (solver_ != nullptr && rows.offsets == rows_.offsets && rows.columns == rows_.columns)
+      return detail::check(kola_matrix_update_values(matrix_, detail::array(rows.values)));
 
     solver_.reset();
-    matrix_ = detail::create(kola_matrix_create_csr, context_.get(), A.m(), A.n(), detail::array(rows.offsets),
-                             detail::array(rows.columns), detail::array(rows.values), 0);
+    detail::check(kola_matrix_create_csr(matrix_.reset(), context_, A.m(), A.n(), detail::array(rows.offsets),
+                                         detail::array(rows.columns), detail::array(rows.values), 0));
     pass_modes();
-    auto solver = detail::create(kola_solver_create, matrix_.get());
-    for (const auto& [key, value] : data_.options)
-      detail::check(kola_solver_set(solver.get(), key.c_str(), value.c_str()));
+    detail::binding::Solver solver;
+    detail::check(kola_solver_create(solver.reset(), matrix_));
+    for (const auto& [key, value] : data_.options) detail::check(kola_solver_set(solver, key.c_str(), value.c_str()));
     solver_ = std::move(solver);
     rows.values = std::vector<Number>();
     rows_ = std::move(rows);
@@ -102,7 +68,7 @@ class Solver {
   void solve(dealii::Vector<Number>& x, const dealii::Vector<Number>& b) {
     AssertThrow(solver_ != nullptr, dealii::ExcMessage("Kola's solver has no matrix yet. Call initialize first."));
     dealii::Vector<Number> residual(b.size());
-    detail::check(kola_matrix_multiply(matrix_.get(), detail::array(residual), detail::array(x)));
+    detail::check(kola_matrix_multiply(matrix_, detail::array(residual), detail::array(x)));
     residual -= b;
     const double initial = residual.l2_norm();
     control_.check(0, initial);
@@ -112,7 +78,7 @@ class Solver {
     set("atol", tolerance);
     set("max_iterations", std::min(control_.max_steps(), 1U << 30));
 
-    const kola_status status = kola_solver_solve(solver_.get(), detail::array(x), detail::array(b));
+    const kola_status status = kola_solver_solve(solver_, detail::array(x), detail::array(b));
     if (status != KOLA_NOT_CONVERGED) detail::check(status);
     const kola_report outcome = report();
     const double scale = b.l2_norm();
@@ -134,17 +100,13 @@ class Solver {
   /// Of the last solve, whether it converged or not. Its `text` says what Kola chose, and what to try after a failure.
   kola_report report() const {
     kola_report last{};
-    detail::check(kola_solver_report(solver_.get(), &last, sizeof last));
+    detail::check(kola_solver_report(solver_, &last, sizeof last));
     return last;
   }
 
  private:
   void set(const char* key, double value) {
-    std::ostringstream text;
-    text.imbue(std::locale::classic());
-    text.precision(17);
-    text << value;
-    detail::check(kola_solver_set(solver_.get(), key, text.str().c_str()));
+    detail::check(kola_solver_set(solver_, key, detail::binding::text_of(value).c_str()));
   }
 
   void pass_modes() {
@@ -152,15 +114,15 @@ class Solver {
     for (const auto& mode : data_.constant_modes) modes.insert(modes.end(), mode.begin(), mode.end());
     for (const auto& mode : data_.constant_modes_values) modes.insert(modes.end(), mode.begin(), mode.end());
     const auto count = static_cast<int>(data_.constant_modes.size() + data_.constant_modes_values.size());
-    detail::check(kola_matrix_set_near_nullspace(matrix_.get(), count, detail::array(modes)));
+    detail::check(kola_matrix_set_near_nullspace(matrix_, count, detail::array(modes)));
   }
 
   dealii::SolverControl& control_;
   AdditionalData data_;
   detail::CompressedRows<Number> rows_;  ///< The pattern alone.
-  detail::Handle<kola_context> context_;
-  detail::Handle<kola_matrix> matrix_;
-  detail::Handle<kola_solver> solver_;
+  detail::binding::Context context_;
+  detail::binding::Matrix matrix_;
+  detail::binding::Solver solver_;
 };
 
 }  // namespace kola::deal_ii

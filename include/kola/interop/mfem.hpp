@@ -1,0 +1,166 @@
+// A solver for MFEM's own matrices and vectors. Link kola::c: this needs neither Kokkos nor nvcc, so an MFEM that was
+// built for the CPU can solve on a GPU.
+#pragma once
+
+#include <kola/interop/binding.hpp>
+#include <kola/interop/mfem_input.hpp>
+#include <map>
+
+#ifdef MFEM_USE_MPI
+#include <kola/interop/binding_ranks.hpp>
+#endif
+
+namespace kola {
+
+/// Takes the place of an MFEM solver and its preconditioner, for a SparseMatrix or a HypreParMatrix. Bad input fails an
+/// MFEM_VERIFY, with Kola's reason. Its norms are those of the true residual.
+class MfemSolver : public mfem::IterativeSolver {
+ public:
+  /// The `space` gives multigrid the components and positions of the unknowns, and must outlive each SetOperator.
+  explicit MfemSolver(const mfem::FiniteElementSpace* space = nullptr) : space_(space) {
+    rel_tol = -1;  // Kola's own default, until SetRelTol
+    max_iter = 10000;
+    print_options.Warnings().Errors();
+  }
+
+  explicit MfemSolver(const mfem::Operator& A, const mfem::FiniteElementSpace* space = nullptr) : MfemSolver(space) {
+    MfemSolver::SetOperator(A);
+  }
+
+  /// Sets one of Kola's options, as in ("preconditioner", "amg").
+  MfemSolver& Set(const std::string& key, const std::string& value) {
+    if (solver_ != nullptr) check(kola_solver_set(solver_, key.c_str(), value.c_str()));
+    options_[key] = value;
+    return *this;
+  }
+
+  /// Copies the matrix. If its pattern is that of the last one, the preconditioner is kept, refreshed or rebuilt as
+  /// the option `upkeep` says.
+  void SetOperator(const mfem::Operator& A) override {
+    using detail::binding::array;
+    detail::from_mfem::Rows rows = read(A);
+    oper = &A;
+    height = A.Height();
+    width = A.Width();
+    if (on_all_ranks(solver_ != nullptr && rows.offsets == pattern_.offsets && rows.columns == pattern_.columns))
+      return check(kola_matrix_update_values(matrix_, array(rows.values)));
+
+    solver_.reset();
+    check(kola_matrix_create_csr(matrix_.reset(), context(), height, width, array(rows.offsets), array(rows.columns),
+                                 array(rows.values), 0));
+    give_hints();
+    detail::binding::Solver solver;
+    check(kola_solver_create(solver.reset(), matrix_));
+    for (const auto& [key, value] : options_) check(kola_solver_set(solver, key.c_str(), value.c_str()));
+    solver_ = std::move(solver);
+    rows.values = std::vector<mfem::real_t>();
+    pattern_ = std::move(rows);
+  }
+
+  /// Kola makes its own, so this one is never set up or applied.
+  void SetPreconditioner(mfem::Solver& /*unused*/) override {}
+
+  void Mult(const mfem::Vector& b, mfem::Vector& x) const override { solve(kola_solver_solve, b, x); }
+  void MultTranspose(const mfem::Vector& b, mfem::Vector& x) const override {
+    solve(kola_solver_solve_transposed, b, x);
+  }
+
+  /// Of the last solve, whether it converged or not. Its `text` says what Kola chose, and what to try after a failure.
+  kola_report GetReport() const {
+    kola_report report{};
+    check(kola_solver_report(solver_, &report, sizeof report));
+    return report;
+  }
+
+ private:
+  static void check(kola_status status) {
+    MFEM_VERIFY(status == KOLA_SUCCESS || status == KOLA_NOT_CONVERGED, kola_last_error());
+  }
+
+  detail::from_mfem::Rows read(const mfem::Operator& A) {
+#ifdef MFEM_USE_MPI
+    if (const auto* shared = dynamic_cast<const mfem::HypreParMatrix*>(&A)) {
+      communicator_ = shared->GetComm();
+      check(ranks_.open(communicator_));
+      return detail::from_mfem::Rows(*shared);
+    }
+    communicator_ = MPI_COMM_NULL;
+#endif
+    const auto* own = dynamic_cast<const mfem::SparseMatrix*>(&A);
+    MFEM_VERIFY(own != nullptr, "Kola needs a SparseMatrix or a HypreParMatrix, as the assembly level LEGACY makes.");
+    check(detail::binding::start_once(KOLA_DEFAULT_DEVICE));
+    if (alone_ == nullptr) check(kola_context_create(alone_.reset(), nullptr));
+    return detail::from_mfem::Rows(*own);
+  }
+
+  void give_hints() {
+    using detail::binding::array;
+    if (space_ == nullptr || !detail::from_mfem::has_points(*space_)) return;
+    if (!on_all_ranks(space_->GetTrueVSize() == height)) {
+      if (print_options.warnings && speaks())
+        mfem::out << "Kola: the matrix has other unknowns than the space, which therefore gives no hints.\n";
+      return;
+    }
+    if (space_->GetVDim() > 1) check(kola_matrix_set_fields(matrix_, array(detail::from_mfem::components_of(*space_))));
+    check(kola_matrix_set_coordinates(matrix_, space_->GetMesh()->SpaceDimension(),
+                                      array(detail::from_mfem::points_of(*space_))));
+  }
+
+  void solve(kola_status (*function)(kola_solver*, kola_array, kola_array), const mfem::Vector& b,
+             mfem::Vector& x) const {
+    using detail::binding::array;
+    MFEM_VERIFY(solver_ != nullptr, "Kola's solver has no matrix yet. Call SetOperator first.");
+    set_unless_given("rtol", rel_tol < 0 ? "auto" : detail::binding::text_of(rel_tol));
+    set_unless_given("atol", detail::binding::text_of(abs_tol));
+    set_unless_given("max_iterations", std::to_string(max_iter));
+    if (!iterative_mode) x = 0.0;
+    check(function(solver_, array(x.HostReadWrite(), x.Size()), array(b.HostRead(), b.Size())));
+
+    const kola_report report = GetReport();
+    converged = report.verdict == KOLA_CONVERGED;
+    final_iter = report.iterations;
+    final_norm = report.residual;
+    initial_norm = report.relative_residual > 0
+                       ? report.residual * report.initial_relative_residual / report.relative_residual
+                       : -1;
+    const bool wants_summary = print_options.summary || print_options.first_and_last || print_options.iterations;
+    if ((wants_summary || (print_options.warnings && !converged)) && speaks())
+      mfem::out << "Kola: " << report.text << '\n';
+  }
+
+  void set_unless_given(const char* key, const std::string& value) const {
+    if (options_.count(key) == 0) check(kola_solver_set(solver_, key, value.c_str()));
+  }
+
+#ifdef MFEM_USE_MPI
+  kola_context* context() const { return communicator_ != MPI_COMM_NULL ? ranks_.context() : alone_; }
+
+  bool on_all_ranks(bool condition) const {
+    int holds = condition ? 1 : 0;
+    if (communicator_ != MPI_COMM_NULL) MPI_Allreduce(MPI_IN_PLACE, &holds, 1, MPI_INT, MPI_MIN, communicator_);
+    return holds != 0;
+  }
+
+  bool speaks() const {
+    int rank = 0;
+    if (communicator_ != MPI_COMM_NULL) MPI_Comm_rank(communicator_, &rank);
+    return rank == 0;
+  }
+
+  MPI_Comm communicator_ = MPI_COMM_NULL;  ///< Of the matrix, if that is a HypreParMatrix.
+  detail::binding::Ranks ranks_;
+#else
+  kola_context* context() const { return alone_; }
+  static bool on_all_ranks(bool condition) { return condition; }
+  static bool speaks() { return true; }
+#endif
+
+  const mfem::FiniteElementSpace* space_;
+  std::map<std::string, std::string> options_;
+  detail::from_mfem::Rows pattern_;
+  detail::binding::Context alone_;
+  detail::binding::Matrix matrix_;
+  detail::binding::Solver solver_;
+};
+
+}  // namespace kola
