@@ -31,11 +31,14 @@ unpack_kokkos() {
 # adapt_kokkos_to_cuda SOURCE PREFIX
 # Kokkos 3.4 predates Hopper and CUDA 13. Its AMPERE80 setting is made to emit the real architecture,
 # and its compiler wrapper to skip the half-precision header and to restore three runtime signatures.
+# Its package is made to look for the toolkit, as it misdescribes the targets of a newer CMake.
 adapt_kokkos_to_cuda() {
   local architecture
   architecture=sm_$(cuda_architecture)
   install -D -m 644 "$setup/cuda13_signatures.hpp" "$2/include/cuda13_signatures.hpp"
   sed -i "s/sm_80/$architecture/" "$1/cmake/kokkos_arch.cmake"
+  sed -i 's/KOKKOS_EXPORT_IMPORTED_TPL(.*)/KOKKOS_APPEND_CONFIG_LINE("find_package(CUDAToolkit QUIET)")/' \
+    "$1/cmake/Modules/FindTPLCUDA.cmake"
   sed -i -e "s/^default_arch=.*/default_arch=$architecture/" \
     -e "s|^cuda_args=\"\"|cuda_args=\"-DKOKKOS_CUDA_HALF_HPP_ -include $2/include/cuda13_signatures.hpp\"|" \
     "$1/bin/nvcc_wrapper"
