@@ -13,6 +13,9 @@ if(kola_settings_file AND NOT Kokkos_CXX_COMPILER_ID STREQUAL "Clang"
 endif()
 
 find_package(CUDAToolkit 12 REQUIRED)
+if(PROJECT_IS_TOP_LEVEL AND CMAKE_CUDA_RUNTIME_LIBRARY STREQUAL "Static")  # Kokkos always names the shared one
+  set_target_properties(CUDA::cudart PROPERTIES IMPORTED_LOCATION ${CUDA_cudart_static_LIBRARY})
+endif()
 
 option(KOLA_WITH_CUSPARSE "Offer cuSPARSE's kernels beside Kola's own" ON)
 if(KOLA_WIDE_OFFSETS)

@@ -179,6 +179,8 @@ def test_works_after_what_is_queued_on_the_callers_stream(package, is_made_on_it
 
 
 @packages("cupy")
-def test_refuses_arrays_that_its_device_cannot_reach(package):
+def test_follows_its_arrays_to_the_gpu_unless_it_was_given_a_device(package):
+    A, b = laplacian(3), np.ones(9)
+    assert relative_residual(A, pykola.Solver(A) @ package.array(b), b) <= 1e-8
     with pytest.raises(ValueError, match='device="cuda:0"'):
-        pykola.Solver(laplacian(3)).solve(package.array(np.ones(9)))
+        pykola.Solver(A, device="cpu").solve(package.array(b))

@@ -2,6 +2,7 @@
 
 import sys
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -118,6 +119,13 @@ class PyTorch(NumPy):
         return None if array.is_inference() else int(array._version)
 
 
+@lru_cache(maxsize=64)
+def _compiled_zeros(size: int, dtype: np.dtype, sharding: object) -> Any:
+    """Several times as fast to call as jax.numpy.zeros."""
+    jax = sys.modules["jax"]
+    return jax.jit(lambda: jax.numpy.zeros(size, dtype), out_shardings=sharding).lower().compile()
+
+
 class Jax(NumPy):
     name = "jax.numpy"
 
@@ -129,8 +137,7 @@ class Jax(NumPy):
         return array if array.ndim == 1 and array.dtype == dtype else array.astype(dtype).reshape(-1)
 
     def zeros(self, size: int, dtype: np.dtype, like: Array) -> Array:
-        with sys.modules["jax"].ensure_compile_time_eval():
-            return self.module.zeros(size, dtype, device=like.device)
+        return _compiled_zeros(size, dtype, like.sharding)()
 
     def copy(self, array: Array) -> Array:
         return array

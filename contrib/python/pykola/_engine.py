@@ -167,7 +167,14 @@ class System:
             finally:
                 self._is_in_use = False
 
+    def follow(self, *memories: Memory) -> None:
+        """Unless the caller named a device, the first array on a GPU takes the solver there."""
+        is_on_cpu = self.engine is not None and self.engine.library.gpu is None
+        if is_on_cpu and self.recipe.device is None and any(memory.gpu is not None for memory in memories):
+            self.engine = None
+
     def holding(self, values: Values | None, *others: Memory) -> Engine:
+        self.follow(*others)
         if self.engine is None or self.loaded is not values:
             self.load(values, {} if values is None else {"values": values.memory()}, *others)
         assert self.engine is not None
@@ -175,6 +182,7 @@ class System:
 
     def load(self, label: object, given: dict[str, Memory], *others: Memory) -> None:
         """New values keep the setup, and anything else that is `given` does not."""
+        self.follow(*given.values())
         if self.engine is not None and given.keys() == {"values"}:
             self.engine.update_values(given["values"])
         else:

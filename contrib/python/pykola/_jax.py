@@ -74,6 +74,7 @@ def _run(
     _copy(x, guess)
     with system.exclusively():
         _note_use(system)
+        system.follow(b)
         if traced:
             number = np.zeros(1, np.int32)
             _copy(memory_of(number), ticket)
