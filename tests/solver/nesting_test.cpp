@@ -51,7 +51,7 @@ TEST(Nesting, AnyPreconditionerServesInEachPartOfSchur) {
 
 TEST(Nesting, AnInnerMethodTakesItsOwnOptions) {
   const Model model = from_gallery("stokes:4");
-  Options options = Options().set("schur.first", "chebyshev");
+  Options options = Options().set("preconditioner", "schur").set("schur.first", "chebyshev");
   const int of_low_degree = solved_with(model, options.set("chebyshev.degree", "1")).iterations;
   EXPECT_LT(solved_with(model, options.set("chebyshev.degree", "8")).iterations, of_low_degree);
 }
