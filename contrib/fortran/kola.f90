@@ -11,6 +11,7 @@ module kola
   public :: kola_initialize, kola_finalize, kola_last_error, kola_version, kola_backend, kola_device_count
   public :: kola_context_create, kola_context_destroy
   public :: kola_matrix_create_csr, kola_matrix_create_coo, kola_matrix_update_values, kola_matrix_set_coordinates
+  public :: kola_matrix_set_gradient, kola_matrix_set_curl
   public :: kola_matrix_set_near_nullspace, kola_matrix_set_nullspace, kola_matrix_set_fields
   public :: kola_matrix_set_second_field
   public :: kola_matrix_multiply, kola_matrix_multiply_transposed, kola_matrix_destroy
@@ -161,6 +162,22 @@ contains
     class(*), intent(in), target :: coordinates(:, :)
     integer, intent(out), optional :: stat
     call conclude(c_matrix_set_coordinates(matrix%handle, size(coordinates, 1, c_int), table(coordinates)), stat)
+  end subroutine
+
+  !> The coordinates have one column for each column of the gradient, here and in the next.
+  subroutine kola_matrix_set_gradient(matrix, gradient, coordinates, stat)
+    type(kola_matrix), intent(in) :: matrix, gradient
+    class(*), intent(in), target :: coordinates(:, :)
+    integer, intent(out), optional :: stat
+    call conclude(c_matrix_set_gradient(matrix%handle, gradient%handle, size(coordinates, 1, c_int), &
+                                        table(coordinates)), stat)
+  end subroutine
+
+  subroutine kola_matrix_set_curl(matrix, curl, gradient, coordinates, stat)
+    type(kola_matrix), intent(in) :: matrix, curl, gradient
+    class(*), intent(in), target :: coordinates(:, :)
+    integer, intent(out), optional :: stat
+    call conclude(c_matrix_set_curl(matrix%handle, curl%handle, gradient%handle, table(coordinates)), stat)
   end subroutine
 
   !> One column for each vector.

@@ -66,6 +66,18 @@
       integer(c_int), value :: dimension
       type(c_array), value :: coordinates
     end function
+    integer(c_int) function c_matrix_set_gradient(matrix, gradient, dimension, coordinates) &
+      bind(c, name="kola_matrix_set_gradient")
+      import
+      type(c_ptr), value :: matrix, gradient
+      integer(c_int), value :: dimension
+      type(c_array), value :: coordinates
+    end function
+    integer(c_int) function c_matrix_set_curl(matrix, curl, gradient, coordinates) bind(c, name="kola_matrix_set_curl")
+      import
+      type(c_ptr), value :: matrix, curl, gradient
+      type(c_array), value :: coordinates
+    end function
     integer(c_int) function c_matrix_set_near_nullspace(matrix, count, vectors) &
       bind(c, name="kola_matrix_set_near_nullspace")
       import

@@ -19,6 +19,7 @@
 #include <kola/krylov/solution_history.hpp>
 #include <kola/krylov/solvers.hpp>
 #include <kola/multigrid/amg.hpp>
+#include <kola/multigrid/auxiliary.hpp>
 #include <kola/multigrid/prolonged.hpp>
 #include <kola/precondition/preconditioners.hpp>
 #include <kola/solver/solver.hpp>

@@ -30,6 +30,7 @@ KOKKOS_INLINE_FUNCTION int conjugate(int a) { return a; }
 KOKKOS_INLINE_FUNCTION float conjugate(float a) { return a; }
 KOKKOS_INLINE_FUNCTION double conjugate(double a) { return a; }
 KOKKOS_INLINE_FUNCTION double real_part(double a) { return a; }
+KOKKOS_INLINE_FUNCTION double imaginary_part(double /*a*/) { return 0; }
 KOKKOS_INLINE_FUNCTION double magnitude(double a) { return std::fabs(a); }
 KOKKOS_INLINE_FUNCTION double squared_magnitude(double a) { return a * a; }
 KOKKOS_INLINE_FUNCTION bool is_finite(double a) { return std::fabs(a) <= DBL_MAX; }
@@ -42,6 +43,11 @@ KOKKOS_INLINE_FUNCTION Kokkos::complex<Real> conjugate(const Kokkos::complex<Rea
 template <class Real>
 KOKKOS_INLINE_FUNCTION double real_part(const Kokkos::complex<Real>& a) {
   return a.real();
+}
+
+template <class Real>
+KOKKOS_INLINE_FUNCTION double imaginary_part(const Kokkos::complex<Real>& a) {
+  return a.imag();
 }
 
 template <class Real>

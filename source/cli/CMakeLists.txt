@@ -3,7 +3,7 @@ find_package(nlohmann_json REQUIRED)
 
 # All but device.cpp includes no Kokkos header, and is spared nvcc.
 add_library(kola_program_host OBJECT arguments.cpp commands.cpp compressed_matrix.cpp distribution.cpp first_rank.cpp
-                                     json.cpp launch.cpp main.cpp node_table.cpp output_format.cpp plot.cpp
+                                     incidence.cpp json.cpp launch.cpp main.cpp node_table.cpp output_format.cpp plot.cpp
                                      printing.cpp progress.cpp system.cpp tasks.cpp)
 kola_target(kola_program_host HOST_ONLY)
 target_link_libraries(kola_program_host PRIVATE kola::host CLI11::CLI11 nlohmann_json::nlohmann_json)

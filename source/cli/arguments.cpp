@@ -72,7 +72,11 @@ void add_solve_flags(CLI::App& solve, Arguments& arguments) {
   add_name(solve, "--free-motion", arguments.free_motion, "FILE", "Where to write a singular system's null vector");
   add_name(solve, "--near-nullspace", arguments.near_nullspace, "FILE",
            "For multigrid, 1 to 12 columns that A nearly annihilates");
-  add_name(solve, "--coordinates", arguments.coordinates, "FILE", "For multigrid, the position of each node or row");
+  add_name(solve, "--coordinates", arguments.coordinates, "FILE",
+           "The position of each node or row, or of each column of the gradient");
+  add_name(solve, "--gradient", arguments.gradient, "FILE", "For edge or face elements, the discrete gradient")
+      ->needs("--coordinates");
+  add_name(solve, "--curl", arguments.curl, "FILE", "For face elements, the discrete curl")->needs("--gradient");
   add_name(solve, "--fields", arguments.fields, "FILE", "For multigrid, the component or field of each row, from 0");
   add_solver_options(solve, arguments);
   add_name(solve, "--config", arguments.config, "FILE", "Options as a Teuchos parameter list, in .xml or .yaml");

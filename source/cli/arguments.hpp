@@ -17,6 +17,8 @@ struct Arguments {
   std::string initial;
   std::string near_nullspace;
   std::string coordinates;
+  std::string gradient;
+  std::string curl;
   std::string fields;
   std::string output;
   std::string history;

@@ -23,7 +23,7 @@ namespace {
 namespace fs = std::filesystem;
 
 /// Throws before the solve if the output cannot be written, or would replace one of the `others`.
-void check_output(const std::string& output, std::initializer_list<std::string> others) {
+void check_output(const std::string& output, const std::vector<std::string>& others) {
   if (output.empty()) return;
   detail::check_writable(output);
   if (fs::is_other(output)) return;
@@ -36,13 +36,14 @@ void check_output(const std::string& output, std::initializer_list<std::string> 
 
 void check_outputs(const Arguments& arguments) {
   if (!arguments.history.empty()) check_name_for_history(arguments.history);
-  check_output(arguments.output, {arguments.file, arguments.rhs, arguments.near_nullspace, arguments.coordinates,
-                                  arguments.fields, arguments.config});
-  check_output(arguments.history, {arguments.file, arguments.rhs, arguments.near_nullspace, arguments.coordinates,
-                                   arguments.fields, arguments.initial, arguments.output});
-  check_output(arguments.free_motion,
-               {arguments.file, arguments.rhs, arguments.near_nullspace, arguments.coordinates, arguments.fields,
-                arguments.initial, arguments.config, arguments.output, arguments.history});
+  std::vector<std::string> others = {arguments.file,        arguments.rhs,    arguments.near_nullspace,
+                                     arguments.coordinates, arguments.fields, arguments.gradient,
+                                     arguments.curl,        arguments.config};
+  check_output(arguments.output, others);  // x may replace its guess
+  others.insert(others.end(), {arguments.initial, arguments.output});
+  check_output(arguments.history, others);
+  others.push_back(arguments.history);
+  check_output(arguments.free_motion, others);
   check_name_for_vectors(arguments.output);
   check_name_for_vectors(arguments.free_motion);
 }

@@ -77,7 +77,8 @@ Solution set_up_and_solve(const Rows& rows, const MultigridInput<Scalar>& for_mu
   detail::collectively(ranks, [&] { context.fence(); });
   const detail::Stopwatch stopwatch;
   SparseMatrix<Scalar> A = rows.new_matrix();
-  for (const auto kind : {PreconditionerKind::automatic, PreconditionerKind::amg, PreconditionerKind::schur})
+  for (const auto kind : {PreconditionerKind::automatic, PreconditionerKind::amg, PreconditionerKind::schur,
+                          PreconditionerKind::auxiliary})
     if (options.preconditioner == kind) for_multigrid.give_to(A);
   const double matrix_seconds = stopwatch.seconds();
 

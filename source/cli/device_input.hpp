@@ -90,11 +90,11 @@ template <class Scalar>
 class MultigridInput {
  public:
   MultigridInput(const System& system, const Partition& rows)
-      : dimension_(system.coordinates.width),
+      : dimension_(points_of(system).width),
         coordinates_(0, rows.context(), "kola::cli::coordinates"),
         fields_(as<double>(system.fields.values).begin(), as<double>(system.fields.values).end()) {
     detail::collectively(rows.communicator(), [&] {
-      upload(coordinates_, as<double>(system.coordinates.values));
+      upload(coordinates_, as<double>(points_of(system).values));
       rows.context().fence();
     });
     const std::size_t count = system.near_nullspace.width;
@@ -105,19 +105,39 @@ class MultigridInput {
       for (std::size_t row = 0; row < column.size(); ++row) column[row] = table[row * count + c];
       vectors_.emplace_back(rows, column);
     }
+    curl_ = matrix_of(system.curl, rows);
+    gradient_ = matrix_of(system.gradient, curl_ ? curl_->domain() : rows);
   }
 
   void give_to(SparseMatrix<Scalar>& matrix) const {
-    if (dimension_ > 0) matrix.set_coordinates(coordinates_.view(), dimension_);
+    if (curl_) {
+      matrix.set_curl(*curl_, *gradient_, coordinates_.view());
+    } else if (gradient_) {
+      matrix.set_gradient(*gradient_, coordinates_.view(), dimension_);
+    } else if (dimension_ > 0) {
+      matrix.set_coordinates(coordinates_.view(), dimension_);
+    }
     if (!vectors_.empty()) matrix.set_near_nullspace(vectors_);
     matrix.set_fields(fields_);
   }
 
  private:
+  static const NodeTable& points_of(const System& system) {
+    return system.vertices.width > 0 ? system.vertices : system.coordinates;
+  }
+
+  static std::optional<SparseMatrix<Scalar>> matrix_of(const Incidence& incidence, const Partition& rows) {
+    const CoordinateMatrix& entries = incidence.entries;
+    if (entries.n == 0) return std::nullopt;
+    return SparseMatrix<Scalar>::from_coo(rows, Partition::from_owned_size(incidence.owned_columns, rows.context()),
+                                          entries.rows, entries.columns, as<Scalar>(entries.values));
+  }
+
   int dimension_;
   Buffer<double> coordinates_;
   std::vector<int> fields_;
   std::vector<Vector<Scalar>> vectors_;
+  std::optional<SparseMatrix<Scalar>> gradient_, curl_;
 };
 
 }  // namespace kola::cli

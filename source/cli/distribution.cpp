@@ -101,6 +101,12 @@ System Distribution::distribute(const System& whole) const {
   share.near_nullspace = send_table(whole.near_nullspace);
   share.coordinates = send_table(whole.coordinates);
   share.fields = send_table(whole.fields);
+  Sharing sharing{file_rows_, row_starts_};
+  share.curl = follow_rows(ranks_, whole.curl, sharing);
+  share.gradient = follow_rows(ranks_, whole.gradient, sharing);
+  NodeTable vertices;
+  if (whole.vertices.width > 0) vertices = reorder(whole.vertices, sharing.order);
+  share.vertices = scatter(ranks_, vertices, sharing.starts);
   return share;
 }
 

@@ -55,6 +55,13 @@ NodeTable merge_repeated_points(NodeTable of_rows, std::size_t rows) {
   return of_rows;
 }
 
+CoordinateMatrix read_points(const std::string& file, GlobalIndex most) {
+  CoordinateMatrix entries = detail::read_matrix_or_table(file, most, Progress().of_reading("the coordinates"));
+  if (!std::holds_alternative<std::vector<double>>(entries.values))
+    throw InputError("", file, " holds complex numbers, but coordinates are real.");
+  return entries;
+}
+
 }  // namespace
 
 NodeTable read_near_nullspace(const std::string& file, GlobalIndex rows) {
@@ -66,10 +73,17 @@ NodeTable read_near_nullspace(const std::string& file, GlobalIndex rows) {
   return as_table(entries, 1);
 }
 
+NodeTable read_vertices(const std::string& file, GlobalIndex columns) {
+  const CoordinateMatrix entries = read_points(file, columns);
+  if (entries.m != columns || entries.n < 2 || entries.n > most_axes)
+    throw InputError("", file, " holds a ", entries.m, " x ", entries.n,
+                     " array, but coordinates need 2 or 3 columns, ", "and a row for each of the ", columns,
+                     " columns of the gradient.");
+  return as_table(entries, 1);
+}
+
 NodeTable read_coordinates(const std::string& file, GlobalIndex rows) {
-  const CoordinateMatrix entries = detail::read_matrix_or_table(file, rows, Progress().of_reading("the coordinates"));
-  if (!std::holds_alternative<std::vector<double>>(entries.values))
-    throw InputError("", file, " holds complex numbers, but coordinates are real.");
+  const CoordinateMatrix entries = read_points(file, rows);
   const GlobalIndex node_size = entries.m > 0 ? rows / entries.m : 1;
   if (node_size < 1 || node_size > detail::largest_block || node_size * entries.m != rows || entries.n < 1 ||
       entries.n > most_axes)

@@ -20,6 +20,9 @@ NodeTable read_near_nullspace(const std::string& file, GlobalIndex rows);
 /// Real points. Where the file repeats each for all rows of its node, one is kept. @throws FileError, InputError
 NodeTable read_coordinates(const std::string& file, GlobalIndex rows);
 
+/// Real points, one for each of a gradient's `columns`. @throws FileError, InputError
+NodeTable read_vertices(const std::string& file, GlobalIndex columns);
+
 /// A whole number for each row. @throws FileError, InputError
 NodeTable read_fields(const std::string& file, GlobalIndex rows);
 

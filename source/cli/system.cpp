@@ -45,8 +45,15 @@ CoordinateMatrix read_plausible_matrix(const std::string& file) {
 /// Gives the system the whole table that a flag names, if one does.
 void read_tables(System& system, const Arguments& arguments, GlobalIndex rows) {
   if (!arguments.near_nullspace.empty()) system.near_nullspace = read_near_nullspace(arguments.near_nullspace, rows);
-  if (!arguments.coordinates.empty()) system.coordinates = read_coordinates(arguments.coordinates, rows);
   if (!arguments.fields.empty()) system.fields = read_fields(arguments.fields, rows);
+  if (!arguments.curl.empty()) system.curl = read_incidence(arguments.curl, "the curl", rows);
+  if (!arguments.gradient.empty()) {
+    system.gradient =
+        read_incidence(arguments.gradient, "the gradient", arguments.curl.empty() ? rows : system.curl.entries.n);
+    system.vertices = read_vertices(arguments.coordinates, system.gradient.entries.n);
+  } else if (!arguments.coordinates.empty()) {
+    system.coordinates = read_coordinates(arguments.coordinates, rows);
+  }
 }
 
 System read_system(const Arguments& arguments) {
@@ -122,7 +129,8 @@ void read_parts_of_tables(System& part, const Arguments& arguments, const Commun
 /// Makes all values complex if any are, and compresses the matrix on several ranks.
 System in_common_form(System system, const Communicator& ranks) {
   HostValues* const matrix_values = std::visit([](auto& matrix) { return &matrix.values; }, system.matrix);
-  std::vector<HostValues*> arrays = {matrix_values, &system.near_nullspace.values};
+  std::vector<HostValues*> arrays = {matrix_values, &system.near_nullspace.values, &system.gradient.entries.values,
+                                     &system.curl.entries.values};
   for (std::vector<HostValues>* vectors : {&system.rhs, &system.initial})
     for (HostValues& vector : *vectors) arrays.push_back(&vector);
   const auto holds_complex = [](const HostValues* values) { return std::holds_alternative<ComplexValues>(*values); };
@@ -154,6 +162,8 @@ System load_matrix(const Arguments& arguments, const Communicator& ranks) {
 System load_system(const Arguments& arguments, const Communicator& ranks) {
   System system;
   if (arguments.file.empty()) {
+    if (!arguments.gradient.empty())
+      throw UsageError("--gradient goes with a file, as no model problem has edge elements.");
     system = generate_part(arguments.problem, ranks);
     const auto& rows = std::get<CompressedMatrix>(system.matrix);
     if (!arguments.rhs.empty()) system.rhs = read_part(arguments.rhs, "b", rows, ranks);

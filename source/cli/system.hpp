@@ -6,6 +6,7 @@
 
 #include "cli/arguments.hpp"
 #include "cli/compressed_matrix.hpp"
+#include "cli/incidence.hpp"
 #include "cli/node_table.hpp"
 
 namespace kola::cli {
@@ -18,6 +19,9 @@ struct System {
   NodeTable near_nullspace;
   NodeTable coordinates;
   NodeTable fields;
+  Incidence gradient;
+  Incidence curl;
+  NodeTable vertices;  ///< The coordinates of the gradient's columns.
 
   bool is_complex() const;
 };

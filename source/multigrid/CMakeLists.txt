@@ -5,6 +5,7 @@ target_sources(kola PRIVATE
   coarsening/agglomeration.cpp coarsening/aggregates.cpp coarsening/classical.cpp coarsening/energy.cpp
   coarsening/groups.cpp coarsening/lines.cpp coarsening/low_order.cpp coarsening/pmis.cpp
   coarsening/smoothed_aggregation.cpp coarsening/strength.cpp coarsening/transfer.cpp coarsening/vertices.cpp)
+target_sources(kola PRIVATE auxiliary/auxiliary.cpp)
 target_sources(kola PRIVATE smoothers/block_chebyshev.cpp smoothers/eigenvalue.cpp smoothers/polynomial.cpp)
 target_sources(kola PRIVATE unknowns/components.cpp unknowns/guess.cpp unknowns/nodes.cpp unknowns/unknowns.cpp)
 

@@ -1,6 +1,4 @@
-// Multigrid over a caller's prolongations. Each level is the two-grid method, with a smoother S and the next level C:
-//
-//   x = S b;   x += P C Pᵀ (b − A x);   x += S (b − A x).
+// Multigrid over a caller's prolongations. Each level is the two-grid method, with the next level as its subspace.
 #include <kola/multigrid/prolonged.hpp>
 
 #include "base/instantiate.hpp"
@@ -8,7 +6,7 @@
 #include "multigrid/galerkin_matrix.hpp"
 #include "multigrid/options.hpp"
 #include "multigrid/smoothers/smoothing.hpp"
-#include "vector/work_vector.hpp"
+#include "multigrid/subspace_cycle.hpp"
 
 namespace kola {
 namespace detail {
@@ -36,41 +34,26 @@ class TwoGrid final : public ApproximateInverse<Scalar> {
       : ApproximateInverse<Scalar>(square_partition(level.matrix, "multigrid"), "mg"),
         level_(level),
         galerkin_(std::move(galerkin)),
-        smoother_(as_preconditioner<Scalar>(
-            PreconditionChebyshev<Scalar>(level.matrix, level.inverse_diagonal, smoother_options(options)))),
         coarse_(as_preconditioner(coarse)),
-        residual_(WorkVector<Scalar>::on_all_ranks(this->range())),
-        change_(WorkVector<Scalar>::on_all_ranks(this->range())),
-        coarse_load_(WorkVector<Scalar>::on_all_ranks(coarse.range())),
-        coarse_answer_(WorkVector<Scalar>::on_all_ranks(coarse.range())) {
+        cycle_(level.matrix,
+               PreconditionChebyshev<Scalar>(level.matrix, level.inverse_diagonal, smoother_options(options))) {
+    cycle_.add(level.prolongation, coarse_);
     prepare();
   }
 
   void prepare() override {
     require_fit(level_.prolongation, this->range(), coarse_->range());
-    restriction_ = &level_.prolongation.action().transposed();
-    for (Operator<Scalar>* part : std::initializer_list<Operator<Scalar>*>{&level_.prolongation.action(), restriction_,
-                                                                           smoother_.get(), coarse_.get()})
-      part->prepare();
+    cycle_.prepare();
   }
 
   void refresh() override {
-    smoother_->refresh();
+    cycle_.smoother().refresh();
     if (galerkin_) galerkin_->update();
     coarse_->refresh();
   }
 
   void apply(Vector<Scalar>& x, const Vector<Scalar>& b, const Dots<Scalar>& dots) override {
-    Operator<Scalar>& A = level_.matrix.action();
-    smoother_->apply(x, b, {});
-    A.apply_and_add(residual_, b, -1, x);
-    restriction_->apply(coarse_load_, residual_, {});
-    coarse_->apply(coarse_answer_, coarse_load_, {});
-    level_.prolongation.action().apply_and_add(x, x, 1, coarse_answer_);
-    A.apply_and_add(residual_, b, -1, x);
-    smoother_->apply(change_, residual_, {});
-    x += change_;
-    VectorKernels<Scalar>(this->range()).take_dots(x.data(), dots);
+    cycle_.apply(x, b, dots);
   }
 
   bool can_replay() const override { return false; }
@@ -81,9 +64,8 @@ class TwoGrid final : public ApproximateInverse<Scalar> {
  private:
   MatrixFreeLevel<Scalar> level_;
   std::unique_ptr<GalerkinMatrix<Scalar>> galerkin_;
-  SharedInverse<Scalar> smoother_, coarse_;
-  Operator<Scalar>* restriction_ = nullptr;  ///< After prepare().
-  WorkVector<Scalar> residual_, change_, coarse_load_, coarse_answer_;
+  SharedInverse<Scalar> coarse_;
+  SubspaceCycle<Scalar> cycle_;
 };
 
 template <class Scalar>

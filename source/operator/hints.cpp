@@ -1,6 +1,7 @@
 #include "operator/hints.hpp"
 
 #include "base/instantiate.hpp"
+#include "operator/auxiliary_spaces.hpp"
 #include "sparse/structure.hpp"
 
 namespace kola::detail {
@@ -37,6 +38,23 @@ std::vector<Vector<Scalar>> pick_modes(const Subset& subset, const Wide<Scalar>*
   return vectors;
 }
 
+void invert(const Partition& rows, double* inverses, const double* numbers) {
+  for_each(
+      rows.context(), "kola::Hints::invert_scales", rows.locally_owned_size(),
+      KOLA_LAMBDA(Index i) { inverses[i] = 1 / numbers[i]; });
+}
+
+/// An unknown that is divided by its column's scale takes its row of each space along.
+template <class Scalar>
+auto pick_spaces(const AuxiliarySpaces<Scalar>& spaces, const Subset& subset, Scales scales) {
+  if (!scales.apply) return spaces.restricted_to(subset, nullptr);
+  const Partition& rows = spaces.interpolation->range();
+  const auto factors =
+      made_collectively(rows.communicator(), [&] { return Array<double>(rows.context(), rows.locally_owned_size()); });
+  invert(rows, factors.data(), scales.columns);
+  return spaces.restricted_to(subset, &factors);
+}
+
 }  // namespace
 
 template <class Scalar>
@@ -45,6 +63,7 @@ Hints<Scalar> Hints<Scalar>::restricted_to(const Subset& subset, Scales scales, 
   if (second_field) result.second_field = pick_rows(subset, second_field->data());
   if (points) result.points = pick_rows(subset, points->data());
   if (fields) result.fields = pick_rows(subset, fields->data());
+  if (auxiliary_spaces) result.auxiliary_spaces = pick_spaces(*auxiliary_spaces, subset, scales);
   result.dimension = dimension;
 
   // Without a near-nullspace, multigrid takes a constant for each component, which scaling does not leave constant.

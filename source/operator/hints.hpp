@@ -6,6 +6,9 @@
 
 namespace kola::detail {
 
+template <class Scalar>
+struct AuxiliarySpaces;
+
 /// What the caller knows of a matrix beyond its entries. Each hint is null or never changes, so copies are cheap, and
 /// equal ones hold the very same hints.
 template <class Scalar>
@@ -15,10 +18,11 @@ struct Hints {
   std::shared_ptr<const Array<Point>> points;               ///< One for each row.
   std::shared_ptr<const Array<Index>> fields;               ///< Likewise.
   int dimension = 0;                                        ///< Of the points.
+  std::shared_ptr<const AuxiliarySpaces<Scalar>> auxiliary_spaces;
 
   bool operator==(const Hints& other) const {
     return near_nullspace == other.near_nullspace && second_field == other.second_field && points == other.points &&
-           fields == other.fields;
+           fields == other.fields && auxiliary_spaces == other.auxiliary_spaces;
   }
 
   void set_near_nullspace(Modes<Wide<Scalar>> modes) {
@@ -32,6 +36,7 @@ struct Hints {
     if (other.points) points = other.points;
     if (other.points) dimension = other.dimension;
     if (other.fields) fields = other.fields;
+    if (other.auxiliary_spaces) auxiliary_spaces = other.auxiliary_spaces;
   }
 
   /// For the submatrix with this `pattern`, whose unknowns are the `subset`, divided by the columns' scales.

@@ -1,7 +1,7 @@
 #include <kola/algebra/sparse_matrix.hpp>
 
 #include "base/instantiate.hpp"
-#include "operator/matrix.hpp"
+#include "operator/sparse_matrix_hints.hpp"
 #include "parallel/ghosts.hpp"
 #include "sparse/input/import.hpp"
 #include "sparse/norms.hpp"
@@ -97,60 +97,6 @@ template <class Scalar>
 SparseMatrix<Scalar>& SparseMatrix<Scalar>::operator/=(Scalar divisor) {
   storage()->scale(divisor, true);
   return *this;
-}
-
-template <class Scalar>
-void SparseMatrix<Scalar>::set_coordinates(InputValues<double> coordinates, int dimension) {
-  const Partition& rows = square_partition(*this, "set_coordinates");
-  Array<Point> points;
-  storage()->hints().set_near_nullspace(NearNullspace<Scalar>::rigid_body_modes(rows, coordinates, dimension, points));
-  storage()->hints().points = std::make_shared<const Array<Point>>(std::move(points));
-  storage()->hints().dimension = dimension;
-}
-
-template <class Scalar>
-void SparseMatrix<Scalar>::set_near_nullspace(const std::vector<Vector<Scalar>>& vectors) {
-  storage()->hints().set_near_nullspace(
-      NearNullspace<Scalar>::copy(square_partition(*this, "set_near_nullspace"), vectors));
-  if (vectors.empty()) storage()->hints().points.reset();
-}
-
-template <class Scalar>
-void SparseMatrix<Scalar>::set_fields(InputIndices fields) {
-  const Partition& range = square_partition(*this, "set_fields");
-  if (!on_any_rank(range.communicator(), fields.size() > 0)) return storage()->hints().fields.reset();
-  storage()->hints().fields = std::make_shared<const Array<Index>>(made_collectively(range.communicator(), [&] {
-    if (fields.size() != static_cast<std::size_t>(range.locally_owned_size()))
-      throw InputError("there are ", fields.size(), " field numbers for ", range.locally_owned_size(), " rows.");
-    std::vector<Index> checked;
-    checked.reserve(fields.size());
-    for (const GlobalIndex field : indices_on_host(range.context(), fields)) {
-      if (field < 0 || field >= most_fields)
-        throw InputError("row ", Position{range.first_owned() + static_cast<GlobalIndex>(checked.size())},
-                         " has field ", field, ", but fields count from 0 to ", most_fields - 1, ".");
-      checked.push_back(static_cast<Index>(field));
-    }
-    return upload(range.context(), checked);
-  }));
-}
-
-template <class Scalar>
-void SparseMatrix<Scalar>::set_second_field(InputIndices rows) {
-  const Partition& range = square_partition(*this, "set_second_field");
-  auto count = static_cast<double>(rows.size());
-  sum_numbers(range.communicator(), &count, 1);
-  if (count == 0) return storage()->hints().second_field.reset();
-  storage()->hints().second_field =
-      std::make_shared<const Array<std::uint8_t>>(made_collectively(range.communicator(), [&] {
-        std::vector<std::uint8_t> marks(range.locally_owned_size());
-        for (const GlobalIndex row : indices_on_host(range.context(), rows)) {
-          if (row < 0 || row >= range.locally_owned_size())
-            throw InputError("the second field names row ", Position{row}, ", but this rank has ", marks.size(),
-                             " rows.");
-          marks[row] = 1;
-        }
-        return upload(range.context(), marks);
-      }));
 }
 
 template <class Scalar>

@@ -3,6 +3,7 @@
 
 #include "block/descriptor.hpp"
 #include "direct/descriptor.hpp"
+#include "multigrid/auxiliary/descriptor.hpp"
 #include "multigrid/descriptor.hpp"
 #include "precondition/chebyshev/descriptor.hpp"
 #include "precondition/incomplete/descriptor.hpp"
@@ -32,6 +33,7 @@ void for_each_descriptor(const Visit& visit) {
   visit(PreconditionerKind::chebyshev, ChebyshevDescriptor());
   visit(PreconditionerKind::ic, ICDescriptor());
   visit(PreconditionerKind::ilu, ILUDescriptor());
+  visit(PreconditionerKind::auxiliary, AuxiliaryDescriptor());
   visit(PreconditionerKind::ilut, ILUTDescriptor());
   visit(PreconditionerKind::amg, AMGDescriptor());
   visit(PreconditionerKind::schur, SchurDescriptor());

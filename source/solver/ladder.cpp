@@ -28,11 +28,22 @@ const char* deciding_trait(const Plan& plan, const MatrixTraits& traits) {
 
 std::string first_reason(const Plan& plan, const MatrixTraits& traits, bool chose_preconditioner) {
   if (plan.solver == SolverKind::direct) return "auto chose the direct solve, which it expected to be the quickest.";
-  const char* for_multigrid = traits.has_near_nullspace    ? " It has a near-nullspace."
+  const char* for_multigrid = traits.has_auxiliary_spaces  ? " It has edge or face elements."
+                              : traits.has_near_nullspace  ? " It has a near-nullspace."
                               : traits.has_low_order_space ? " Its basis has a part of low order."
                                                            : " Most of its rows sum to nearly zero.";
   return join("auto chose ", describe(plan), ": the matrix ", deciding_trait(plan, traits), ".",
               chose_preconditioner && is_multilevel(plan) ? for_multigrid : "");
+}
+
+/// The signs of an edge's couplings follow the arbitrary orientations of the others. A small matrix needs no help.
+const char* advice_on_hints(const MatrixTraits& traits) {
+  constexpr GlobalIndex fewest_rows = 2000;
+  const bool resembles_edges = (traits.may_be_definite || traits.is_complex_symmetric) &&
+                               traits.with_both_signs > 0.5 && !traits.has_two_fields && !suits_multigrid(traits);
+  if (!resembles_edges || traits.has_auxiliary_spaces || traits.rows < fewest_rows) return "";
+  return " If its unknowns are edges or faces, give the discrete gradient and the vertices' coordinates, and for faces "
+         "the curl.";
 }
 
 /// The first sentence of an error gives its cause. What follows is advice for a caller who named the preconditioner.
@@ -53,7 +64,7 @@ Ladder::Ladder(const Options& options, const MatrixTraits& traits, Budget budget
     spare_ = plan_of(chooses_solver ? SolverKind::gmres : options.solver, PreconditionerKind::none);
   first_ = or_direct(first_);
   if (chooses_solver || chooses_preconditioner)
-    first_.reason = worded(first_reason(first_, traits, chooses_preconditioner));
+    first_.reason = worded(first_reason(first_, traits, chooses_preconditioner), advice_on_hints(traits));
 }
 
 void Ladder::settle_on_direct() {

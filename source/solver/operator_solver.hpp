@@ -17,15 +17,9 @@ bool seems_hermitian(const LinearOperator<Scalar>& A, double tolerance) {
   auto u = WorkVector<Scalar>::on_all_ranks(rows);
   auto v = WorkVector<Scalar>::on_all_ranks(rows);
   auto product = WorkVector<Scalar>::on_all_ranks(rows);
-  Scalar* u_entries = u.data();
-  Scalar* v_entries = v.data();
-  const GlobalIndex first = rows.first_owned();
-  for_each(
-      A.context(), "kola::Solver::draw_probes", rows.locally_owned_size(), KOLA_LAMBDA(Index i) {
-        u_entries[i] = Scalar(2 * uniform(2 * (first + i)) - 1);
-        v_entries[i] = Scalar(2 * uniform(2 * (first + i) + 1) - 1);
-      });
   const VectorKernels<Scalar> kernels(rows);
+  kernels.fill_randomly(u.data(), 0);
+  kernels.fill_randomly(v.data(), 1);
   A.vmult(product, v);
   const Wide<Scalar> one_way = kernels.inner_product(u.data(), product.data());
   A.vmult(product, u);

@@ -35,8 +35,12 @@ std::vector<Plan> free_choice(const MatrixTraits& traits) {
   const auto add = [&plans](SolverKind solver, Kind kind) { plans.push_back(plan_of(solver, kind)); };
   if (traits.has_two_fields && !traits.has_dense_complement && traits.rows >= fewest_rows_for_multigrid)
     add(SolverKind::gmres, Kind::schur);
-  if (suits_multigrid(traits) && !traits.has_two_fields)
-    add(traits.may_be_definite ? SolverKind::cg : SolverKind::bicgstab, Kind::amg);
+  const SolverKind with_levels = traits.may_be_definite ? SolverKind::cg : SolverKind::bicgstab;
+  if (traits.has_auxiliary_spaces && !traits.has_zero_diagonal && !traits.has_two_fields) {
+    add(with_levels, Kind::auxiliary);
+  } else if (suits_multigrid(traits) && !traits.has_two_fields) {
+    add(with_levels, Kind::amg);
+  }
   if (traits.may_be_definite) {
     add(SolverKind::cg, Kind::ic);
     add(SolverKind::minres, Kind::ic);

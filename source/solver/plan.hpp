@@ -19,11 +19,13 @@ struct MatrixTraits {
   bool has_two_fields = false;        ///< As a saddle point has.
   bool has_dense_complement = false;  ///< Whether long rows would fill the Schur complement of those fields.
   bool has_near_nullspace = false;
-  bool has_low_order_space = false;  ///< Whether its basis is hierarchical or modal.
+  bool has_auxiliary_spaces = false;  ///< Those of edge or face elements.
+  bool has_low_order_space = false;   ///< Whether its basis is hierarchical or modal.
 
   /// Shares of the rows, as RowSumFacts counts them.
   double with_nonzero_row_sum = 1;
   double far_from_diagonal_dominance = 0;
+  double with_both_signs = 0;
 };
 
 inline bool needs_hermitian(SolverKind solver) { return solver == SolverKind::cg || solver == SolverKind::minres; }

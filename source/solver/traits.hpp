@@ -39,6 +39,7 @@ MatrixTraits traits_of(Matrix<Scalar>& matrix, const Options& options) {
                           (!traits.is_hermitian && !traits.is_complex_symmetric &&
                            has_skew_coupling(matrix.rows(), inspection.diagonal().data()));
   traits.has_near_nullspace = matrix.hints().near_nullspace || matrix.hints().points;
+  traits.has_auxiliary_spaces = matrix.hints().auxiliary_spaces != nullptr;
   if (!chooses_preconditioner) return traits;
   constexpr double most_fill = 10;
   traits.has_dense_complement =
@@ -49,6 +50,7 @@ MatrixTraits traits_of(Matrix<Scalar>& matrix, const Options& options) {
   const auto rows = static_cast<double>(sums.rows);
   traits.with_nonzero_row_sum = static_cast<double>(sums.with_nonzero_row_sum) / rows;
   traits.far_from_diagonal_dominance = static_cast<double>(sums.far_from_diagonal_dominance) / rows;
+  traits.with_both_signs = static_cast<double>(sums.with_both_signs) / rows;
   if (traits.may_be_definite && !suits_multigrid(traits))
     traits.has_low_order_space = has_hierarchical_basis(matrix.rows()) || guess_numbering(matrix.rows()).is_modal;
   return traits;

@@ -5,8 +5,8 @@
 
 namespace kola::detail {
 
-/// Makes `part` the scaled entries of a square matrix of scalars in these rows and columns. Where `diagonal` is given
-/// and not zero, by old rows, it replaces the matrix's. Collective.
+/// Makes `part` the scaled entries of a matrix of scalars in these rows and columns. Where `diagonal` is given and not
+/// zero, by old rows, it replaces a square matrix's. Collective.
 template <class Scalar>
 void extract_submatrix(BlockMatrix<Scalar>& part, const BlockMatrix<Scalar>& whole, const Subset& rows,
                        const Subset& columns, Scales scales = {}, const Scalar* diagonal = nullptr);

@@ -41,6 +41,12 @@ Subset Subset::of(const Partition& whole, Array<Index> picks) {
   return subset;
 }
 
+Subset Subset::all(const Partition& whole) {
+  const auto marks = made_collectively(
+      whole.communicator(), [&] { return zeros<std::uint8_t>(whole.context(), whole.locally_owned_size()); });
+  return marked(whole, marks.data(), 0);
+}
+
 Subset Subset::marked(const Partition& whole, const std::uint8_t* marks, std::uint8_t wanted) {
   return of(whole, made_collectively(whole.communicator(), [&] {
               return marked_rows(whole.context(), whole.locally_owned_size(), marks, wanted);

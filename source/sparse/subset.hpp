@@ -8,11 +8,13 @@ namespace kola::detail {
 
 /// Some of each rank's rows, in a new order. No row changes its rank.
 struct Subset {
-  /// Collective, as is the next.
+  /// Collective, as are the next.
   static Subset of(const Partition& whole, Array<Index> picks);
 
   /// The rows whose mark is `wanted`, in their order.
   static Subset marked(const Partition& whole, const std::uint8_t* marks, std::uint8_t wanted);
+
+  static Subset all(const Partition& whole);
 
   Partition partition;
   Array<Index> picks;   ///< The old number of each new row.

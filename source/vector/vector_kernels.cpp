@@ -18,6 +18,14 @@ void VectorKernels<Scalar>::copy(Scalar* u, const Scalar* v, const Dots<Scalar>&
 }
 
 template <class Scalar>
+void VectorKernels<Scalar>::fill_randomly(Scalar* u, std::uint64_t seed) const {
+  const std::uint64_t first = first_ + (seed << 48);
+  for_each(
+      context_, "kola::Vector::fill_randomly", size_,
+      KOLA_LAMBDA(Offset i) { u[i] = static_cast<RealOf<Scalar>>(uniform(first + i) - 0.5); });
+}
+
+template <class Scalar>
 void VectorKernels<Scalar>::copy_conjugate(Scalar* u, const Scalar* v) const {
   for_each(
       context_, "kola::Vector::conjugate", size_, KOLA_LAMBDA(Offset i) { u[i] = conjugate(v[i]); });

@@ -48,6 +48,7 @@ class VectorKernels {
   VectorKernels(const Context& context, Index size) : context_(context), size_(size), first_(0) {}
 
   void fill(Scalar* u, Scalar a) const;                                        ///< uᵢ = a
+  void fill_randomly(Scalar* u, std::uint64_t seed) const;                     ///< From −½ to ½, by global row
   void copy(Scalar* u, const Scalar* v, const Dots<Scalar>& dots = {}) const;  ///< u = v
   void copy_conjugate(Scalar* u, const Scalar* v) const;                       ///< u = conj(v)
   void shift(Scalar* u, Scalar a) const;                                       ///< uᵢ += a

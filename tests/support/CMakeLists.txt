@@ -6,3 +6,4 @@ add_library(kola_test_oracles STATIC
 kola_target(kola_test_oracles HOST_ONLY)
 target_link_libraries(kola_test_oracles PRIVATE kola_test_support Eigen3::Eigen)
 target_link_libraries(kola_tests PRIVATE kola_test_oracles)
+target_link_libraries(kola_host_tests PRIVATE kola_test_oracles)

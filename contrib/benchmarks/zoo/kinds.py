@@ -24,6 +24,7 @@ class Kind:
 
 
 BY_ROW = ("coordinates", "fields")
+EDGES = ("gradient", "coordinates")
 
 KINDS = {
     "heat": Kind(scalar.heat, 200_000, 2_000_000),
@@ -66,11 +67,11 @@ KINDS = {
     "poisson_hier4": Kind(partial(scalar.poisson, order=4), 130_000),
     "sipg1": Kind(partial(scalar.sipg, order=1), 130_000, 1_200_000, hints=("near_nullspace",)),
     "sipg2": Kind(partial(scalar.sipg, order=2), 130_000, hints=("near_nullspace",)),
-    "curl_static": Kind(partial(edges.magnetics, kind="static"), 300_000, 2_500_000),
-    "curl_transient": Kind(partial(edges.magnetics, kind="transient"), 300_000, 2_500_000),
-    "curl_ungauged": Kind(partial(edges.magnetics, kind="ungauged"), 300_000),
-    "curl_harmonic": Kind(partial(edges.magnetics, kind="harmonic"), 300_000, 1_000_000),
-    "grad_div": Kind(edges.grad_div, 200_000),
+    "curl_static": Kind(partial(edges.magnetics, kind="static"), 300_000, 2_500_000, hints=EDGES),
+    "curl_transient": Kind(partial(edges.magnetics, kind="transient"), 300_000, 2_500_000, hints=EDGES),
+    "curl_ungauged": Kind(partial(edges.magnetics, kind="ungauged"), 300_000, hints=EDGES),
+    "curl_harmonic": Kind(partial(edges.magnetics, kind="harmonic"), 300_000, 1_000_000, hints=EDGES),
+    "grad_div": Kind(edges.grad_div, 200_000, hints=(*EDGES, "curl")),
     "elast_tied": Kind(solids.tied, 140_000, 1_000_000, hints=("near_nullspace", "fields")),
 }
 

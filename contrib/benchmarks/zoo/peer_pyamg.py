@@ -20,13 +20,13 @@ def rigid_body_modes(points: NDArray) -> NDArray:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    for name in ("matrix", "--rhs", "--near-nullspace", "--coordinates"):
+    for name in ("matrix", "--rhs", "--near-nullspace", "--coordinates", "--gradient", "--curl"):
         parser.add_argument(name, type=scipy.io.mmread)
-    files = parser.parse_args()
+    files, _ = parser.parse_known_args()
     A, b, modes = files.matrix.tocsr(), files.rhs.ravel(), files.near_nullspace
     is_hermitian = abs(A - A.conj().T).max() <= 1e-12 * abs(A).max()
     method = "cg" if is_hermitian and A.diagonal().real.min() > 0 else "gmres"
-    if files.coordinates is not None:
+    if files.coordinates is not None and files.gradient is None:
         A, modes = A.tobsr((3, 3)), rigid_body_modes(files.coordinates)
 
     start = time.perf_counter()

@@ -13,8 +13,10 @@ from . import _c
 from ._arrays import DEFAULT_STREAM, Array, Memory, is_traced, kind_of, memory_of
 from ._callables import as_matrix
 from ._devices import Context, context_on, library_for
+from ._edges import EdgeHints
 from ._hints import give_hints
 from ._library import Handle
+from ._matrices import create_matrix
 from ._ranks import Ranks
 from ._report import Report, read_report
 
@@ -52,6 +54,7 @@ class Recipe:
     operator: object = None
     preconditioner: object = None
     widths: dict[str, int] = field(default_factory=dict)
+    edges: EdgeHints | None = None
     like: Array = None  # an array of the kind that callables take
 
     def has_callables(self) -> bool:
@@ -82,6 +85,8 @@ class Engine:
             self.context = Context(library, stream, ranks.transport(library)) if ranks else context_on(library, stream)
             self.context.take(*memories)
             self._matrix = self._make_matrix(arrays)
+            if recipe.edges is not None:
+                recipe.edges.give(self.context, self._matrix, arrays)
             give_hints(library, self._matrix, arrays, recipe.widths)
             self._solver = Handle(library, "solver", "solver_create", self._matrix)
             self._preconditioner: Handle | None = None
@@ -127,9 +132,7 @@ class Engine:
         recipe = self.recipe
         if recipe.operator is not None:
             return as_matrix(self.context, recipe.operator, recipe.size, recipe.dtype, recipe.new_vector, "A")
-        form, rows = ("csr", arrays["offsets"]) if "offsets" in arrays else ("coo", arrays["rows"])
-        arguments = [self.context, recipe.size, recipe.size, rows, arrays["columns"], arrays["values"], 0]
-        return Handle(self.library, "matrix", f"matrix_create_{form}", *arguments)
+        return create_matrix(self.context, (recipe.size, recipe.size), arrays)
 
     def _give_callbacks(self) -> None:
         recipe, library = self.recipe, self.library

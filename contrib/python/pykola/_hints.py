@@ -33,7 +33,7 @@ def flatten_hints(given: dict[str, object], size: int, dtype: np.dtype) -> tuple
 
 def give_hints(library: Library, matrix: Handle, memories: dict[str, Memory], widths: dict[str, int]) -> None:
     for name in ("coordinates", "near_nullspace"):
-        if name in memories:
+        if name in widths:
             library.call(f"matrix_set_{name}", matrix, widths[name], memories[name])
     for name in ("fields", "second_field"):
         if name in memories:

@@ -1,9 +1,11 @@
 """Sparse matrices of any package, as arrays that stay where they are."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
-from ._arrays import Array, as_array, as_indices, is_instance, kind_of
+from ._arrays import Array, Memory, as_array, as_indices, is_instance, kind_of
+from ._devices import Context
+from ._library import Handle
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,19 +75,31 @@ def is_sparse(A: object) -> bool:
     return isinstance(A, CSR | COO) or _reader_of(A) is not None
 
 
-def as_entries(A: Any, first_row: int = 0, all_rows: int | None = None) -> CSR | COO:
-    """Of a sparse matrix, or of a rank's share of one that has `all_rows`, with indices that the library takes."""
+def read_entries(A: Any) -> CSR | COO:
+    """Of any shape, with indices that the library takes."""
     if not isinstance(A, CSR | COO):
-        if len(A.shape) != 2 or A.shape[1] != (A.shape[0] if all_rows is None else all_rows):
-            ranks = "" if all_rows is None else f", and all ranks together have {all_rows} rows"
-            raise ValueError(f"A must be square, but its shape is {tuple(A.shape)}{ranks}.")
         A = _reader_of(A)(A)
-        if isinstance(A, COO) and first_row != 0:
-            A = COO(A.values, A.rows + first_row, A.columns, A.size)
     values, columns = as_array(A.values, "the values"), as_indices(A.columns, "the columns")
     if isinstance(A, CSR):
         return CSR(values, columns, as_indices(A.offsets, "the offsets"))
     return COO(values, as_indices(A.rows, "the rows"), columns, int(A.size))
+
+
+def as_entries(A: Any, first_row: int = 0, all_rows: int | None = None) -> CSR | COO:
+    """Of a square matrix, or of a rank's share of one that has `all_rows`."""
+    if isinstance(A, CSR | COO):
+        return read_entries(A)
+    if len(A.shape) != 2 or A.shape[1] != (A.shape[0] if all_rows is None else all_rows):
+        ranks = "" if all_rows is None else f", and all ranks together have {all_rows} rows"
+        raise ValueError(f"A must be square, but its shape is {tuple(A.shape)}{ranks}.")
+    own = read_entries(A)
+    return replace(own, rows=own.rows + first_row) if isinstance(own, COO) and first_row != 0 else own
+
+
+def create_matrix(context: Context, shape: tuple[int, int], memories: dict[str, Memory]) -> Handle:
+    form, rows = ("csr", memories["offsets"]) if "offsets" in memories else ("coo", memories["rows"])
+    arguments = [context, *shape, rows, memories["columns"], memories["values"], 0]
+    return Handle(context.library, "matrix", f"matrix_create_{form}", *arguments)
 
 
 def pattern_of(A: CSR | COO) -> dict[str, Array]:

@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from . import _hints
-from ._arrays import PYTORCH, Array, as_array, as_scalars, dtype_of, is_traced, kind_of, memory_of, scalar_for
+from . import _edges, _hints
+from ._arrays import Array, as_array, as_scalars, dtype_of, is_traced, kind_of, memory_of, scalar_for
 from ._callables import is_operator
 from ._engine import Recipe, System, Values, option_texts
 from ._matrices import as_entries, is_sparse, pattern_of, require_same_pattern, rows_of
@@ -31,7 +31,9 @@ class Solver:
         **options: Kola's options, such as `rtol=1e-10` or `amg={"smoother": "jacobi"}`, and these hints:
             `coordinates`, with a row for each node or unknown; `fields`, with a number for each unknown;
             `near_nullspace`, `nullspace` and `left_nullspace`, with a column for each vector; and `second_field`, the
-            unknowns that are pressures or multipliers.
+            unknowns that are pressures or multipliers. Edge elements take a sparse `gradient` with the
+            `coordinates` of its columns, and face elements a `curl` too. For higher orders, an `edge_interpolation`,
+            and for faces a `face_interpolation`, replace the coordinates and the gradient behind a curl.
 
     Raises:
         ValueError, TypeError: For bad input, with the cause.
@@ -52,6 +54,7 @@ class Solver:
     ) -> None:
         b = self._only_b
         hints = {name: hint for name in _hints.NAMES if (hint := options.pop(name, None)) is not None}
+        matrices = {name: hint for name in _edges.NAMES if (hint := options.pop(name, None)) is not None}
         if not (is_operator(preconditioner) or is_sparse(preconditioner)):
             options, preconditioner = options | {"preconditioner": preconditioner}, None
         self._check = check
@@ -69,6 +72,12 @@ class Solver:
             own = dtype_of(entries.values) if entries else getattr(A, "dtype", None)
             dtype = scalar_for(*([] if own is None else [np.dtype(own)]), *([] if b is None else [dtype_of(b)]))
             arrays, widths = _hints.flatten_hints(hints, size, dtype)
+            edges = None
+            if matrices:
+                points = np.shape(hints["coordinates"]) if widths.pop("coordinates", None) else None
+                place = (comm.rank, comm.size) if comm is not None else (0, 1)
+                more, edges = _edges.flatten_edge_hints(matrices, points, dtype, *place)
+                arrays |= more
             if entries:
                 self._values = Values(as_scalars(entries.values, dtype, "A"))
                 arrays |= pattern_of(entries)
@@ -77,7 +86,7 @@ class Solver:
         self._arrays = arrays
         texts = dict(option_texts(options))
         recipe = Recipe(
-            size, dtype, device, self._ranks, texts, callback, None if entries else A, preconditioner, widths
+            size, dtype, device, self._ranks, texts, callback, None if entries else A, preconditioner, widths, edges
         )
         self._system = System(recipe, {name: array for name, array in arrays.items() if not is_traced(array)})
         if b is None and not recipe.has_callables() and not self._is_traced(self._values):
@@ -205,7 +214,7 @@ class Solver:
             from . import _jax
 
             return _jax.solve(self, values, b, x0, transposed)
-        if any(kind_of(array) is PYTORCH and array.requires_grad for array in (b, values.array if values else None)):
+        if any(getattr(array, "requires_grad", False) for array in (b, values and values.array)):
             from . import _torch
 
             return _torch.solve(self, values, b, x0, transposed)

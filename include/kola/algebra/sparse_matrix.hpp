@@ -124,6 +124,24 @@ class SparseMatrix : public LinearOperator<Scalar> {
   /// the diagonal. @throws InputError for one out of range.
   void set_second_field(InputIndices rows);
 
+  /// Declares the unknowns as edge elements of the lowest order. The `gradient` has a row for each, with the difference
+  /// between its two ends, and `coordinates` has `dimension` numbers for each of this rank's columns of that. Both are
+  /// copied, and last until reinit. @throws InputError if they do not fit, or a row does not sum to zero.
+  void set_gradient(const SparseMatrix& gradient, InputValues<double> coordinates, int dimension);
+
+  /// The same for any order. The `interpolation` takes nodal vector fields, whose components take turns, to the
+  /// unknowns.
+  void set_gradient(const SparseMatrix& gradient, const SparseMatrix& interpolation, int dimension);
+
+  /// Declares the unknowns as face elements of the lowest order, in three dimensions. The `curl` has a row for each,
+  /// and a column for each row of the `gradient`. Throws as set_gradient does, and if the curl of the gradient is not
+  /// zero.
+  void set_curl(const SparseMatrix& curl, const SparseMatrix& gradient, InputValues<double> coordinates);
+
+  /// The same for any order, with the interpolations of nodal vector fields to the curl's rows and to its columns.
+  void set_curl(const SparseMatrix& curl, const SparseMatrix& face_interpolation,
+                const SparseMatrix& edge_interpolation);
+
   /// Chooses whose kernels multiply. @throws OptionError if this build lacks them.
   void set_backend(Backend backend);
 

@@ -195,6 +195,21 @@ kola_status kola_matrix_set_fields(kola_matrix* matrix, kola_array fields);
 /// that is empty on all ranks clears them, and the field is then found from the diagonal.
 kola_status kola_matrix_set_second_field(kola_matrix* matrix, kola_array rows);
 
+/// Declares the unknowns as edge elements of the lowest order. `gradient` has a row for each, with the difference
+/// between its two ends, and `coordinates` has `dimension` doubles for each of this rank's columns of that. Hints that
+/// are matrices have the matrix's scalar and context. They are copied, and take effect at the next kola_solver_setup.
+kola_status kola_matrix_set_gradient(kola_matrix* matrix, kola_matrix* gradient, int dimension, kola_array coordinates);
+
+/// Likewise for face elements in three dimensions. `curl` has a row for each, and a column for each row of `gradient`.
+kola_status kola_matrix_set_curl(kola_matrix* matrix, kola_matrix* curl, kola_matrix* gradient, kola_array coordinates);
+
+/// The same two for any order. An interpolation takes nodal vector fields, whose components take turns, to the edges'
+/// or the faces' unknowns.
+kola_status kola_matrix_set_edge_interpolation(kola_matrix* matrix, kola_matrix* gradient, int dimension,
+                                               kola_matrix* to_edges);
+kola_status kola_matrix_set_face_interpolation(kola_matrix* matrix, kola_matrix* curl, kola_matrix* to_faces,
+                                               kola_matrix* to_edges);
+
 /// Writes A x to `y`, or Aᵀ x, not conjugated.
 kola_status kola_matrix_multiply(kola_matrix* matrix, kola_array y, kola_array x);
 kola_status kola_matrix_multiply_transposed(kola_matrix* matrix, kola_array y, kola_array x);

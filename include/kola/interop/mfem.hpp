@@ -3,7 +3,7 @@
 #pragma once
 
 #include <kola/interop/binding.hpp>
-#include <kola/interop/mfem_input.hpp>
+#include <kola/interop/mfem_edges.hpp>
 #include <map>
 
 #ifdef MFEM_USE_MPI
@@ -16,7 +16,8 @@ namespace kola {
 /// MFEM_VERIFY, with Kola's reason. Its norms are those of the true residual.
 class MfemSolver : public mfem::IterativeSolver {
  public:
-  /// The `space` gives multigrid the components and positions of the unknowns, and must outlive each SetOperator.
+  /// The `space` gives multigrid the components and positions of the unknowns, or the auxiliary spaces of edges and
+  /// faces. It must outlive each SetOperator.
   explicit MfemSolver(const mfem::FiniteElementSpace* space = nullptr) : space_(space) {
     rel_tol = -1;  // Kola's own default, until SetRelTol
     max_iter = 10000;
@@ -46,8 +47,7 @@ class MfemSolver : public mfem::IterativeSolver {
       return check(kola_matrix_update_values(matrix_, array(rows.values)));
 
     solver_.reset();
-    check(kola_matrix_create_csr(matrix_.reset(), context(), height, width, array(rows.offsets), array(rows.columns),
-                                 array(rows.values), 0));
+    matrix_ = copy_of(rows);
     give_hints();
     detail::binding::Solver solver;
     check(kola_solver_create(solver.reset(), matrix_));
@@ -93,17 +93,44 @@ class MfemSolver : public mfem::IterativeSolver {
     return detail::from_mfem::Rows(*own);
   }
 
+  detail::binding::Matrix copy_of(const detail::from_mfem::Rows& rows) const {
+    using detail::binding::array;
+    detail::binding::Matrix matrix;
+    check(kola_matrix_create_csr(matrix.reset(), context(), static_cast<std::int64_t>(rows.offsets.size()) - 1,
+                                 rows.width, array(rows.offsets), array(rows.columns), array(rows.values), 0));
+    return matrix;
+  }
+
+  void give_auxiliary_spaces() {
+    using namespace detail::from_mfem;
+    const int dimension = space_->GetMesh()->Dimension();
+    const int order = space_->FEColl()->GetOrder();
+    const mfem::H1_FECollection nodal(order, dimension);
+    const auto vectors = space_like(*space_, nodal, dimension);
+    const auto to_own = copy_of(interpolation<mfem::IdentityInterpolator>(*vectors, *space_));
+    if (has_edges(*space_)) {
+      const auto gradient = copy_of(interpolation<mfem::GradientInterpolator>(*space_like(*space_, nodal), *space_));
+      return check(kola_matrix_set_edge_interpolation(matrix_, gradient, dimension, to_own));
+    }
+    const mfem::ND_FECollection nedelec(order, dimension);
+    const auto edges = space_like(*space_, nedelec);
+    const auto curl = copy_of(interpolation<mfem::CurlInterpolator>(*edges, *space_));
+    const auto to_edges = copy_of(interpolation<mfem::IdentityInterpolator>(*vectors, *edges));
+    check(kola_matrix_set_face_interpolation(matrix_, curl, to_own, to_edges));
+  }
+
   void give_hints() {
     using detail::binding::array;
-    if (space_ == nullptr || !detail::from_mfem::has_points(*space_)) return;
+    using namespace detail::from_mfem;
+    if (space_ == nullptr || !(has_points(*space_) || has_edges(*space_) || has_faces(*space_))) return;
     if (!on_all_ranks(space_->GetTrueVSize() == height)) {
       if (print_options.warnings && speaks())
         mfem::out << "Kola: the matrix has other unknowns than the space, which therefore gives no hints.\n";
       return;
     }
-    if (space_->GetVDim() > 1) check(kola_matrix_set_fields(matrix_, array(detail::from_mfem::components_of(*space_))));
-    check(kola_matrix_set_coordinates(matrix_, space_->GetMesh()->SpaceDimension(),
-                                      array(detail::from_mfem::points_of(*space_))));
+    if (!has_points(*space_)) return give_auxiliary_spaces();
+    if (space_->GetVDim() > 1) check(kola_matrix_set_fields(matrix_, array(components_of(*space_))));
+    check(kola_matrix_set_coordinates(matrix_, space_->GetMesh()->SpaceDimension(), array(points_of(*space_))));
   }
 
   void solve(kola_status (*function)(kola_solver*, kola_array, kola_array), const mfem::Vector& b,

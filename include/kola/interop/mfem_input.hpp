@@ -9,7 +9,7 @@ namespace kola::detail::from_mfem {
 
 /// This rank's rows, with global columns.
 struct Rows {
-  explicit Rows(const mfem::SparseMatrix& A) {
+  explicit Rows(const mfem::SparseMatrix& A) : width(A.Width()) {
     MFEM_VERIFY(A.Finalized(), "Kola needs a finalised matrix. Call Finalize first.");
     offsets.assign(A.HostReadI(), A.HostReadI() + A.Height() + 1);
     columns.assign(A.HostReadJ(), A.HostReadJ() + offsets.back());
@@ -17,7 +17,7 @@ struct Rows {
   }
 
 #ifdef MFEM_USE_MPI
-  explicit Rows(const mfem::HypreParMatrix& A) : offsets{0} {
+  explicit Rows(const mfem::HypreParMatrix& A) : width(A.Width()), offsets{0} {
     A.HostRead();
     const hypre_ParCSRMatrix* blocks = A;
     const auto add = [&](const hypre_CSRMatrix* block, int row, const auto& global_column) {
@@ -38,6 +38,7 @@ struct Rows {
 
   Rows() = default;
 
+  int width = 0;  ///< This rank's share of the columns.
   std::vector<std::int64_t> offsets;
   std::vector<std::int64_t> columns;
   std::vector<mfem::real_t> values;

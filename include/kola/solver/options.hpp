@@ -13,7 +13,7 @@
 namespace kola {
 
 enum class SolverKind { automatic, cg, gmres, fgmres, bicgstab, minres, direct };
-enum class PreconditionerKind { automatic, none, jacobi, chebyshev, ic, ilu, ilut, amg, schur, lu };
+enum class PreconditionerKind { automatic, none, jacobi, chebyshev, ic, ilu, ilut, amg, schur, lu, auxiliary };
 
 /// The inner methods of composite preconditioners. One that is named takes its own members of Options, and none may
 /// contain itself.

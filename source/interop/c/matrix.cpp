@@ -108,6 +108,17 @@ ZeroBased indices_or_none(const Context& context, const kola_array& array, const
   return indices;
 }
 
+/// A handle that is to be a hint of `A`.
+template <class Scalar>
+SparseMatrix<Scalar> hint_for(const SparseMatrix<Scalar>& A, kola_matrix* handle, const char* name) {
+  return detail::made_collectively(A.context().communicator(), [&] {
+    const auto* typed = std::get_if<LinearOperator<Scalar>>(&look_up(handle).any);
+    auto hint = typed != nullptr ? with_entries(*typed) : std::nullopt;
+    if (!hint) throw UsageError(name, " must have entries, of the matrix's type ", name_of(type_of<Scalar>()), ".");
+    return std::move(*hint);
+  });
+}
+
 /// Calls work(matrix) with the SparseMatrix that the handle stands for, as the C function of that name.
 template <class Work>
 kola_status visit_entries(const char* function, kola_matrix* handle, const Work& work) {
@@ -181,6 +192,37 @@ kola_status kola_matrix_set_fields(kola_matrix* matrix, kola_array fields) {
 kola_status kola_matrix_set_second_field(kola_matrix* matrix, kola_array rows) {
   return visit_entries(__func__, matrix, [&](auto& A) {
     A.set_second_field(indices_or_none(A.context(), rows, "the rows", look_up(matrix).one_based ? 1 : 0).get());
+  });
+}
+
+kola_status kola_matrix_set_gradient(kola_matrix* matrix, kola_matrix* gradient, int dimension,
+                                     kola_array coordinates) {
+  return visit_entries(__func__, matrix, [&](auto& A) {
+    const auto points = checked_values<double>(A.context(), coordinates, "the coordinates");
+    A.set_gradient(hint_for(A, gradient, "the gradient"), points, dimension);
+  });
+}
+
+kola_status kola_matrix_set_curl(kola_matrix* matrix, kola_matrix* curl, kola_matrix* gradient,
+                                 kola_array coordinates) {
+  return visit_entries(__func__, matrix, [&](auto& A) {
+    const auto points = checked_values<double>(A.context(), coordinates, "the coordinates");
+    A.set_curl(hint_for(A, curl, "the curl"), hint_for(A, gradient, "the gradient"), points);
+  });
+}
+
+kola_status kola_matrix_set_edge_interpolation(kola_matrix* matrix, kola_matrix* gradient, int dimension,
+                                               kola_matrix* to_edges) {
+  return visit_entries(__func__, matrix, [&](auto& A) {
+    A.set_gradient(hint_for(A, gradient, "the gradient"), hint_for(A, to_edges, "the interpolation"), dimension);
+  });
+}
+
+kola_status kola_matrix_set_face_interpolation(kola_matrix* matrix, kola_matrix* curl, kola_matrix* to_faces,
+                                               kola_matrix* to_edges) {
+  return visit_entries(__func__, matrix, [&](auto& A) {
+    A.set_curl(hint_for(A, curl, "the curl"), hint_for(A, to_faces, "an interpolation"),
+               hint_for(A, to_edges, "an interpolation"));
   });
 }
 

@@ -34,6 +34,36 @@ PetscErrorCode set_coordinates(PC pc, PetscInt dimension, PetscInt points, Petsc
   return success;
 }
 
+PetscErrorCode set_gradient(PC pc, Mat gradient) { return EdgeHints::keep(system_of(pc)->edges.gradient, gradient); }
+PetscErrorCode set_curl(PC pc, Mat curl) { return EdgeHints::keep(system_of(pc)->edges.curl, curl); }
+
+PetscErrorCode set_edge_constants(PC pc, Vec x, Vec y, Vec z) {
+  Vec* place = system_of(pc)->edges.constants;
+  for (Vec given : {x, y, z}) PetscCall(EdgeHints::keep(*place++, given));
+  return success;
+}
+
+PetscErrorCode set_interpolations(PC pc, PetscInt dimension, Mat to_faces, Mat* /*by_axis*/, Mat to_edges,
+                                  Mat* /*by_axis*/) {
+  PetscCheck(to_edges != nullptr, PetscObjectComm(object(pc)), PETSC_ERR_SUP,
+             "Kola needs the full interpolations, not one for each axis.");
+  system_of(pc)->edges.components = static_cast<int>(dimension);
+  PetscCall(EdgeHints::keep(system_of(pc)->edges.to_faces, to_faces));
+  return EdgeHints::keep(system_of(pc)->edges.to_edges, to_edges);
+}
+
+/// Answers the calls by which a program gives hints to GAMG or hypre, or stops doing so.
+PetscErrorCode listen_for_hints(PC pc, bool listens) {
+  const auto compose = [&](const char* name, auto* function) {
+    return PetscObjectComposeFunction(object(pc), name, (listens ? function : nullptr));
+  };
+  PetscCall(compose("PCSetCoordinates_C", set_coordinates));
+  PetscCall(compose("PCHYPRESetDiscreteGradient_C", set_gradient));
+  PetscCall(compose("PCHYPRESetDiscreteCurl_C", set_curl));
+  PetscCall(compose("PCHYPRESetEdgeConstantVectors_C", set_edge_constants));
+  return compose("PCHYPRESetInterpolations_C", set_interpolations);
+}
+
 PetscErrorCode view_pc(PC pc, PetscViewer viewer) {
   const System& system = *system_of(pc);
   PetscCall(print(viewer, std::string("Kola ") + kola_version() + " on " + kola_backend()));
@@ -45,13 +75,13 @@ PetscErrorCode view_pc(PC pc, PetscViewer viewer) {
 PetscErrorCode reset_pc(PC pc) {
   system_of(pc)->forget();
   system_of(pc)->dimension = 0;
-  return success;
+  return system_of(pc)->edges.clear();
 }
 
 PetscErrorCode destroy_pc(PC pc) {
   delete static_cast<System*>(pc->data);
   pc->data = nullptr;
-  return PetscObjectComposeFunction(object(pc), "PCSetCoordinates_C", nullptr);
+  return listen_for_hints(pc, false);
 }
 
 }  // namespace
@@ -66,7 +96,7 @@ PetscErrorCode create_pc(PC pc) {
   pc->ops->view = view_pc;
   pc->ops->reset = reset_pc;
   pc->ops->destroy = destroy_pc;
-  return PetscObjectComposeFunction(object(pc), "PCSetCoordinates_C", set_coordinates);
+  return listen_for_hints(pc, true);
 }
 
 }  // namespace kola::petsc

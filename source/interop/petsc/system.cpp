@@ -2,25 +2,10 @@
 
 #include <petsc/private/petscimpl.h>
 
+#include "interop/petsc/rows.hpp"
+
 namespace kola::petsc {
 namespace {
-
-/// This rank's rows as a sequential AIJ matrix with global columns, which the caller destroys.
-PetscErrorCode own_rows(Mat A, Mat* rows) {
-  PetscBool is_aij = PETSC_FALSE;
-  PetscCall(PetscObjectBaseTypeCompareAny(object(A), &is_aij, MATSEQAIJ, MATMPIAIJ, ""));
-  if (is_aij) return MatAIJGetLocalMat(A, rows);
-  PetscBool has_no_entries = PETSC_FALSE;
-  PetscCall(PetscObjectTypeCompareAny(object(A), &has_no_entries, MATSHELL, MATMFFD, MATSCHURCOMPLEMENT, ""));
-  PetscCheck(!has_no_entries, PetscObjectComm(object(A)), PETSC_ERR_SUP,
-             "Kola's preconditioners need entries. Give KSPSetOperators an assembled matrix as its second one.");
-  Mat converted = nullptr;
-  const PetscObjectState state = object(A)->state;
-  PetscCall(MatConvert(A, MATAIJ, MAT_INITIAL_MATRIX, &converted));
-  object(A)->state = state;  // some conversions count as a change, which would call for a setup at each product
-  PetscCall(MatAIJGetLocalMat(converted, rows));
-  return MatDestroy(&converted);
-}
 
 /// The vectors of a MatNullSpace, its constant among them, one after another.
 struct Vectors {
@@ -105,30 +90,18 @@ PetscErrorCode System::set_up(Mat A) {
 }
 
 PetscErrorCode System::copy_entries(Mat A, bool values_only, bool& are_taken) {
-  Mat rows = nullptr;
-  PetscInt m = 0;
-  PetscInt n = 0;
-  const PetscInt* offsets = nullptr;
-  const PetscInt* columns = nullptr;
-  const PetscScalar* values = nullptr;
-  PetscBool done = PETSC_FALSE;
-  PetscCall(MatGetLocalSize(A, nullptr, &n));
-  PetscCall(own_rows(A, &rows));
-  PetscCall(MatGetRowIJ(rows, 0, PETSC_FALSE, PETSC_FALSE, &m, &offsets, &columns, &done));
-  PetscCall(MatSeqAIJGetArrayRead(rows, &values));
-  const kola_array entries = scalars(values, offsets[m]);
-  const kola_status status =
-      values_only ? kola_matrix_update_values(matrix_, entries)
-                  : kola_matrix_create_csr(matrix_.reset(), ranks_.context(), m, n, integers(offsets, m + 1),
-                                           integers(columns, offsets[m]), entries, 0);
-  PetscCall(MatSeqAIJRestoreArrayRead(rows, &values));
-  PetscCall(MatRestoreRowIJ(rows, 0, PETSC_FALSE, PETSC_FALSE, &m, &offsets, &columns, &done));
-  PetscCall(MatDestroy(&rows));
+  kola_status status = KOLA_SUCCESS;
+  PetscCall(with_rows(A, status, [&](const Rows& rows) {
+    return values_only ? kola_matrix_update_values(matrix_, scalars(rows.values, rows.offsets[rows.m]))
+                       : rows.copy_to(matrix_, ranks_.context());
+  }));
   are_taken = status != KOLA_INPUT_ERROR;
   return are_taken ? checked(status) : success;
 }
 
 PetscErrorCode System::take_hints(Mat A) {
+  if (edges.gradient != nullptr || edges.curl != nullptr)
+    return edges.give_to(matrix_, ranks_.context(), coordinates, dimension);
   PetscInt size = 0;
   PetscInt block_size = 0;
   PetscCall(MatGetLocalSize(A, &size, nullptr));

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "interop/petsc/binding.hpp"
+#include "interop/petsc/edge_hints.hpp"
 
 namespace kola::petsc {
 
@@ -29,6 +29,7 @@ class System {
   void forget();
 
   Settings settings;
+  EdgeHints edges;
   std::vector<double> coordinates;
   int dimension = 0;  ///< Of the coordinates, or 0 without any.
 

@@ -107,11 +107,7 @@ class Chebyshev final : public ApproximateInverse<Scalar> {
   }
 
   double estimate_largest() {
-    Scalar* start = direction_.data();
-    const GlobalIndex first = this->range().first_owned();
-    for_each(
-        this->context(), "kola::Chebyshev::start", direction_.locally_owned_size(),
-        KOLA_LAMBDA(Offset i) { start[i] = static_cast<Real>(uniform(first + i) - 0.5); });
+    VectorKernels<Scalar>(this->range()).fill_randomly(direction_.data(), 0);
     double growth = direction_.size() > 0 ? direction_.l2_norm() : 1;
     for (int step = 0; step < power_steps && direction_.size() > 0; ++step) {
       direction_ /= static_cast<Real>(growth);

@@ -80,6 +80,44 @@ TEST(MfemSolver, TakesHintsForAHypreParMatrix) {
   expect_hints_in_either_ordering<SharedBeam>(mesh);
 }
 
+template <class Space, class Form, class Matrix, class Integrator, class Mesh>
+void expect_auxiliary_spaces(Mesh& mesh, const mfem::FiniteElementCollection& elements) {
+  Space space(&mesh, &elements);
+  Form form(&space);
+  form.AddDomainIntegrator(new Integrator);
+  form.AddDomainIntegrator(new mfem::VectorFEMassIntegrator);
+  form.Assemble();
+  mfem::Array<int> fixed;
+  space.GetBoundaryTrueDofs(fixed);
+  Matrix A;
+  form.FormSystemMatrix(fixed, A);
+  mfem::Vector b(A.Height()), x(A.Height());
+  b.Randomize(1);
+  MfemSolver solver(A, &space);
+  solver.iterative_mode = false;
+  solver.Set("auto.direct", "false").Mult(b, x);
+  EXPECT_TRUE(solver.GetConverged());
+  EXPECT_STREQ(solver.GetReport().preconditioner, "auxiliary");
+  EXPECT_LE(solver.GetNumIterations(), 50) << elements.Name();
+}
+
+template <class Space, class Form, class Matrix, class Mesh>
+void expect_auxiliary_spaces(Mesh& mesh) {
+  for (const int order : {1, 2}) {
+    expect_auxiliary_spaces<Space, Form, Matrix, mfem::CurlCurlIntegrator>(mesh, mfem::ND_FECollection(order, 3));
+    expect_auxiliary_spaces<Space, Form, Matrix, mfem::DivDivIntegrator>(mesh, mfem::RT_FECollection(order - 1, 3));
+  }
+}
+
+TEST(MfemSolver, MakesTheAuxiliarySpacesOfEdgesAndFaces) {
+  mfem::Mesh whole = mfem::Mesh::MakeCartesian3D(6, 6, 6, mfem::Element::HEXAHEDRON);
+  whole.EnsureNCMesh();
+  whole.GeneralRefinement(mfem::Array<int>({3, 100}));
+  expect_auxiliary_spaces<mfem::FiniteElementSpace, mfem::BilinearForm, mfem::SparseMatrix>(whole);
+  mfem::ParMesh mesh(MPI_COMM_WORLD, whole);
+  expect_auxiliary_spaces<mfem::ParFiniteElementSpace, mfem::ParBilinearForm, mfem::HypreParMatrix>(mesh);
+}
+
 TEST(MfemSolver, KeepsItsSetupForNewValuesAndTellsOfAFailure) {
   mfem::Mesh whole = beam();
   mfem::ParMesh mesh(MPI_COMM_WORLD, whole);

@@ -43,6 +43,14 @@ static PetscErrorCode assemble(MatType type, Physics physics) {
   return MatAssemblyEnd(A, MAT_FINAL_ASSEMBLY);
 }
 
+static PetscErrorCode make_solver(void) {
+  PetscCall(MatCreateVecs(A, &x, &b));
+  PetscCall(VecSetRandom(b, NULL));
+  PetscCall(KSPCreate(PETSC_COMM_WORLD, &ksp));
+  PetscCall(KSPSetOperators(ksp, A, A));
+  return KSPSetFromOptions(ksp);
+}
+
 static PetscErrorCode start(MatType type, Physics physics, const char* options) {
   PetscCall(KSPDestroy(&ksp));
   PetscCall(MatDestroy(&A));
@@ -53,11 +61,7 @@ static PetscErrorCode start(MatType type, Physics physics, const char* options) 
   PetscCall(PetscOptionsInsertString(NULL, "-mat_ignore_lower_triangular -ksp_rtol 1e-9"));
   PetscCall(PetscOptionsInsertString(NULL, options));
   PetscCall(assemble(type, physics));
-  PetscCall(MatCreateVecs(A, &x, &b));
-  PetscCall(VecSetRandom(b, NULL));
-  PetscCall(KSPCreate(PETSC_COMM_WORLD, &ksp));
-  PetscCall(KSPSetOperators(ksp, A, A));
-  return KSPSetFromOptions(ksp);
+  return make_solver();
 }
 
 static PetscErrorCode expect_reason(KSPConvergedReason expected) {
@@ -210,6 +214,51 @@ static PetscErrorCode takes_options_under_a_prefix_and_refuses_unknown_ones(void
   return 0;
 }
 
+#ifdef PETSC_HAVE_HYPRE
+/// Edges on the grid: first those along x, and then those along y, each numbered by the node where it starts. The grid
+/// wraps round, so only the edge constant vectors can tell its geometry.
+static PetscErrorCode takes_what_hypre_is_told_of_edge_elements(void) {
+  Mat gradient, curl;
+  Vec constants[2];
+  PC pc;
+  PetscInt first, end;
+  PetscCall(start(NULL, grounded, NULL));
+  PetscCall(MatCreateAIJ(PETSC_COMM_WORLD, PETSC_DECIDE, PETSC_DECIDE, 2 * nodes, nodes, 2, NULL, 2, NULL, &gradient));
+  PetscCall(MatCreateAIJ(PETSC_COMM_WORLD, PETSC_DECIDE, PETSC_DECIDE, nodes, 2 * nodes, 4, NULL, 4, NULL, &curl));
+  for (int axis = 0; axis < 2; ++axis) PetscCall(MatCreateVecs(gradient, NULL, &constants[axis]));
+  PetscCall(MatGetOwnershipRange(curl, &first, &end));
+  for (PetscInt node = first; node < end; ++node) {
+    const PetscInt next[] = {node - node % side + (node + 1) % side, (node + side) % nodes};
+    const PetscInt loop[] = {node, nodes + next[0], next[1], nodes + node};
+    PetscCall(MatSetValues(curl, 1, &node, 4, loop, (PetscScalar[]){1, 1, -1, -1}, INSERT_VALUES));
+    for (int axis = 0; axis < 2; ++axis) {
+      const PetscInt edge = axis * nodes + node;
+      PetscCall(
+          MatSetValues(gradient, 1, &edge, 2, (PetscInt[]){node, next[axis]}, (PetscScalar[]){-1, 1}, INSERT_VALUES));
+      PetscCall(VecSetValue(constants[axis], edge, 1, INSERT_VALUES));
+    }
+  }
+  for (int k = 0; k < 2; ++k) {
+    PetscCall(MatAssemblyBegin(k == 0 ? gradient : curl, MAT_FINAL_ASSEMBLY));
+    PetscCall(MatAssemblyEnd(k == 0 ? gradient : curl, MAT_FINAL_ASSEMBLY));
+    PetscCall(VecAssemblyBegin(constants[k]));
+    PetscCall(VecAssemblyEnd(constants[k]));
+  }
+  PetscCall(MatTransposeMatMult(curl, curl, MAT_INITIAL_MATRIX, PETSC_DEFAULT, &A));
+  PetscCall(MatShift(A, 1e-3));
+  PetscCall(PetscOptionsInsertString(NULL, "-ksp_type kola -ksp_rtol 1e-9 -kola_auto_direct false"));
+  PetscCall(make_solver());
+  PetscCall(KSPGetPC(ksp, &pc));
+  PetscCall(PCHYPRESetDiscreteGradient(pc, gradient));
+  PetscCall(PCHYPRESetEdgeConstantVectors(pc, constants[0], constants[1], NULL));
+  PetscCall(MatDestroy(&gradient));
+  PetscCall(MatDestroy(&curl));
+  for (int axis = 0; axis < 2; ++axis) PetscCall(VecDestroy(&constants[axis]));
+  PetscCall(expect_solution(30));
+  return expect_in_view("auxiliary");
+}
+#endif
+
 int main(int argc, char** argv) {
   PetscCall(PetscInitialize(&argc, &argv, NULL, NULL));
   PetscCall(takes_each_format_and_follows_its_changes());
@@ -218,6 +267,9 @@ int main(int argc, char** argv) {
   PetscCall(reports_as_petsc_does());
   PetscCall(needs_a_null_space_for_a_load_that_is_out_of_balance());
   PetscCall(takes_options_under_a_prefix_and_refuses_unknown_ones());
+#ifdef PETSC_HAVE_HYPRE
+  PetscCall(takes_what_hypre_is_told_of_edge_elements());
+#endif
   PetscCall(start(NULL, grounded, NULL));
   return PetscFinalize();
 }
