@@ -31,9 +31,7 @@ def vector_space(beam: Any) -> Any:
     return fem.VectorFunctionSpace(beam, ("Lagrange", 1))  # before DOLFINx 0.7
 
 
-def assemble(cells: int) -> tuple[Any, Any]:
-    beam = mesh.create_box(MPI.COMM_WORLD, [np.zeros(3), np.array([4.0, 1, 1])], [4 * cells, cells, cells])
-    space = vector_space(beam)
+def assemble(space: Any) -> tuple[Any, Any]:
     u, v = ufl.TrialFunction(space), ufl.TestFunction(space)
     stress = 2 * ufl.sym(ufl.grad(u)) + 1.5 * ufl.div(u) * ufl.Identity(3)
     clamp = fem.dirichletbc(np.zeros(3), fem.locate_dofs_geometrical(space, lambda x: np.isclose(x[0], 0)), space)
@@ -67,7 +65,10 @@ def solve(A: Any, b: Any, prefix: str, options: str) -> tuple[Any, int, float]:
 
 
 def main() -> None:
-    A, b = assemble(int(sys.argv[1]) if len(sys.argv) > 1 else 10)
+    cells = int(sys.argv[1]) if len(sys.argv) > 1 else 10
+    beam = mesh.create_box(MPI.COMM_WORLD, [np.zeros(3), np.array([4.0, 1, 1])], [4 * cells, cells, cells])
+    space = vector_space(beam)  # it owns the communicator of A, and so must outlive it
+    A, b = assemble(space)
     PETSc.Sys.Print(f"{A.size[0]} rows on {A.comm.size} ranks, the better of two runs")
     for number, (name, options) in enumerate(CONTESTANTS.items()):
         x, iterations, seconds = min((solve(A, b, f"run{number}_", options) for _ in range(2)), key=lambda run: run[2])
