@@ -71,7 +71,7 @@ KINDS = {
     "curl_transient": Kind(partial(edges.magnetics, kind="transient"), 300_000, 2_500_000, hints=EDGES),
     "curl_ungauged": Kind(partial(edges.magnetics, kind="ungauged"), 300_000, hints=EDGES),
     "curl_harmonic": Kind(partial(edges.magnetics, kind="harmonic"), 300_000, 1_000_000, hints=EDGES),
-    "grad_div": Kind(edges.grad_div, 200_000, hints=(*EDGES, "curl")),
+    "grad_div": Kind(edges.grad_div, 200_000, 2_000_000, hints=(*EDGES, "curl")),
     "elast_tied": Kind(solids.tied, 140_000, 1_000_000, hints=("near_nullspace", "fields")),
 }
 
