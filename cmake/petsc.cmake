@@ -2,7 +2,7 @@
 
 find_package(PkgConfig QUIET)
 set(kola_petsc_found OFF)
-if(PkgConfig_FOUND AND KOLA_WITH_C AND MPI_CXX_FOUND)
+if(PkgConfig_FOUND AND KOLA_WITH_C AND MPI_CXX_FOUND AND (PROJECT_IS_TOP_LEVEL OR KOLA_WITH_PETSC))
   set(kola_prefixes ${CMAKE_PREFIX_PATH})
   if(DEFINED ENV{PETSC_DIR})
     list(PREPEND CMAKE_PREFIX_PATH "$ENV{PETSC_DIR}/$ENV{PETSC_ARCH}")
@@ -11,7 +11,7 @@ if(PkgConfig_FOUND AND KOLA_WITH_C AND MPI_CXX_FOUND)
   set(CMAKE_PREFIX_PATH ${kola_prefixes})
 endif()
 
-# PETSc's headers refuse any MPI but their own.
+# PETSc's headers refuse any MPI but their own, and Kola lacks some of its scalars.
 if(TARGET PkgConfig::KOLA_PETSC)
   add_library(kola::petsc_itself INTERFACE IMPORTED GLOBAL)
   target_link_libraries(kola::petsc_itself INTERFACE PkgConfig::KOLA_PETSC MPI::MPI_CXX)
@@ -21,6 +21,7 @@ if(TARGET PkgConfig::KOLA_PETSC)
   set(CMAKE_REQUIRED_QUIET ON)
   set(CMAKE_REQUIRED_LIBRARIES kola::petsc_itself)
   check_cxx_source_compiles("#include <petsc/private/kspimpl.h>
+                             static_assert(sizeof(PetscReal) == sizeof(double) || sizeof(PetscScalar) == sizeof(float));
                              int main() { return PetscFinalize(); }" KOLA_PETSC_SUITS_MPI)
   cmake_pop_check_state()
   if(KOLA_PETSC_SUITS_MPI)

@@ -80,6 +80,8 @@ program user
   call kola_solver_report(solver, report)
   call expect(report%verdict == KOLA_ITERATION_LIMIT .and. report%cause == "time_limit", "the time limit")
 
+  call solve_on_a_triangle()
+
   call kola_history_destroy(history)
   call kola_solver_destroy(solver)
   call kola_matrix_destroy(free_bar)
@@ -88,6 +90,28 @@ program user
   call kola_finalize()
 
 contains
+
+  subroutine solve_on_a_triangle()
+    type(kola_matrix) :: gradient, curl, face
+    type(kola_solver) :: own
+    real(real64) :: corners(3, 3) = reshape([0, 0, 0, 1, 0, 0, 0, 1, 0], [3, 3]), flux(1) = 0
+    call kola_matrix_create_csr(gradient, context, 3, 3, [1, 3, 5, 7], [1, 2, 2, 3, 3, 1], &
+                                real([-1, 1, -1, 1, -1, 1], real64))
+    call kola_matrix_create_csr(curl, context, 1, 3, [1, 4], [1, 2, 3], real([1, 1, 1], real64))
+    call kola_matrix_create_csr(face, context, 1, 1, [1, 2], [1], [2.0_real64])
+    call kola_matrix_set_gradient(matrix, gradient, corners(:, :2), stat)
+    call expect(stat == KOLA_INPUT_ERROR, "too few vertices")
+    call kola_matrix_set_gradient(matrix, gradient, corners)
+    call kola_matrix_set_curl(face, curl, gradient, corners)
+    call kola_solver_create(own, face)
+    call kola_solver_set(own, "preconditioner", "auxiliary")
+    call kola_solver_solve(own, flux, [6.0_real64])
+    call expect(abs(flux(1) - 3) < 1e-7, "the flux through a face")
+    call kola_solver_destroy(own)
+    call kola_matrix_destroy(face)
+    call kola_matrix_destroy(curl)
+    call kola_matrix_destroy(gradient)
+  end subroutine
 
   subroutine expect(holds, subject)
     logical, intent(in) :: holds
