@@ -48,7 +48,8 @@ int Outcome::size_at(const std::string& pointer) const {
 Outcome run_kola(const std::vector<std::string>& arguments) { return run_behind("", arguments); }
 
 Outcome run_kola_within(int kilobytes, const std::vector<std::string>& arguments) {
-  return run_behind("ulimit -v " + std::to_string(kilobytes) + ";", arguments);
+  // Each further thread maps a stack and a heap, so a cap would otherwise mean less on a machine with more cores.
+  return run_behind("ulimit -v " + std::to_string(kilobytes) + "; OMP_NUM_THREADS=1", arguments);
 }
 
 Outcome run_kola_on(int ranks, const std::vector<std::string>& arguments) {
