@@ -21,7 +21,10 @@ class AutomaticSolver final : public SolverBase<Scalar> {
     if (sets_up) set_up_ahead(Upkeep::rebuild);
   }
 
-  void refresh() override { set_up_ahead(Upkeep::refresh); }
+  void refresh() override {
+    set_up_ahead(Upkeep::refresh);
+    transpose_needs_refresh_ = of_transpose_ != nullptr;
+  }
 
   // Every solve starts with the first attempt, so only a change of values makes it depend on earlier solves.
   Report solve_by(const Deadline& deadline, Vector<Scalar>& x, const Vector<Scalar>& b) override {
@@ -66,6 +69,7 @@ class AutomaticSolver final : public SolverBase<Scalar> {
       of_transpose_ = std::make_unique<AutomaticSolver>(shared, options, /*sets_up=*/false);
     }
     of_transpose_->options.control = options.control;
+    if (std::exchange(transpose_needs_refresh_, false)) of_transpose_->refresh();
     Report report = of_transpose_->solve(x, b);
     this->free_motion = of_transpose_->free_motion;
     return report;
@@ -154,6 +158,7 @@ class AutomaticSolver final : public SolverBase<Scalar> {
   double setup_seconds_ = 0;  ///< Of the last setup, and of the fallbacks since.
   std::optional<WithDirichletRows<Scalar>> completed_;
   std::unique_ptr<AutomaticSolver> of_transpose_;  ///< For transposed solves that no symmetry serves.
+  bool transpose_needs_refresh_ = false;
 };
 
 }  // namespace kola::detail

@@ -48,16 +48,29 @@ class OperatorSolver final : public SolverBase<Scalar> {
   }
 
   Report solve_transposed(Vector<Scalar>& x, const Vector<Scalar>& b) override {
-    if (is_hermitian_ && !is_complex<Scalar>) return this->solve(x, b);
+    // Products may change unannounced, so what the setup found may choose a preconditioner, but not the system.
+    if (!is_complex<Scalar> && !has_transpose(matrix_) && seems_hermitian(matrix_, std::sqrt(epsilon<Scalar>)))
+      return this->solve(x, b);
+    const bool keeps_preconditioner = is_hermitian_ && !is_complex<Scalar>;
     const auto system = as_system(transpose_of(matrix_));
     system->nullspace() = as_system(matrix_)->nullspace().of_transpose();
-    return run(*system, *as_preconditioner(transpose_of(preconditioner_)), this->begin_call(), x, b);
+    return run(*system, *as_preconditioner(keeps_preconditioner ? preconditioner_ : transpose_of(preconditioner_)),
+               this->begin_call(), x, b);
   }
 
   LinearOperator<Scalar> system() const override { return matrix_; }
   Operator<Scalar>& preconditioner() override { return preconditioner_.action(); }
 
  private:
+  static bool has_transpose(const LinearOperator<Scalar>& A) {
+    try {
+      A.action().transposed();
+      return true;
+    } catch (const UsageError&) {
+      return false;
+    }
+  }
+
   static LinearOperator<Scalar> transpose_of(const LinearOperator<Scalar>& A) {
     return {A.range(), [A](Vector<Scalar>& dst, const Vector<Scalar>& src) { A.Tvmult(dst, src); }};
   }

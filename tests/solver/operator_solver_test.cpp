@@ -25,6 +25,22 @@ TEST(OperatorSolver, ChoosesItsMethodByProbing) {
   }
 }
 
+TEST(OperatorSolver, TransposesAnOperatorThatHasLostItsSymmetrySinceTheSetup) {
+  const HostMatrix A = convection(12);
+  const Numbers b = integers(A.m);
+  SparseMatrix<double> entries = device_matrix(laplacian(12));
+  const auto identity = LinearOperator<double>::identity(entries.range());
+  const auto multiply = [&](Vector<double>& y, const Vector<double>& x) { entries.vmult(y, x); };
+  Solver<double> solver(without_entries(entries), identity);
+  Solver<double> without_transpose({entries.range(), multiply}, identity);
+  entries.update_values(values_of(A));
+  Vector<double> x(A.m);
+  const Report report = solver.solve_transposed(x, device_vector(b));
+  EXPECT_TRUE(has_solved(report, transposed(A), numbers(x), b));
+  EXPECT_TRUE(
+      throws<UsageError>("no transpose", [&] { return without_transpose.solve_transposed(x, device_vector(b)); }));
+}
+
 TEST(OperatorSolver, TakesThePreconditionerOfAnotherSolverButNoneByName) {
   const HostMatrix A = laplacian(40);
   const Numbers b = integers(A.m);
