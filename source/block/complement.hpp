@@ -1,11 +1,11 @@
 #pragma once
 
 #include "block/fields.hpp"
-#include "sparse/block_matrix.hpp"
+#include "operator/computed_matrix.hpp"
 
 namespace kola::detail {
 
-/// Two sparse matrices that stand in for S = D − C A⁻¹B, where Δ is the diagonal of A:
+/// Two sparse matrices that stand in for S = D − C A⁻¹B, where Δ is near the diagonal of A:
 ///
 ///   laplacian = D − C Δ⁻¹B, which is right where a mass term dominates A;
 ///   mass      = D − (C Δ⁻¹B ± |C| |Δ|⁻¹|B|) / 2, with the sign that makes both terms add up.
@@ -15,20 +15,22 @@ namespace kola::detail {
 template <class Scalar>
 class ComplementModels {
  public:
-  /// A's diagonal must have no zero.
-  explicit ComplementModels(const Fields<Scalar>& fields);
+  /// @throws SetupError if they would be dense.
+  ComplementModels(const Fields<Scalar>& fields, bool with_mass);
 
-  void update(const Fields<Scalar>& fields);
+  /// Δ must have no zero.
+  void update(const Fields<Scalar>& fields, const Scalar* diagonal);
 
-  SparseMatrix<Scalar> laplacian() const { return SparseMatrix<Scalar>(laplacian_); }
-  SparseMatrix<Scalar> mass() const { return SparseMatrix<Scalar>(mass_); }
+  SparseMatrix<Scalar> laplacian() const { return laplacian_.shared(); }
+  SparseMatrix<Scalar> mass() const { return mass_.shared(); }
 
   /// That of their diagonals.
   int sign() const { return sign_; }
 
  private:
   BlockMatrix<Scalar> product_;  ///< C Δ⁻¹B, and then its magnitudes. Between uses, only its counts.
-  std::shared_ptr<Matrix<Scalar>> laplacian_, mass_;
+  ComputedMatrix<Scalar> laplacian_, mass_;
+  bool with_mass_;
   int sign_ = -1;
 };
 

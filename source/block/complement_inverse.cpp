@@ -9,11 +9,10 @@ namespace {
 /// τ, as the Rayleigh quotient of one cycle's answer to a smooth load. Rows that stand alone, or that a penalty
 /// dominates, get next to none of that load.
 template <class Scalar>
-double smooth_share(Matrix<Scalar>& a, Operator<Scalar>& of_a) {
+double smooth_share(Matrix<Scalar>& a, const Scalar* diagonal, Operator<Scalar>& of_a) {
   auto load = WorkVector<Scalar>::on_all_ranks(a.range());
   auto answer = WorkVector<Scalar>::on_all_ranks(a.range());
   const BlockRows<Scalar> rows = a.rows().rows();
-  const Scalar* diagonal = a.inspection().diagonal().data();
   Scalar* f = load.data();
   for_each(
       a.context(), "kola::Schur::smooth_load", rows.rows, KOLA_LAMBDA(Index row) {
@@ -38,40 +37,69 @@ double smooth_share(Matrix<Scalar>& a, Operator<Scalar>& of_a) {
 
 template <class Scalar>
 ComplementInverse<Scalar>::ComplementInverse(const Fields<Scalar>& fields, ApproximateInverse<Scalar>& of_a,
-                                             const SchurParts<Scalar>& parts, bool takes_sign_of_a)
+                                             const SchurParts<Scalar>& parts, SchurComplement model,
+                                             bool takes_sign_of_a)
     : fields_(fields),
       of_a_(of_a),
       takes_sign_of_a_(takes_sign_of_a),
       has_own_mass_(!parts.mass && !parts.inverse),
-      models_(fields),
-      laplacian_part_(WorkVector<Scalar>::on_all_ranks(fields.second.partition)),
-      of_mass_(within_field("second", [&] { return as_preconditioner(invert_mass(parts)); })) {
-  if (!parts.inverse)
-    of_laplacian_ = within_field("second", [&] { return as_preconditioner(parts.of_laplacian(models_.laplacian())); });
+      is_blended_(model == SchurComplement::automatic && !parts.inverse),
+      models_(fields, /*with_mass=*/has_own_mass_ && model != SchurComplement::laplacian),
+      load_(WorkVector<Scalar>::on_all_ranks(fields.second.partition)),
+      laplacian_part_(WorkVector<Scalar>::on_all_ranks(fields.second.partition)) {
+  update_models();
+  const auto with_hints = [&](SparseMatrix<Scalar> matrix) {
+    if (parts.hints)
+      matrix.storage()->hints() = parts.hints->restricted_to(fields.second, {}, matrix.storage()->rows());
+    return matrix;
+  };
+  within_field("second", [&] {
+    if (model != SchurComplement::laplacian || parts.inverse)
+      of_mass_ = as_preconditioner(has_own_mass_ ? parts.of_mass(with_hints(models_.mass())) : invert_given(parts));
+    if (is_blended_ || !of_mass_)
+      of_laplacian_ = as_preconditioner(parts.of_laplacian(with_hints(models_.laplacian())));
+  });
   find_weights();
 }
 
 template <class Scalar>
 void ComplementInverse<Scalar>::refresh() {
-  models_.update(fields_);
+  update_models();
   within_field("second", [&] {
-    of_mass_->refresh();
+    if (of_mass_) of_mass_->refresh();
     if (of_laplacian_) of_laplacian_->refresh();
   });
   find_weights();
 }
 
 template <class Scalar>
-void ComplementInverse<Scalar>::apply(Vector<Scalar>& p, const Vector<Scalar>& g) {
-  of_mass_->apply(p, g, {});
-  if (of_laplacian_) of_laplacian_->apply(laplacian_part_, g, {});
-  VectorKernels<Scalar>(p.partition())
-      .combine(p.data(), mass_weight_, p.data(), laplacian_weight_, of_laplacian_ ? laplacian_part_.data() : p.data());
+void ComplementInverse<Scalar>::prepare() {
+  if (of_mass_) of_mass_->prepare();
+  if (of_laplacian_) of_laplacian_->prepare();
+  if (convection_) convection_->prepare();
 }
 
 template <class Scalar>
-LinearOperator<Scalar> ComplementInverse<Scalar>::invert_mass(const SchurParts<Scalar>& parts) const {
-  if (has_own_mass_) return parts.of_mass(models_.mass());
+double ComplementInverse<Scalar>::convection_work() const {
+  return convection_ ? static_cast<double>(fields_.a->entries() + 2 * fields_.b->entries()) + 4 * iteration_latency : 0;
+}
+
+template <class Scalar>
+void ComplementInverse<Scalar>::apply(Vector<Scalar>& p, const Vector<Scalar>& g) {
+  const VectorKernels<Scalar> kernels(p.partition());
+  if (of_laplacian_) of_laplacian_->apply(laplacian_part_, g, {});
+  if (convection_) {
+    kernels.scale(load_.data(), smooth_share_, g.data());
+    convection_->subtract(load_, laplacian_part_);
+    of_laplacian_->apply(laplacian_part_, load_, {});
+  }
+  if (of_mass_) of_mass_->apply(p, g, {});
+  kernels.combine(p.data(), flip_ * mass_weight_, (of_mass_ ? p : laplacian_part_).data(),
+                  flip_ * (convection_ ? 1 : smooth_share_), of_laplacian_ ? laplacian_part_.data() : p.data());
+}
+
+template <class Scalar>
+LinearOperator<Scalar> ComplementInverse<Scalar>::invert_given(const SchurParts<Scalar>& parts) const {
   const Partition& field = fields_.second.partition;
   const LinearOperator<Scalar> given = parts.inverse ? *parts.inverse : parts.mass->shared();
   if (given.range() != field || given.domain() != field || given.context() != field.context())
@@ -81,13 +109,23 @@ LinearOperator<Scalar> ComplementInverse<Scalar>::invert_mass(const SchurParts<S
 }
 
 template <class Scalar>
+void ComplementInverse<Scalar>::update_models() {
+  if (!is_blended_ || !has_convection(*fields_.a)) {
+    convection_.reset();
+  } else {
+    if (!convection_) convection_.emplace(fields_);
+    convection_->update();
+  }
+  models_.update(fields_, diagonal());
+}
+
+template <class Scalar>
 void ComplementInverse<Scalar>::find_weights() {
   Matrix<Scalar>& a = *fields_.a;
   const int sign_of_a = a.inspection().diagonal_facts().is_mostly_positive() ? 1 : -1;
-  const int flip = takes_sign_of_a_ ? sign_of_a * models_.sign() : 1;
-  const double share = of_laplacian_ ? smooth_share<Scalar>(a, of_a_) : 0;
-  mass_weight_ = flip * (has_own_mass_ ? larger(1 - share, 0.0) : models_.sign());
-  laplacian_weight_ = flip * share;
+  flip_ = takes_sign_of_a_ ? sign_of_a * models_.sign() : 1;
+  smooth_share_ = is_blended_ ? smooth_share<Scalar>(a, diagonal(), of_a_) : of_laplacian_ ? 1 : 0;
+  mass_weight_ = !of_mass_ ? 0 : has_own_mass_ ? larger(1 - smooth_share_, 0.0) : models_.sign();
 }
 
 KOLA_INSTANTIATE(ComplementInverse);

@@ -7,28 +7,6 @@
 namespace kola::detail {
 namespace {
 
-template <class Scalar>
-std::shared_ptr<const Array<std::uint8_t>> mark_second_field(Matrix<Scalar>& matrix) {
-  if (matrix.hints().second_field) return matrix.hints().second_field;
-  const Scalar* diagonal = matrix.inspection().diagonal().data();
-  const double usual_sign = matrix.inspection().diagonal_facts().is_mostly_positive() ? 1 : -1;
-  const Index rows = matrix.range().locally_owned_size();
-  const auto result =
-      made_collectively(matrix.ranks(), [&] { return std::make_shared<Array<std::uint8_t>>(matrix.context(), rows); });
-  std::uint8_t* marks = result->data();
-  if (matrix.inspection().diagonal_facts().has_one_sign() && has_skew_coupling(matrix.rows(), diagonal)) {
-    collectively(matrix.ranks(), [&] { mark_by_skew_coupling(matrix.rows(), diagonal, marks); });
-    return result;
-  }
-  const BlockRows<Scalar> entries = matrix.rows().rows();
-  for_each(
-      matrix.context(), "kola::Schur::find_fields", rows, KOLA_LAMBDA(Index row) {
-        marks[row] =
-            usual_sign * real_part(diagonal[row]) > 0 && !has_negligible_diagonal(entries, diagonal, row) ? 0 : 1;
-      });
-  return result;
-}
-
 Subset not_empty(Subset field, const char* name) {
   if (field.partition.size() == 0)
     throw SetupError(
@@ -69,10 +47,31 @@ bool rows_sum_to_zero(const BlockMatrix<Scalar>& block) {
 }  // namespace
 
 template <class Scalar>
-Fields<Scalar>::Fields(Matrix<Scalar>& matrix) : Fields(matrix, mark_second_field(matrix)) {}
+FieldMarks mark_second_field(Matrix<Scalar>& matrix) {
+  if (matrix.hints().second_field) return matrix.hints().second_field;
+  const Scalar* diagonal = matrix.inspection().diagonal().data();
+  if (matrix.inspection().diagonal_facts().has_one_sign() && has_skew_coupling(matrix.rows(), diagonal)) {
+    return made_collectively(matrix.ranks(), [&] {
+      const auto marks = std::make_shared<Array<std::uint8_t>>(matrix.context(), matrix.range().locally_owned_size());
+      mark_by_skew_coupling(matrix.rows(), diagonal, marks->data());
+      return marks;
+    });
+  }
+  const DiagonalFacts& facts = matrix.inspection().diagonal_facts();
+  const double usual_sign = facts.is_mostly_positive() ? 1 : -1;
+  // Beside a pressure's zeros, the rarer sign is that of a few velocities under Newton's reaction term.
+  const bool goes_by_sign =
+      smaller(facts.signs[0], facts.signs[1]) >= facts.zeros[0] / 10 || !matrix.inspection().asymmetric_entry().found();
+  const BlockRows<Scalar> entries = matrix.rows().rows();
+  return mark_rows_where(
+      matrix.range(), KOLA_LAMBDA(Index row) {
+        return (goes_by_sign && !(usual_sign * real_part(diagonal[row]) > 0)) ||
+               has_negligible_diagonal(entries, diagonal, row);
+      });
+}
 
 template <class Scalar>
-Fields<Scalar>::Fields(Matrix<Scalar>& matrix, const std::shared_ptr<const Array<std::uint8_t>>& marks)
+Fields<Scalar>::Fields(Matrix<Scalar>& matrix, const FieldMarks& marks)
     : first(not_empty(Subset::marked(matrix.range(), marks->data(), 0), "first")),
       second(not_empty(Subset::marked(matrix.range(), marks->data(), 1), "second")),
       a(matrix, first, first),
@@ -93,5 +92,9 @@ bool Fields<Scalar>::ignores_constants() const {
 }
 
 KOLA_INSTANTIATE(Fields);
+
+#define KOLA_MAKE(Scalar) template FieldMarks mark_second_field(Matrix<Scalar>&);
+KOLA_FOR_EACH_SCALAR(KOLA_MAKE)
+#undef KOLA_MAKE
 
 }  // namespace kola::detail

@@ -4,13 +4,12 @@
 #include <kola/multigrid/amg.hpp>
 
 #include "base/instantiate.hpp"
-#include "block/complement_inverse.hpp"
 #include "block/descriptor.hpp"
-#include "block/options.hpp"
+#include "block/field_vectors.hpp"
+#include "block/flux.hpp"
+#include "block/schur.hpp"
 #include "parallel/reductions.hpp"
 #include "precondition/matrix_preconditioner.hpp"
-#include "vector/fused_dots.hpp"
-#include "vector/work_vector.hpp"
 
 namespace kola {
 namespace detail {
@@ -23,13 +22,10 @@ class Schur final : public MatrixPreconditioner<Scalar> {
       : MatrixPreconditioner<Scalar>(matrix, "schur", "the Schur preconditioner"),
         is_diagonal_(options.form == BlockForm::diagonal ||
                      (options.form == BlockForm::automatic && matrix.is_symmetric())),
-        fields_(this->matrix()),
-        of_a_(within_field("first", [&] { return as_preconditioner(parts.of_first_field(fields_.a.shared())); })),
-        of_complement_(fields_, *of_a_, parts, /*takes_sign_of_a=*/is_diagonal_),
-        f_(WorkVector<Scalar>::on_all_ranks(fields_.first.partition)),
-        u_(WorkVector<Scalar>::on_all_ranks(f_.partition())),
-        g_(WorkVector<Scalar>::on_all_ranks(fields_.second.partition)),
-        p_(WorkVector<Scalar>::on_all_ranks(g_.partition())),
+        fields_(this->matrix(), parts.second_field ? parts.second_field : mark_second_field(this->matrix())),
+        of_a_(invert_first_field(parts)),
+        of_complement_(fields_, *of_a_, parts, options.complement, /*takes_sign_of_a=*/is_diagonal_),
+        v_(fields_),
         mean_(made_collectively(this->ranks(), [&] { return Array<Wide<Scalar>>(this->context(), 1); })) {
     this->refresh();
   }
@@ -45,8 +41,8 @@ class Schur final : public MatrixPreconditioner<Scalar> {
     constexpr double launches = 4 * iteration_latency;
     const auto entries = static_cast<double>(this->matrix().entries());
     const Work of_a = of_a_->work();
-    return {of_a.apply + entries / 2 + launches, of_a.refresh + passes_to_refresh * entries,
-            of_a.rebuild + passes_to_rebuild * entries};
+    return {of_a.apply + entries / 2 + launches + of_complement_.convection_work(),
+            of_a.refresh + passes_to_refresh * entries, of_a.rebuild + passes_to_rebuild * entries};
   }
 
   void update(Matrix<Scalar>& matrix) override {
@@ -66,43 +62,22 @@ class Schur final : public MatrixPreconditioner<Scalar> {
 
   // The fields may differ in scale by any factor, so their parts of a normalised vector need not be normalised.
   void apply(Vector<Scalar>& dst, const Vector<Scalar>& src, const Dots<Scalar>& dots) override {
-    split(src.data());
-    remove_constant(g_);
-    of_complement_.apply(p_, g_);  // p = S⁻¹g
-    remove_constant(p_);
-    if (!is_diagonal_) fields_.b->apply_and_add(f_, f_, -1, p_);  // f -= Bp
-    of_a_->apply(u_, f_, {});                                     // u = A⁻¹f
-    merge(dst.data(), dots);
+    v_.split(src);
+    remove_constant(v_.g);
+    of_complement_.apply(v_.p, v_.g);  // p = S⁻¹g
+    remove_constant(v_.p);
+    if (!is_diagonal_) fields_.b->apply_and_add(v_.f, v_.f, -1, v_.p);  // f -= Bp
+    of_a_->apply(v_.u, v_.f, {});                                       // u = A⁻¹f
+    v_.merge(dst, dots);
   }
 
   void add_notes(std::vector<std::string>& notes) override {
     notes.push_back(
-        join("The second field has ", g_.size(), " of the rows.",
+        join("The second field has ", v_.g.size(), " of the rows.",
              ignores_constants_ ? " Its constants are a null space, so its part of b must sum to zero." : ""));
   }
 
   // CUDA lets only public members define kernels.
-  void split(const Scalar* r) {
-    const Index* in_first = fields_.first.places.data();
-    const Index* in_second = fields_.second.places.data();
-    Scalar* f = f_.data();
-    Scalar* g = g_.data();
-    for_each(
-        this->context(), "kola::Schur::split", this->range().locally_owned_size(),
-        KOLA_LAMBDA(Index row) { (in_first[row] >= 0 ? f[in_first[row]] : g[in_second[row]]) = r[row]; });
-  }
-
-  void merge(Scalar* z, const Dots<Scalar>& dots) {
-    const Index* in_first = fields_.first.places.data();
-    const Index* in_second = fields_.second.places.data();
-    const Scalar* u = u_.data();
-    const Scalar* p = p_.data();
-    const auto result = KOLA_LAMBDA(Offset row)->Scalar {
-      return in_first[row] >= 0 ? u[in_first[row]] : p[in_second[row]];
-    };
-    compute_rows(this->context(), "kola::Schur::merge", this->range().locally_owned_size(), each_row(result), z, dots);
-  }
-
   void remove_constant(Vector<Scalar>& vector) {
     if (!ignores_constants_) return;
     using Sum = Sums<Wide<Scalar>>;
@@ -119,30 +94,61 @@ class Schur final : public MatrixPreconditioner<Scalar> {
   }
 
  private:
+  SharedInverse<Scalar> invert_first_field(const SchurParts<Scalar>& parts) {
+    if (parts.hints) fields_.a->hints() = parts.hints->restricted_to(fields_.first, {}, fields_.a->rows());
+    return within_field("first", [&] { return as_preconditioner(parts.of_first_field(fields_.a.shared())); });
+  }
+
   bool is_diagonal_;
   Fields<Scalar> fields_;
   SharedInverse<Scalar> of_a_;
   ComplementInverse<Scalar> of_complement_;
-  WorkVector<Scalar> f_, u_, g_, p_;  ///< The load and the answer, of the first field and of the second.
+  FieldVectors<Scalar> v_;
   Array<Wide<Scalar>> mean_;
   bool ignores_constants_ = false;
   bool is_new_ = true;  ///< Whether its parts have only just been set up.
 };
 
-/// Multigrid for the first field and the Laplacian, and an incomplete factorisation for the mass matrix.
+/// Multigrid for the first field and the Laplacian, and an incomplete factorisation for a mass matrix that is like one.
 template <class Scalar>
-SchurParts<Scalar> default_parts(const AMGOptions& amg) {
+SchurParts<Scalar> default_parts(AMGOptions amg) {
   AMGOptions for_laplacian;
   for_laplacian.precision = amg.precision;
-  const auto multigrid = [](const AMGOptions& options) {
-    return [options](const SparseMatrix<Scalar>& A) { return PreconditionAMG<Scalar>(A, options); };
+  const auto of_first_field = [amg](const SparseMatrix<Scalar>& A) {
+    // A flow that starts at rest has convection by its next refresh.
+    AMGOptions options = amg;
+    if (!options.upwinding && !(is_complex<Scalar> && A.storage()->inspection().equals_its_transpose()))
+      options.upwinding = true;
+    return PreconditionAMG<Scalar>(A, options);
   };
-  const auto factorize = [precision = amg.precision](const SparseMatrix<Scalar>& mass) -> LinearOperator<Scalar> {
+  const auto of_laplacian = [for_laplacian](const SparseMatrix<Scalar>& A) {
+    return PreconditionAMG<Scalar>(A, for_laplacian);
+  };
+  const auto of_mass = [of_laplacian,
+                        precision = amg.precision](const SparseMatrix<Scalar>& mass) -> LinearOperator<Scalar> {
+    constexpr GlobalIndex samples = 1 << 12;
+    const RowSumFacts sums = survey_row_sums(mass.storage()->rows(), samples);
+    if (2 * sums.with_nonzero_row_sum < sums.rows) return of_laplacian(mass);  // D holds a large permeability
     const FactorizationOptions options{Ordering::automatic, precision};
     if (mass.is_symmetric()) return PreconditionIC<Scalar>(mass, options);
     return PreconditionILU<Scalar>(mass, options);
   };
-  return {multigrid(amg), factorize, multigrid(for_laplacian)};
+  return {of_first_field, of_mass, of_laplacian};
+}
+
+}  // namespace
+
+template <class Scalar>
+SchurParts<Scalar> parts_named_by(const Options& options, const MakeInner<Scalar>& inner) {
+  SchurParts<Scalar> parts = default_parts<Scalar>(options.amg);
+  const auto replace = [&](auto& part, PreconditionerKind kind) {
+    if (kind != PreconditionerKind::automatic)
+      part = [&inner, kind](const SparseMatrix<Scalar>& block) { return inner(kind, block); };
+  };
+  replace(parts.of_first_field, options.inner.schur_first);
+  replace(parts.of_mass, options.inner.schur_mass);
+  replace(parts.of_laplacian, options.inner.schur_laplacian);
+  return parts;
 }
 
 template <class Scalar>
@@ -151,7 +157,13 @@ std::shared_ptr<Operator<Scalar>> make_schur(const SparseMatrix<Scalar>& A, cons
   return std::make_shared<Schur<Scalar>>(A, parts, checked(options));
 }
 
-}  // namespace
+#define KOLA_MAKE(Scalar)                                                                                       \
+  template SchurParts<Scalar> parts_named_by(const Options&, const MakeInner<Scalar>&);                         \
+  template std::shared_ptr<Operator<Scalar>> make_schur(const SparseMatrix<Scalar>&, const SchurParts<Scalar>&, \
+                                                        const SchurOptions&);
+KOLA_FOR_EACH_SCALAR(KOLA_MAKE)
+#undef KOLA_MAKE
+
 }  // namespace detail
 
 template <class Scalar>
@@ -181,15 +193,21 @@ PreconditionSchur<Scalar> PreconditionSchur<Scalar>::with_inverse(const SparseMa
 template <class Scalar>
 LinearOperator<Scalar> detail::SchurDescriptor::make(const SparseMatrix<Scalar>& A, const Options& options,
                                                      const MakeInner<Scalar>& inner) {
-  SchurParts<Scalar> parts = default_parts<Scalar>(options.amg);
-  const auto replace = [&](auto& part, PreconditionerKind kind) {
-    if (kind != PreconditionerKind::automatic)
-      part = [&inner, kind](const SparseMatrix<Scalar>& block) { return inner(kind, block); };
+  square_partition(A, "the Schur preconditioner");
+  const bool may_nest =
+      options.schur.form == BlockForm::triangular && options.schur.complement == SchurComplement::automatic;
+  const FieldMarks beside_fluxes = may_nest ? mark_all_but_fluxes(*A.storage()) : nullptr;
+  if (!beside_fluxes) return LinearOperator<Scalar>(make_schur(A, parts_named_by(options, inner), options.schur));
+
+  // A flux's block is near its diagonal, so eliminating it leaves a sparse saddle point of the other fields.
+  SchurParts<Scalar> parts;
+  parts.of_first_field = [&](const SparseMatrix<Scalar>& fluxes) {
+    return inner(PreconditionerKind::automatic, fluxes);
   };
-  replace(parts.of_first_field, options.inner.schur_first);
-  replace(parts.of_mass, options.inner.schur_mass);
-  replace(parts.of_laplacian, options.inner.schur_laplacian);
-  return LinearOperator<Scalar>(make_schur(A, parts, options.schur));
+  parts.of_laplacian = [&](const SparseMatrix<Scalar>& rest) { return inner(PreconditionerKind::schur, rest); };
+  parts.second_field = beside_fluxes;
+  parts.hints = A.storage()->hints();
+  return LinearOperator<Scalar>(make_schur(A, parts, {BlockForm::triangular, SchurComplement::laplacian}));
 }
 
 KOLA_INSTANTIATE(PreconditionSchur);

@@ -77,7 +77,7 @@ void add_solve_flags(CLI::App& solve, Arguments& arguments) {
   add_name(solve, "--gradient", arguments.gradient, "FILE", "For edge or face elements, the discrete gradient")
       ->needs("--coordinates");
   add_name(solve, "--curl", arguments.curl, "FILE", "For face elements, the discrete curl")->needs("--gradient");
-  add_name(solve, "--fields", arguments.fields, "FILE", "For multigrid, the component or field of each row, from 0");
+  add_name(solve, "--fields", arguments.fields, "FILE", "The component or physical field of each row, from 0");
   add_solver_options(solve, arguments);
   add_name(solve, "--config", arguments.config, "FILE", "Options as a Teuchos parameter list, in .xml or .yaml");
   const auto set_repeat = [&arguments](const std::string& count) {

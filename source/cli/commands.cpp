@@ -5,6 +5,7 @@
 #include <iostream>
 #include <kola/base/error.hpp>
 #include <kola/gallery/gallery.hpp>
+#include <sstream>
 
 #include "cli/first_rank.hpp"
 #include "cli/json.hpp"
@@ -12,6 +13,7 @@
 #include "cli/printing.hpp"
 #include "cli/tasks.hpp"
 #include "io/output_file.hpp"
+#include "solver/options.hpp"
 
 #if KOLA_WITH_TEUCHOS
 #include <kola/interop/teuchos.hpp>
@@ -58,12 +60,13 @@ Arguments with_configuration_file(Arguments arguments, const Communicator& ranks
   throw UsageError("this kola was built without Teuchos, and cannot read ", arguments.config,
                    ". Give the options with --set.");
 #endif
-  for (const OptionDescription& option : option_table()) {
-    if (std::count(arguments.given_keys.begin(), arguments.given_keys.end(), option.key) > 0) continue;
-    std::string value = from_file.get(option.key);
-    detail::broadcast(ranks, 0, value);
-    arguments.options.set(option.key, value);
-  }
+  std::string settings;
+  for (const std::string& key : detail::keys_of(from_file)) settings += key + '=' + from_file.get(key) + '\n';
+  detail::broadcast(ranks, 0, settings);
+  std::istringstream lines(settings);
+  for (std::string key, value; std::getline(lines, key, '=') && std::getline(lines, value);)
+    if (std::count(arguments.given_keys.begin(), arguments.given_keys.end(), key) == 0)
+      arguments.options.set(key, value);
   return arguments;
 }
 

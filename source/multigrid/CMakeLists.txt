@@ -1,6 +1,6 @@
 target_sources(kola_host PRIVATE options.cpp summary.cpp)
 target_sources(kola PRIVATE amg.cpp block_diagonal.cpp dense_coarsest.cpp diagonal.cpp hierarchy.cpp prolonged.cpp
-                            skew.cpp sparse_coarsest.cpp)
+                            skew.cpp sparse_coarsest.cpp upwinding.cpp)
 target_sources(kola PRIVATE
   coarsening/agglomeration.cpp coarsening/aggregates.cpp coarsening/classical.cpp coarsening/energy.cpp
   coarsening/groups.cpp coarsening/lines.cpp coarsening/low_order.cpp coarsening/pmis.cpp

@@ -131,13 +131,16 @@ class Multigrid final : public MatrixPreconditioner<Scalar> {
   bool may_factorize() const { return options_.coarse_size > most_dense_rows; }
 
   template <class Value>
-  void set_up(std::optional<Hierarchy<Value>>& hierarchy, const Matrix<Scalar>& matrix, Reuse reuse) {
+  void set_up(std::optional<Hierarchy<Value>>& hierarchy, Matrix<Scalar>& matrix, Reuse reuse) {
     const auto copy = [&](BlockMatrix<Value>& finest) {
       Conversion<Scalar, Value>::to_blocks(finest, matrix.rows(), unknowns_.layout, factor_);
     };
     if (hierarchy && reuse != Reuse::nothing && hierarchy->refresh(copy, reuse == Reuse::interpolation)) return;
-    hierarchy.emplace(this->context(), copy, LevelHints<Value>{unknowns_.modes.get(), unknowns_.element_size},
-                      options_);
+    AMGOptions options = options_;
+    // Damping is no convection.
+    if (is_complex<Scalar> && !options.upwinding && matrix.inspection().equals_its_transpose())
+      options.upwinding = false;
+    hierarchy.emplace(this->context(), copy, LevelHints<Value>{unknowns_.modes.get(), unknowns_.element_size}, options);
   }
 
   /// A direction that vanishes in `float` may be a true null vector, or one that the solution needs. Only rows that

@@ -21,11 +21,14 @@ class MultigridChoices {
     const bool is_scalar = !has_modes && finest.height == 1;
     if (options_.coarsening == Coarsening::automatic) {
       options_.coarsening = Coarsening::aggregation;
-      if (is_scalar && !is_hermitian_) {
+      if (is_scalar && !is_hermitian_ && options_.upwinding != true) {
         needs_diffusion_ = is_mostly_diffusion(finest, diagonal);
         options_.coarsening = needs_diffusion_ ? Coarsening::mixed : Coarsening::classical;
       }
     }
+    const bool is_solved_exactly = finest.range.size() * finest.height <= options_.coarse_size;
+    upwinds_ = !is_hermitian_ && !is_solved_exactly && uses_modes() && options_.upwinding.value_or(!is_scalar);
+    if (options_.smoother == Smoother::automatic && upwinds_) options_.smoother = Smoother::multistage;
     if (options_.smoother == Smoother::automatic) {
       options_.smoother = is_hermitian_ ? Smoother::chebyshev : Smoother::l1_jacobi;
       if (is_scalar && !is_hermitian_ && takes_rows_in_turn(finest.context()))
@@ -33,13 +36,14 @@ class MultigridChoices {
     }
     const bool needs_two =
         options_.coarsening == Coarsening::aggregation && options_.smoother != Smoother::gauss_seidel;
-    if (!options_.sweeps) options_.sweeps = needs_two ? 2 : 1;
+    if (!options_.sweeps) options_.sweeps = options_.smoother == Smoother::multistage ? 4 : needs_two ? 2 : 1;
   }
 
   /// Whether they also suit new values of the matrix. Collective.
   template <class Value>
   bool still_suit(const BlockMatrix<Value>& finest, const Diagonal<Value>& diagonal) const {
-    return (!is_hermitian_ || is_nearly_hermitian(finest, diagonal)) &&
+    const bool relies_on_symmetry = is_hermitian_ || upwinds_;
+    return (!relies_on_symmetry || is_nearly_hermitian(finest, diagonal) == is_hermitian_) &&
            (!needs_diffusion_ || is_mostly_diffusion(finest, diagonal));
   }
 
@@ -47,6 +51,7 @@ class MultigridChoices {
   const AMGOptions& options() const { return options_; }
 
   bool is_hermitian() const { return is_hermitian_; }
+  bool upwinds() const { return upwinds_; }
   bool uses_modes() const { return options_.coarsening == Coarsening::aggregation; }
 
   bool smooths_blocks() const { return is_hermitian_ && uses_modes() && options_.smoother == Smoother::chebyshev; }
@@ -73,6 +78,7 @@ class MultigridChoices {
   bool has_modes_ = false;
   bool is_hermitian_ = false;
   bool needs_diffusion_ = false;
+  bool upwinds_ = false;
 };
 
 }  // namespace kola::detail

@@ -28,6 +28,10 @@ constexpr int agglomeration_factor = 4;
 constexpr int steps_for_chebyshev = 10;
 constexpr int steps_for_interpolation = 5;
 
+/// Upwinding's θ. More on the finest level makes a worse preconditioner, and less below it an unstable smoother.
+constexpr double finest_upwinding = 0.1;
+constexpr double coarse_upwinding = 0.3;
+
 /// How many ranks a level of this size should lie on, of those that it does.
 int ranks_for(GlobalIndex rows, int ranks, bool is_finest, const AMGOptions& options) {
   if (rows <= options.coarse_size) return 1;
@@ -45,6 +49,7 @@ Hierarchy<Value>::Hierarchy(const Context& context, const CopyFinest& copy_fines
   const BlockMatrix<Value>& finest = levels_.emplace_back(context).matrix;
   start(copy_finest, spectrum);
   choices_ = MultigridChoices(options, finest, spectrum.diagonal, hints.modes != nullptr);
+  upwind(levels_[0], nullptr, spectrum);
 
   Vectors constants;
   if (hints.modes == nullptr || !choices_.uses_modes()) {
@@ -72,7 +77,8 @@ bool Hierarchy<Value>::refresh(const CopyFinest& copy_finest, bool keep_interpol
   for (Level<Value>& level : levels_) level.release_numbers(keep_interpolation);
   Spectrum spectrum;
   start(copy_finest, spectrum);
-  if (!choices_.still_suit(levels_[0].matrix, spectrum.diagonal)) return false;
+  if (!choices_.still_suit(levels_[0].source(), spectrum.diagonal)) return false;
+  upwind(levels_[0], nullptr, spectrum);
   for (std::size_t depth = 0; depth < levels_.size(); ++depth) {
     load(levels_[depth], spectrum);
     if (levels_[depth].transfer) descend(levels_[depth], levels_[depth + 1], spectrum, keep_interpolation);
@@ -86,9 +92,23 @@ void Hierarchy<Value>::start(const CopyFinest& copy_finest, Spectrum& spectrum) 
   summary_.seconds = {};
   null_vectors_ = 0;
   timed(summary_.seconds.smoothers, [&] {
-    copy_finest(levels_[0].matrix);
-    spectrum.diagonal = Diagonal<Value>::of(levels_[0].matrix, nullptr);
+    copy_finest(levels_[0].source());
+    spectrum.diagonal = Diagonal<Value>::of(levels_[0].source(), nullptr);
     masses_ = spectrum.diagonal.magnitudes(context_);
+  });
+}
+
+template <class Value>
+void Hierarchy<Value>::upwind(Level<Value>& level, const Level<Value>* above, Spectrum& spectrum) {
+  if (!choices_.upwinds()) return;
+  if (!level.upwinding) level.upwinding.emplace(level.matrix);
+  const bool is_new = above == nullptr || !above->only_agglomerates();
+  timed(summary_.seconds.smoothers, [&] {
+    level.upwinding->apply(level.matrix, spectrum.diagonal, is_finest(level) ? nullptr : &above->transfer->coarse_modes,
+                           !is_new            ? 0
+                           : is_finest(level) ? finest_upwinding
+                                              : coarse_upwinding);
+    spectrum.diagonal = Diagonal<Value>::of(level.matrix, masses_.data());
   });
 }
 
@@ -105,7 +125,7 @@ void Hierarchy<Value>::plan(Level<Value>& level, const Diagonal<Value>& diagonal
       std::count_if(levels_.begin(), levels_.end(), [](const auto& each) { return !each.only_agglomerates(); });
   LevelDesign<Value> design;
   if (ranks >= level.ranks && !is_small && depth < options().max_levels) {
-    design = LevelDesign<Value>(matrix, diagonal, hints, choices_);
+    design = LevelDesign<Value>(level.to_coarsen(), diagonal, hints, choices_);
     level.transfer = std::move(design.transfer);
     const double kept = 1.0 * level.transfer->coarse_nodes.size() / matrix.range.size();
     if (kept > slow_coarsening && choices_.aggregates(is_finest(level))) ranks = (ranks + 1) / 2;
@@ -153,6 +173,8 @@ void Hierarchy<Value>::load(Level<Value>& level, Spectrum& spectrum) {
       collectively(context_.communicator(), [&] { level.blocks->load(level.matrix, spectrum.diagonal); });
       spectrum.largest =
           bound_eigenvalues(level.matrix, *level.by_matrix, spectrum.diagonal, *level.blocks, steps_for_chebyshev);
+    } else if (level.upwinding && !is_chebyshev) {
+      spectrum.largest = level.upwinding->bound_hermitian_part(steps_for_interpolation);
     } else if (is_chebyshev || (level.transfer && choices_.aggregates(is_finest(level)))) {
       spectrum.largest = bound_eigenvalues(level.matrix, *level.by_matrix, spectrum.diagonal,
                                            is_chebyshev ? steps_for_chebyshev : steps_for_interpolation);
@@ -164,7 +186,7 @@ void Hierarchy<Value>::load(Level<Value>& level, Spectrum& spectrum) {
 template <class Value>
 void Hierarchy<Value>::interpolate(Level<Value>& level, const Spectrum& spectrum) {
   timed(summary_.seconds.interpolation, [&] {
-    level.transfer->interpolate(level.interpolation, level.matrix, spectrum);
+    level.transfer->interpolate(level.interpolation, level.to_coarsen(), spectrum);
     transpose(level.restriction, level.interpolation);
   });
 }
@@ -180,7 +202,7 @@ bool Hierarchy<Value>::multiply_galerkin(Level<Value>& level, Level<Value>& next
   bool is_done = false;
   timed(summary_.seconds.galerkin, [&] {
     is_done =
-        level.galerkin.compute(next.matrix, level.restriction, level.matrix, level.interpolation, fill, make_room);
+        level.galerkin.compute(next.source(), level.restriction, level.matrix, level.interpolation, fill, make_room);
     if (is_done) masses_ = level.transfer->coarsen_masses(level.restriction, masses_.data());
   });
   return is_done;
@@ -197,7 +219,9 @@ void Hierarchy<Value>::descend(Level<Value>& level, Level<Value>& next, Spectrum
     interpolate(level, spectrum);
     multiply_galerkin(level, next, spectrum, HUGE_VAL);
   }
-  timed(summary_.seconds.smoothers, [&] { spectrum.diagonal = Diagonal<Value>::of(next.matrix, masses_.data()); });
+  timed(summary_.seconds.smoothers, [&] { spectrum.diagonal = Diagonal<Value>::of(next.source(), masses_.data()); });
+  if (level.upwinding) level.upwinding->hermitian.values = {};
+  upwind(next, &level, spectrum);
 }
 
 template <class Value>
@@ -221,28 +245,10 @@ void Hierarchy<Value>::finish() {
   summary_.cycle = options().cycle;
   summary_.single_precision = std::is_same_v<RealOf<Value>, float>;
   summary_.solves_coarsest = levels_.back().coarsest != nullptr;
-  summary_.levels.clear();
-  std::size_t agglomerated_bytes = 0;
-  for (const Level<Value>& level : levels_) {
-    HierarchySummary::Level line = level.summary();
-    line.bytes += std::exchange(agglomerated_bytes, 0);
-    if (level.only_agglomerates()) agglomerated_bytes = line.bytes;
-    if (!level.only_agglomerates()) summary_.levels.push_back(line);
-  }
+  summary_.levels = summarize(levels_);
   HierarchySummary::Seconds& all = summary_.seconds;
   for (double* seconds : {&all.coarsening, &all.interpolation, &all.galerkin, &all.smoothers})
     *seconds = join_across(context_.communicator(), Largest{*seconds}).value;
-}
-
-template <class Value>
-Work Hierarchy<Value>::work() const {
-  Sums<double, 2> sums;
-  for (const Level<Value>& level : levels_) sums.join({{level.cycle_work(*options().sweeps), level.refresh_work()}});
-  sums = join_across(context_.communicator(), sums);
-  const Work last = levels_.back().coarsest ? levels_.back().coarsest->work() : Work();
-  sums.join({{last.apply, last.refresh}});
-  constexpr double rebuild_over_refresh = 1.6;  // an estimate of what coarsening and counting add
-  return {sums[0], sums[1], rebuild_over_refresh * sums[1]};
 }
 
 template <class Value>

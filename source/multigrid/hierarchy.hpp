@@ -27,7 +27,7 @@ class Hierarchy {
   int null_vectors() const { return null_vectors_; }
 
   /// Collective.
-  Work work() const;
+  Work work() const { return work_of(levels_, *options().sweeps); }
 
   MultigridCycle<Value> cycle() { return {levels_, options().cycle}; }
   const HierarchySummary& summary() const { return summary_; }
@@ -39,6 +39,7 @@ class Hierarchy {
   bool is_finest(const Level<Value>& level) const { return &level == &levels_[0]; }
 
   void start(const CopyFinest& copy_finest, Spectrum& spectrum);
+  void upwind(Level<Value>& level, const Level<Value>* above, Spectrum& spectrum);
   void plan(Level<Value>& level, const Diagonal<Value>& diagonal, LevelHints<Value>& hints);
   void add_smoother(Level<Value>& level, const LevelDesign<Value>& design);
   void load(Level<Value>& level, Spectrum& spectrum);

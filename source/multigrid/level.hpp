@@ -6,6 +6,7 @@
 #include "multigrid/coarsening/transfer.hpp"
 #include "multigrid/coarsest.hpp"
 #include "multigrid/smoothers/smoothing.hpp"
+#include "multigrid/upwinding.hpp"
 #include "sparse/spgemm/galerkin.hpp"
 
 namespace kola::detail {
@@ -20,12 +21,19 @@ struct Level {
   GlobalIndex rows() const { return matrix.range.size() * matrix.height; }
   bool only_agglomerates() const { return transfer && !smoothing; }
 
+  /// Where the user's matrix, or R A P, is written.
+  BlockMatrix<Value>& source() { return upwinding ? upwinding->galerkin : matrix; }
+
+  /// What the transfer is made from.
+  const BlockMatrix<Value>& to_coarsen() const { return upwinding ? upwinding->hermitian : matrix; }
+
   /// Collective.
   HierarchySummary::Level summary() const {
     std::size_t bytes = matrix.bytes() + interpolation.bytes() + restriction.bytes() + galerkin.bytes() +
                         (b.size() + x.size() + spare.size()) * sizeof(Value);
     if (transfer) bytes += transfer->bytes() + by_interpolation->bytes() + by_restriction->bytes();
     if (smoothing) bytes += smoothing->bytes() + by_matrix->bytes();
+    if (upwinding) bytes += upwinding->bytes();
     if (coarsest) bytes += coarsest->bytes();
     const auto sums =
         join_across(matrix.ranks(), Sums<GlobalIndex, 2>{{matrix.graph.entries, static_cast<GlobalIndex>(bytes)}});
@@ -69,6 +77,7 @@ struct Level {
   }
 
   BlockMatrix<Value> matrix;
+  std::optional<Upwinding<Value>> upwinding;
   int ranks = 1;  ///< Those that own rows.
 
   OwnedTransfer<Value> transfer;
@@ -86,5 +95,31 @@ struct Level {
 /// The finest first. Levels refer to their own members, so they must not move.
 template <class Value>
 using Levels = std::deque<Level<Value>>;
+
+/// A level that only agglomerates counts as part of the next. Collective.
+template <class Value>
+std::vector<HierarchySummary::Level> summarize(const Levels<Value>& levels) {
+  std::vector<HierarchySummary::Level> lines;
+  std::size_t agglomerated_bytes = 0;
+  for (const Level<Value>& level : levels) {
+    HierarchySummary::Level line = level.summary();
+    line.bytes += std::exchange(agglomerated_bytes, 0);
+    if (level.only_agglomerates()) agglomerated_bytes = line.bytes;
+    if (!level.only_agglomerates()) lines.push_back(line);
+  }
+  return lines;
+}
+
+/// Collective.
+template <class Value>
+Work work_of(const Levels<Value>& levels, int sweeps) {
+  Sums<double, 2> sums;
+  for (const Level<Value>& level : levels) sums.join({{level.cycle_work(sweeps), level.refresh_work()}});
+  sums = join_across(levels.front().matrix.ranks(), sums);
+  const Work last = levels.back().coarsest ? levels.back().coarsest->work() : Work();
+  sums.join({{last.apply, last.refresh}});
+  constexpr double rebuild_over_refresh = 1.6;  // an estimate of what coarsening and counting add
+  return {sums[0], sums[1], rebuild_over_refresh * sums[1]};
+}
 
 }  // namespace kola::detail

@@ -14,7 +14,8 @@ OptionList list_options(AMGOptions& options) {
   const auto smoothers = choices<Smoother>({{"auto", Smoother::automatic},
                                             {"chebyshev", Smoother::chebyshev},
                                             {"l1_jacobi", Smoother::l1_jacobi},
-                                            {"gauss_seidel", Smoother::gauss_seidel}});
+                                            {"gauss_seidel", Smoother::gauss_seidel},
+                                            {"multistage", Smoother::multistage}});
   const auto reuses = choices<Reuse>(
       {{"nothing", Reuse::nothing}, {"patterns", Reuse::patterns}, {"interpolation", Reuse::interpolation}});
   return {
@@ -22,11 +23,12 @@ OptionList list_options(AMGOptions& options) {
        "How coarse unknowns are chosen; mixed aggregates the finest level only"},
       {"amg.smoother", options.smoother, smoothers, "Smoother of every level; auto suits the matrix and the processor"},
       {"amg.sweeps", options.sweeps, or_auto(integers(1, 20)),
-       "Sweeps, or Chebyshev's degree, before and after each correction"},
+       "Sweeps, or a polynomial's degree, before and after each correction"},
       {"amg.cycle", options.cycle, choices<CycleKind>({{"v", CycleKind::v}, {"w", CycleKind::w}}),
        "w visits each coarse level twice"},
       {"amg.strength", options.strength, or_auto(numbers(0, 1)),
        "Share of a row's strongest connection that is strong"},
+      {"amg.upwinding", options.upwinding, or_auto(booleans()), "Adds diffusion to each level, for strong convection"},
       {"amg.interpolation_entries", options.interpolation_entries, integers(1, 100),
        "Most weights in a row of classical interpolation"},
       {"amg.block_size", options.block_size, or_auto(integers(1, largest_block)),

@@ -20,6 +20,7 @@ std::shared_ptr<const Array<T>> pick_rows(const Subset& subset, const T* old_ite
 }
 
 /// The `count` vectors of `modes`, or without them a constant for each of `count` components, in the new unknowns.
+/// Those that vanish there are left out.
 template <class Scalar>
 std::vector<Vector<Scalar>> pick_modes(const Subset& subset, const Wide<Scalar>* modes, int count, Scales scales) {
   const Partition& rows = subset.partition;
@@ -34,6 +35,7 @@ std::vector<Vector<Scalar>> pick_modes(const Subset& subset, const Wide<Scalar>*
           const Wide<Scalar> value = modes != nullptr ? modes[old * count + c] : Wide<Scalar>(row % count == c ? 1 : 0);
           vector[row] = Scalar(scales.apply ? value / scales.columns[old] : value);
         });
+    if (VectorKernels<Scalar>(rows).largest(vector) == 0) vectors.pop_back();
   }
   return vectors;
 }

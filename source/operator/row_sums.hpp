@@ -5,6 +5,9 @@
 
 namespace kola::detail {
 
+/// The share of its diagonal from which a row's sum counts as not zero.
+inline constexpr double least_row_sum = 0.02;
+
 /// How many of the rows that were looked at, on all ranks, have each property.
 struct RowSumFacts {
   GlobalIndex rows = 0;
@@ -26,7 +29,6 @@ struct RowSumFacts {
 /// Looks at all rows of a square matrix, or at a sample of about `most`. Collective.
 template <class Scalar>
 RowSumFacts survey_row_sums(const BlockMatrix<Scalar>& matrix, GlobalIndex most = INT64_MAX) {
-  static constexpr double least_share = 0.02;
   static constexpr double dominance_factor = 5;
   const BlockRows<Scalar> rows = matrix.rows();
   const Index count = rows.rows;
@@ -47,7 +49,7 @@ RowSumFacts survey_row_sums(const BlockMatrix<Scalar>& matrix, GlobalIndex most 
     if (norm == diagonal) return;  // a Dirichlet row says nothing about the equation
     facts.rows += 1;
     facts.vanishing += magnitude(sum) <= 100 * epsilon<Scalar> * norm ? 1 : 0;
-    facts.with_nonzero_row_sum += magnitude(sum) >= least_share * diagonal ? 1 : 0;
+    facts.with_nonzero_row_sum += magnitude(sum) >= least_row_sum * diagonal ? 1 : 0;
     facts.far_from_diagonal_dominance += norm > dominance_factor * diagonal ? 1 : 0;
     facts.with_both_signs += 2 * magnitude(balance) < norm - diagonal ? 1 : 0;
   };

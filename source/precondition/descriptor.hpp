@@ -56,9 +56,19 @@ struct Properties {
   std::vector<InnerOption> inner;
 };
 
-/// Sets up another preconditioner, with the same options.
+/// Sets up the parts of a composite.
 template <class Scalar>
-using MakeInner = std::function<LinearOperator<Scalar>(PreconditionerKind, const SparseMatrix<Scalar>&)>;
+struct MakeInner {
+  /// With the composite's options. `automatic` is what a Solver would start with.
+  std::function<LinearOperator<Scalar>(PreconditionerKind, const SparseMatrix<Scalar>&)> of_kind;
+
+  /// With options of its own. It iterates if they name a Krylov method.
+  LinearOperator<Scalar> (*with_options)(const SparseMatrix<Scalar>&, const Options&);
+
+  LinearOperator<Scalar> operator()(PreconditionerKind kind, const SparseMatrix<Scalar>& matrix) const {
+    return of_kind(kind, matrix);
+  }
+};
 
 }  // namespace detail
 }  // namespace kola

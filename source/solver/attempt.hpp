@@ -5,9 +5,9 @@
 #include "operator/matrix.hpp"
 #include "solver/descriptors.hpp"
 #include "solver/plan.hpp"
+#include "solver/preconditioners.hpp"
 #include "solver/reduced_matrix.hpp"
 #include "solver/solver_base.hpp"
-#include "solver/transformed.hpp"
 
 namespace kola::detail {
 
@@ -17,8 +17,9 @@ struct Attempt {
   /// @throws SetupError
   Attempt(const ReducedMatrix<Scalar>& matrix, const Options& options, Plan chosen)
       : plan(std::move(chosen)),
-        preconditioner(as_preconditioner(matrix.preconditioner(
-            [&](const SparseMatrix<Scalar>& reduced) { return make_transformed(reduced, plan.apply_to(options)); }))),
+        preconditioner(as_preconditioner(matrix.preconditioner([&](const SparseMatrix<Scalar>& reduced) {
+          return make_preconditioner(reduced, plan.apply_to(options));
+        }))),
         solver(make_krylov_solver<Scalar>(plan.apply_to(options))) {
     solver.iteration().automatic = {options.solver == SolverKind::automatic,
                                     options.preconditioner == PreconditionerKind::automatic,
@@ -42,17 +43,6 @@ struct Attempt {
   KrylovSolver<Scalar> solver;
   Work work;  ///< Of the preconditioner.
   double iteration_work = 1;
-
- private:
-  static LinearOperator<Scalar> make_transformed(const SparseMatrix<Scalar>& matrix, const Options& options) {
-    if (options.solver == SolverKind::direct) return make_preconditioner(PreconditionerKind::lu, matrix, options);
-    const bool needs_own_rows = needs_hermitian(options.solver) || properties_of(options.preconditioner).needs_fields;
-    const Transformations wanted{options.equilibrate == true, options.matching == true, options.reorder == true,
-                                 needs_own_rows};
-    return Transformed<Scalar>::preconditioner(matrix, wanted, [&](const SparseMatrix<Scalar>& transformed) {
-      return make_preconditioner(options.preconditioner, transformed, options);
-    });
-  }
 };
 
 }  // namespace kola::detail

@@ -38,6 +38,8 @@ void for_each_descriptor(const Visit& visit) {
   visit(PreconditionerKind::amg, AMGDescriptor());
   visit(PreconditionerKind::schur, SchurDescriptor());
   visit(PreconditionerKind::lu, LUDescriptor());
+  visit(PreconditionerKind::constraints, ConstraintsDescriptor());
+  visit(PreconditionerKind::split, SplitDescriptor());
 }
 
 const std::vector<std::pair<PreconditionerKind, Properties>>& all_properties();
@@ -50,18 +52,5 @@ Symmetry symmetry_of(PreconditionerKind kind, const InnerPreconditioners& inner)
 
 /// @throws OptionError if a preconditioner would contain itself.
 void check_nesting(const InnerPreconditioners& inner);
-
-template <class Scalar>
-LinearOperator<Scalar> make_preconditioner(PreconditionerKind kind, const SparseMatrix<Scalar>& A,
-                                           const Options& options) {
-  const MakeInner<Scalar> inner = [&options](PreconditionerKind part, const SparseMatrix<Scalar>& block) {
-    return make_preconditioner(part, block, options);
-  };
-  std::optional<LinearOperator<Scalar>> made;
-  for_each_descriptor([&](PreconditionerKind own, auto descriptor) {
-    if (own == kind) made = decltype(descriptor)::make(A, options, inner);
-  });
-  return made.value();
-}
 
 }  // namespace kola::detail

@@ -14,10 +14,13 @@ std::string describe(const Plan& plan) {
   named.solver = plan.solver;
 
   return join(named.get("solver"), " with preconditioner ", properties_of(plan.preconditioner).key,
-              plan.is_generous ? " and more fill" : "");
+              plan.is_generous     ? " and more fill"
+              : plan.restarts_late ? " and late restarts"
+                                   : "");
 }
 
 const char* deciding_trait(const Plan& plan, const MatrixTraits& traits) {
+  if (plan.preconditioner == PreconditionerKind::constraints) return "has Lagrange multipliers";
   if (properties_of(plan.preconditioner).needs_fields && traits.has_two_fields)
     return "has the two fields of a saddle point";
   if (traits.has_zero_diagonal) return "has zeros on its diagonal";

@@ -45,14 +45,37 @@ OptionList list_options(Options& options) {
   return all;
 }
 
+Option detail::find_option(Options& options, std::string_view key) {
+  constexpr std::size_t longest_key = 200;  // bounds the depth of nesting
+  if (key.size() > longest_key) throw OptionError("the key of an option has ", longest_key, " characters at most.");
+  const std::optional<BlockKey> parts = BlockKey::of(key);
+  if (!parts) return find_option(list_options(options), key);
+  const auto own = std::make_shared<Options>(options_of_block(options, parts->block));
+  Option option = find_option(*own, parts->inner);
+  option.key = key;
+  option.get = [own, get = option.get] { return get(); };
+  option.set = [&options, inner = option](std::string_view text) {
+    inner.set(text);
+    options.split.of_blocks[inner.key] = inner.get();
+  };
+  return option;
+}
+
+std::vector<std::string> detail::keys_of(const Options& options) {
+  std::vector<std::string> keys;
+  for (const OptionDescription& option : option_table()) keys.push_back(option.key);
+  for (const auto& setting : options.split.of_blocks) keys.push_back(setting.first);
+  return keys;
+}
+
 Options& Options::set(std::string_view key, std::string_view value) {
-  find_option(list_options(*this), key).set(value);
+  find_option(*this, key).set(value);
   return *this;
 }
 
 std::string Options::get(std::string_view key) const {
   Options copy = *this;
-  return find_option(list_options(copy), key).get();
+  return find_option(copy, key).get();
 }
 
 std::vector<OptionDescription> option_table() {

@@ -21,6 +21,9 @@ constexpr int patience_with_multigrid = 12;
 /// Exact factors that gain more slowly than this have met a singular matrix, or rounding.
 constexpr int patience_with_lu = 10;
 
+/// Enough for a Newton step at a Reynolds number of 100.
+constexpr int late_restart = 250;
+
 /// ILUT finds its pattern on one host thread, so past these sizes `auto` does not escalate to it.
 constexpr GlobalIndex most_entries_for_ilut = 50'000'000;
 constexpr GlobalIndex most_entries_for_generous_ilut = 2'000'000;
@@ -29,12 +32,25 @@ bool suits_cg(Symmetry symmetry, const MatrixTraits& traits) {
   return traits.may_be_definite && (symmetry == Symmetry::as_matrix || symmetry == Symmetry::always);
 }
 
+/// Convection, or a stiff inclusion, leaves a block preconditioner outlying eigenvalues, which each restart would
+/// forget.
+std::vector<Plan> plans_with_blocks(SolverKind solver, Kind kind, const MatrixTraits& traits) {
+  Plan late = plan_of(solver, kind);
+  late.restarts_late = true;
+  if (!traits.is_hermitian && !traits.is_complex_symmetric) return {late};
+  return {plan_of(solver, kind), late};
+}
+
 /// The iterative plans, if the user names nothing.
 std::vector<Plan> free_choice(const MatrixTraits& traits) {
   std::vector<Plan> plans;
   const auto add = [&plans](SolverKind solver, Kind kind) { plans.push_back(plan_of(solver, kind)); };
-  if (traits.has_two_fields && !traits.has_dense_complement && traits.rows >= fewest_rows_for_multigrid)
-    add(SolverKind::gmres, Kind::schur);
+  const auto add_blocks = [&](Kind kind) {
+    if (traits.rows < fewest_rows_for_multigrid) return;
+    for (const Plan& plan : plans_with_blocks(SolverKind::gmres, kind, traits)) plans.push_back(plan);
+  };
+  if (traits.has_constraints) add_blocks(Kind::constraints);
+  if (traits.has_two_fields && !traits.has_dense_complement) add_blocks(Kind::schur);
   const SolverKind with_levels = traits.may_be_definite ? SolverKind::cg : SolverKind::bicgstab;
   if (traits.has_auxiliary_spaces && !traits.has_zero_diagonal && !traits.has_two_fields) {
     add(with_levels, Kind::auxiliary);
@@ -64,6 +80,7 @@ std::vector<Plan> plans_with_solver(const Options& options, const MatrixTraits& 
     const bool is_definite =
         suits_cg(symmetry, traits) || (symmetry == Symmetry::for_minres && solver == SolverKind::minres);
     plan.solver = solver;
+    plan.restarts_late = false;
     if ((is_definite || !needs_hermitian(solver)) && (plans.empty() || !(plans.back() == plan))) plans.push_back(plan);
   }
   if (!plans.empty()) return plans;
@@ -76,6 +93,8 @@ std::vector<Plan> plans_with_solver(const Options& options, const MatrixTraits& 
 std::vector<Plan> plans_with_preconditioner(const Options& options, const MatrixTraits& traits) {
   const Kind kind = options.preconditioner;
   const Symmetry symmetry = symmetry_of(kind, options.inner);
+  if (properties_of(kind).needs_fields)
+    return plans_with_blocks(has_inner_iteration(options.split) ? SolverKind::fgmres : SolverKind::gmres, kind, traits);
   if (properties_of(kind).cost == Cost::heavy) return {plan_of(SolverKind::gmres, kind)};
   if (suits_cg(symmetry, traits))
     return {plan_of(SolverKind::cg, kind), plan_of(SolverKind::minres, kind), plan_of(SolverKind::gmres, kind)};
@@ -141,8 +160,8 @@ Plan direct_plan() {
 }
 
 bool Plan::operator==(const Plan& other) const {
-  return std::tie(solver, preconditioner, is_generous, equilibrates) ==
-         std::tie(other.solver, other.preconditioner, other.is_generous, other.equilibrates);
+  return std::tie(solver, preconditioner, is_generous, restarts_late, equilibrates) ==
+         std::tie(other.solver, other.preconditioner, other.is_generous, other.restarts_late, other.equilibrates);
 }
 
 Options Plan::apply_to(Options options) const {
@@ -158,6 +177,7 @@ Options Plan::apply_to(Options options) const {
     options.ilut.drop_tolerance /= 1000;
     options.ilut.fill = std::min(10 * options.ilut.fill, 1000.0);
   }
+  if (restarts_late && options.gmres.restart == GMRESOptions().restart) options.gmres.restart = late_restart;
   if (options.schur.form == BlockForm::automatic)
     options.schur.form = solver == SolverKind::minres ? BlockForm::diagonal : BlockForm::triangular;
   const bool transforms = properties_of(preconditioner).wants_transformations;

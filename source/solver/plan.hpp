@@ -18,6 +18,7 @@ struct MatrixTraits {
   bool may_be_definite = false;       ///< Hermitian, with a diagonal of one sign.
   bool has_two_fields = false;        ///< As a saddle point has.
   bool has_dense_complement = false;  ///< Whether long rows would fill the Schur complement of those fields.
+  bool has_constraints = false;       ///< Lagrange multipliers, other than a pressure.
   bool has_near_nullspace = false;
   bool has_auxiliary_spaces = false;  ///< Those of edge or face elements.
   bool has_low_order_space = false;   ///< Whether its basis is hierarchical or modal.
@@ -34,7 +35,8 @@ inline bool needs_hermitian(SolverKind solver) { return solver == SolverKind::cg
 struct Plan {
   SolverKind solver = SolverKind::cg;
   PreconditionerKind preconditioner = PreconditionerKind::none;
-  bool is_generous = false;  ///< Whether ILUT keeps far more than the options say.
+  bool is_generous = false;    ///< Whether ILUT keeps far more than the options say.
+  bool restarts_late = false;  ///< Whether GMRES keeps far more vectors than by default.
   bool equilibrates = false;
   bool full_precision = false;
 

@@ -2,8 +2,10 @@
 #pragma once
 
 #include "block/complement_fill.hpp"
+#include "block/multipliers.hpp"
 #include "block/negligible.hpp"
 #include "block/skew_coupling.hpp"
+#include "block/stabilized_pressure.hpp"
 #include "multigrid/coarsening/vertices.hpp"
 #include "multigrid/unknowns/guess.hpp"
 #include "operator/matrix.hpp"
@@ -12,11 +14,13 @@
 
 namespace kola::detail {
 
-/// A second field is the smaller one. Without symmetry, mixed signs on the diagonal are no proof of one.
+/// A second field is the smaller one. Without symmetry, mixed signs on the diagonal are no proof of one, unless a few
+/// rows of the rarer sign lie beside many zeros, as under Newton's reaction term.
 inline bool shows_two_fields(const DiagonalFacts& diagonal, GlobalIndex zeros, bool is_hermitian, GlobalIndex rows) {
   const GlobalIndex rarer = smaller(diagonal.signs[0], diagonal.signs[1]);
   const GlobalIndex second = larger(zeros, diagonal.zeros[0] + rarer);
-  return second > 0 && 2 * second <= rows && (is_hermitian || rarer <= zeros - diagonal.zeros[0]);
+  const bool signs_fit = is_hermitian || rarer <= zeros - diagonal.zeros[0] || rarer < diagonal.zeros[0] / 10;
+  return second > 0 && 2 * second <= rows && signs_fit;
 }
 
 template <class Scalar>
@@ -34,13 +38,14 @@ MatrixTraits traits_of(Matrix<Scalar>& matrix, const Options& options) {
   traits.is_hermitian = !inspection.asymmetric_entry().found();
   traits.is_complex_symmetric = is_complex<Scalar> && !traits.is_hermitian && inspection.equals_its_transpose();
   traits.may_be_definite = traits.is_hermitian && diagonal.has_one_sign() && zeros == 0;
-  traits.has_two_fields = matrix.hints().second_field ||
-                          shows_two_fields(diagonal, zeros, traits.is_hermitian, traits.rows) ||
-                          (!traits.is_hermitian && !traits.is_complex_symmetric &&
-                           has_skew_coupling(matrix.rows(), inspection.diagonal().data()));
+  traits.has_two_fields =
+      matrix.hints().second_field || shows_two_fields(diagonal, zeros, traits.is_hermitian, traits.rows) ||
+      (!traits.is_hermitian && !traits.is_complex_symmetric &&
+       (has_skew_coupling(matrix.rows(), inspection.diagonal().data()) || has_stabilized_pressure(matrix)));
   traits.has_near_nullspace = matrix.hints().near_nullspace || matrix.hints().points;
   traits.has_auxiliary_spaces = matrix.hints().auxiliary_spaces != nullptr;
   if (!chooses_preconditioner) return traits;
+  traits.has_constraints = traits.has_two_fields && Multipliers::of(matrix).count() > 0;
   constexpr double most_fill = 10;
   traits.has_dense_complement =
       traits.has_two_fields && fill_from_long_rows(matrix.rows()) > most_fill * static_cast<double>(traits.entries);

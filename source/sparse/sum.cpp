@@ -60,9 +60,9 @@ void add(BlockMatrix<Value>& sum, double alpha, const BlockMatrix<Value>& a, dou
   });
 }
 
-#define KOLA_MAKE(Scalar) \
-  template void add(BlockMatrix<Scalar>&, double, const BlockMatrix<Scalar>&, double, const BlockMatrix<Scalar>&);
-KOLA_FOR_EACH_SCALAR(KOLA_MAKE)
+#define KOLA_MAKE(Value) \
+  template void add(BlockMatrix<Value>&, double, const BlockMatrix<Value>&, double, const BlockMatrix<Value>&);
+KOLA_FOR_EACH_STORED(KOLA_MAKE)
 #undef KOLA_MAKE
 
 }  // namespace kola::detail

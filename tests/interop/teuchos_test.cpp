@@ -72,6 +72,14 @@ TEST(ConfigurationFiles, ReadBackWhatTeuchosWrites) {
   EXPECT_EQ(changes_in("a.yaml", yaml.str()), expected_changes);
 }
 
+TEST(ConfigurationFiles, HoldTheOptionsOfBlocks) {
+  const std::string nested = "split:\n  0:\n    amg:\n      sweeps: 3\n";
+  const char* key = "split.0.amg.sweeps";
+  for (const std::string& text : {nested, std::string("Kola:\n  split.0.amg.sweeps: 3\n")})
+    EXPECT_EQ(read_options(ScratchFolder().add("blocks.yaml", text)).get(key), "3") << text;
+  EXPECT_EQ(options_from(parameter_list(Options().set(key, "3"))).get(key), "3");
+}
+
 TEST(ConfigurationFiles, EveryYamlSettingTakesEffect) {
   for (const char* text : {
            "solver: gmres\nrtol: 1e-6\natol: 0\ngraphs: false\ngmres:\n  restart: 50\namg:\n  cycle: w\n",

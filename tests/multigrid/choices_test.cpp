@@ -88,7 +88,7 @@ TEST(MultigridChoices, OfSmootherSuitTheMatrixAndTheProcessor) {
   const bool is_in_turn = !detail::takes_gpu_paths && detail::runs_on_one_thread(Context());
   EXPECT_EQ(choices_for(model_of(laplacian(12))).smoother, Smoother::chebyshev);
   EXPECT_EQ(choices_for(model_of(convection(12))).smoother, is_in_turn ? Smoother::gauss_seidel : Smoother::l1_jacobi);
-  EXPECT_EQ(choices_for(model_of(dominant(in_blocks(laplacian(8), 2)))).smoother, Smoother::l1_jacobi);
+  EXPECT_EQ(choices_for(model_of(dominant(in_blocks(laplacian(8), 2)))).smoother, Smoother::multistage);
 }
 
 TEST(MultigridChoices, OfPrecisionFollowTheSize) {

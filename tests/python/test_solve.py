@@ -146,6 +146,14 @@ def test_options_nest_and_a_callback_hears_of_each_iteration():
     assert heard == list(range(1, report.iterations + 1))
 
 
+def test_the_options_of_a_field_split_nest_by_block():
+    A = sp.diags([-1.0, 2.5, -1.0], [-1, 0, 1], shape=(30, 30), format="csr")
+    split = {"form": "symmetric", "blocks": "1,0+2", 1: {"preconditioner": "jacobi"}}
+    x, report = pykola.solve(A, A @ np.ones(30), fields=np.arange(30) % 3, preconditioner="split", split=split)
+    assert np.allclose(x, 1)
+    assert "Block 1 has 20 rows, under jacobi." in report.notes
+
+
 def test_a_report_shows_as_text_and_as_html():
     A = laplacian(20)
     _, report = pykola.solve(A, random_vector(A), preconditioner="jacobi")

@@ -6,7 +6,7 @@
 
 namespace kola {
 
-/// For saddle-point systems, such as Stokes flow and mixed elasticity: multigrid on the first field, and an
+/// For saddle-point systems, such as incompressible flow and mixed elasticity: multigrid on the first field, and an
 /// approximation of the Schur complement on the second. If constants in the second field are a null space, its results
 /// have none of them.
 ///

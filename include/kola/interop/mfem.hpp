@@ -2,9 +2,11 @@
 // built for the CPU can solve on a GPU.
 #pragma once
 
+#include <algorithm>
 #include <kola/interop/binding.hpp>
 #include <kola/interop/mfem_edges.hpp>
 #include <map>
+#include <memory>
 
 #ifdef MFEM_USE_MPI
 #include <kola/interop/binding_ranks.hpp>
@@ -35,6 +37,14 @@ class MfemSolver : public mfem::IterativeSolver {
     return *this;
   }
 
+  /// Makes each block of rows a field, as for a matrix from HypreParMatrixFromBlocks. The space is then that of the
+  /// first block. It precedes SetOperator, which takes a BlockMatrix's own offsets.
+  MfemSolver& SetBlockOffsets(const mfem::Array<int>& offsets) {
+    offsets_.assign(offsets.begin(), offsets.end());
+    solver_.reset();
+    return *this;
+  }
+
   /// Copies the matrix. If its pattern is that of the last one, the preconditioner is kept, refreshed or rebuilt as
   /// the option `upkeep` says.
   void SetOperator(const mfem::Operator& A) override {
@@ -51,6 +61,7 @@ class MfemSolver : public mfem::IterativeSolver {
     give_hints();
     detail::binding::Solver solver;
     check(kola_solver_create(solver.reset(), matrix_));
+    check(kola_solver_set(solver, "split.blocks", split_blocks_.c_str()));
     for (const auto& [key, value] : options_) check(kola_solver_set(solver, key.c_str(), value.c_str()));
     solver_ = std::move(solver);
     rows.values = std::vector<mfem::real_t>();
@@ -86,6 +97,10 @@ class MfemSolver : public mfem::IterativeSolver {
     }
     communicator_ = MPI_COMM_NULL;
 #endif
+    if (const auto* blocks = dynamic_cast<const mfem::BlockMatrix*>(&A)) {
+      offsets_.assign(blocks->RowOffsets().begin(), blocks->RowOffsets().end());
+      return read(*std::unique_ptr<mfem::SparseMatrix>(blocks->CreateMonolithic()));
+    }
     const auto* own = dynamic_cast<const mfem::SparseMatrix*>(&A);
     MFEM_VERIFY(own != nullptr, "Kola needs a SparseMatrix or a HypreParMatrix, as the assembly level LEGACY makes.");
     check(detail::binding::start_once(KOLA_DEFAULT_DEVICE));
@@ -119,9 +134,34 @@ class MfemSolver : public mfem::IterativeSolver {
     check(kola_matrix_set_face_interpolation(matrix_, curl, to_own, to_edges));
   }
 
+  /// The components of the first block's space are fields of their own.
+  void give_blocks() {
+    using detail::binding::array;
+    using namespace detail::from_mfem;
+    MFEM_VERIFY(offsets_.front() == 0 && offsets_.back() == height && std::is_sorted(offsets_.begin(), offsets_.end()),
+                "The block offsets must rise from 0 to the height of the matrix.");
+    const bool has_space =
+        space_ != nullptr && has_points(*space_) && on_all_ranks(space_->GetTrueVSize() == offsets_[1]);
+    std::vector<std::int32_t> fields = has_space ? components_of(*space_) : std::vector<std::int32_t>(offsets_[1]);
+    int field = 1;
+    split_blocks_ = "0";
+    for (; has_space && field < space_->GetVDim(); ++field) split_blocks_ += "+" + std::to_string(field);
+    for (std::size_t block = 2; block < offsets_.size(); ++block, ++field) {
+      fields.resize(offsets_[block], field);
+      split_blocks_ += "," + std::to_string(field);
+    }
+    check(kola_matrix_set_fields(matrix_, array(fields)));
+    if (!has_space) return;
+    const int dimension = space_->GetMesh()->SpaceDimension();
+    std::vector<double> points = points_of(*space_);
+    points.resize(static_cast<std::size_t>(height) * dimension);
+    check(kola_matrix_set_coordinates(matrix_, dimension, array(points)));
+  }
+
   void give_hints() {
     using detail::binding::array;
     using namespace detail::from_mfem;
+    if (offsets_.size() > 1) return give_blocks();
     if (space_ == nullptr || !(has_points(*space_) || has_edges(*space_) || has_faces(*space_))) return;
     if (!on_all_ranks(space_->GetTrueVSize() == height)) {
       if (print_options.warnings && speaks())
@@ -183,6 +223,8 @@ class MfemSolver : public mfem::IterativeSolver {
 #endif
 
   const mfem::FiniteElementSpace* space_;
+  std::vector<int> offsets_;
+  std::string split_blocks_ = "auto";  ///< The fields of each of those blocks.
   std::map<std::string, std::string> options_;
   detail::from_mfem::Rows pattern_;
   detail::binding::Context alone_;

@@ -16,12 +16,13 @@ enum class Coarsening {
 };
 
 enum class Smoother {
-  /// `chebyshev` for a symmetric matrix. Otherwise `gauss_seidel` on one CPU thread a rank, without node blocks or a
-  /// near-nullspace, or else `l1_jacobi`.
+  /// `chebyshev` for a symmetric matrix, and `multistage` with upwinding. Otherwise `gauss_seidel` on one CPU thread a
+  /// rank, without node blocks or a near-nullspace, or else `l1_jacobi`.
   automatic,
   chebyshev,     ///< A polynomial in D⁻¹A, whose eigenvalues should be real.
   l1_jacobi,     ///< Jacobi, damped by each row's sum of magnitudes.
   gauss_seidel,  ///< Forward before the coarse correction, and backward after it. A GPU takes the rows by colours.
+  multistage,    ///< A polynomial like l1_jacobi's, whose complex roots also damp convection.
 };
 
 enum class CycleKind { v, w };
@@ -37,7 +38,7 @@ struct AMGOptions {
   Coarsening coarsening = Coarsening::automatic;
   Smoother smoother = Smoother::automatic;
 
-  /// Sweeps, or Chebyshev's degree, before and after each coarse correction. Unset, it suits the smoother.
+  /// Sweeps, or a polynomial's degree, before and after each coarse correction. Unset, it suits the smoother.
   std::optional<int> sweeps;
 
   CycleKind cycle = CycleKind::v;
@@ -63,6 +64,10 @@ struct AMGOptions {
 
   Precision precision = Precision::automatic;
   Reuse reuse = Reuse::patterns;
+
+  /// Whether aggregation adds diffusion to each level of a matrix that is not symmetric, as strong convection needs.
+  /// Unset, it does for node blocks or a near-nullspace. True also makes `automatic` coarsening aggregate.
+  std::optional<bool> upwinding = {};
 };
 
 }  // namespace kola

@@ -13,15 +13,31 @@
 namespace kola {
 
 enum class SolverKind { automatic, cg, gmres, fgmres, bicgstab, minres, direct };
-enum class PreconditionerKind { automatic, none, jacobi, chebyshev, ic, ilu, ilut, amg, schur, lu, auxiliary };
+enum class PreconditionerKind {
+  automatic,
+  none,
+  jacobi,
+  chebyshev,
+  ic,
+  ilu,
+  ilut,
+  amg,
+  schur,
+  lu,
+  auxiliary,
+  constraints,
+  split
+};
 
 /// The inner methods of composite preconditioners. One that is named takes its own members of Options, and none may
 /// contain itself.
 struct InnerPreconditioners {
   PreconditionerKind chebyshev = PreconditionerKind::automatic;        ///< `automatic` is Jacobi.
   PreconditionerKind schur_first = PreconditionerKind::automatic;      ///< Of the first field: multigrid.
-  PreconditionerKind schur_mass = PreconditionerKind::automatic;       ///< Of the complement's mass term: IC or ILU.
+  PreconditionerKind schur_mass = PreconditionerKind::automatic;       ///< Of the complement's mass term: mostly IC.
   PreconditionerKind schur_laplacian = PreconditionerKind::automatic;  ///< Of its Laplacian term: multigrid.
+  PreconditionerKind constraints =
+      PreconditionerKind::automatic;  ///< Of the matrix without them: what auto would take.
 };
 
 /// All that Solver can be told. Set members directly, or by the keys of option_table().
@@ -61,8 +77,10 @@ struct Options {
   std::optional<Backend> matrix_backend;
 
   InnerPreconditioners inner = {};
+  SplitOptions split = {};
 
-  /// Sets one option from text, as in `set("ic.ordering", "natural")`.
+  /// Sets one option from text, as in `set("ic.ordering", "natural")`. Any key may follow `split.N.`, and then concerns
+  /// block N of a field split.
   /// @throws OptionError, which suggests the nearest key or lists the valid values.
   Options& set(std::string_view key, std::string_view value);
 

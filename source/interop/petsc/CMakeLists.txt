@@ -1,5 +1,5 @@
 # The plug-in uses PETSc's private headers, so it suits the one PETSc that it is compiled for.
-add_library(kola_petsc MODULE binding.cpp edge_hints.cpp ksp.cpp pc.cpp rows.cpp system.cpp)
+add_library(kola_petsc MODULE binding.cpp edge_hints.cpp field_hints.cpp ksp.cpp pc.cpp rows.cpp system.cpp)
 kola_target(kola_petsc HOST_ONLY)
 target_compile_features(kola_petsc PRIVATE cxx_std_17)
 target_link_libraries(kola_petsc PRIVATE kola::c kola::petsc_itself)

@@ -2,12 +2,15 @@
 
 #include <petsc/private/petscimpl.h>
 
+#include <regex>
 #include <sstream>
 
 namespace kola::petsc {
 namespace {
 
 std::string spelt_as_key(kola_solver* solver, std::string name) {
+  if (std::smatch parts; std::regex_match(name, parts, std::regex("split[._]([0-9]+)[._](.*)")))
+    return "split." + parts.str(1) + "." + spelt_as_key(solver, parts.str(2));
   const char* value = nullptr;
   const std::size_t underscore = name.find('_');
   if (kola_solver_get(solver, name.c_str(), &value) == KOLA_SUCCESS || underscore == std::string::npos) return name;

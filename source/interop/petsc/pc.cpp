@@ -52,12 +52,38 @@ PetscErrorCode set_interpolations(PC pc, PetscInt dimension, Mat to_faces, Mat* 
   return EdgeHints::keep(system_of(pc)->edges.to_edges, to_edges);
 }
 
-/// Answers the calls by which a program gives hints to GAMG or hypre, or stops doing so.
+PetscErrorCode add_field(PC pc, const char* /*name*/, IS rows) { return system_of(pc)->fields.add(rows); }
+
+PetscErrorCode set_block_size(PC pc, PetscInt size) {
+  system_of(pc)->fields.block_size = size;
+  return success;
+}
+
+PetscErrorCode add_block(PC pc, const char* /*name*/, PetscInt count, const PetscInt* fields,
+                         const PetscInt* /*columns*/) {
+  std::string& blocks = system_of(pc)->fields.blocks;
+  for (PetscInt i = 0; i < count; ++i) blocks += (i > 0 ? "+" : blocks.empty() ? "" : ",") + std::to_string(fields[i]);
+  return success;
+}
+
+PetscErrorCode set_split_form(PC pc, PCCompositeType type) {
+  system_of(pc)->fields.form = type == PC_COMPOSITE_ADDITIVE                   ? "jacobi"
+                               : type == PC_COMPOSITE_MULTIPLICATIVE           ? "gauss_seidel"
+                               : type == PC_COMPOSITE_SYMMETRIC_MULTIPLICATIVE ? "symmetric"
+                                                                               : "schur";
+  return success;
+}
+
+/// Answers the calls by which a program gives hints to GAMG, hypre or the field split, or stops doing so.
 PetscErrorCode listen_for_hints(PC pc, bool listens) {
   const auto compose = [&](const char* name, auto* function) {
     return PetscObjectComposeFunction(object(pc), name, (listens ? function : nullptr));
   };
   PetscCall(compose("PCSetCoordinates_C", set_coordinates));
+  PetscCall(compose("PCFieldSplitSetIS_C", add_field));
+  PetscCall(compose("PCFieldSplitSetBlockSize_C", set_block_size));
+  PetscCall(compose("PCFieldSplitSetFields_C", add_block));
+  PetscCall(compose("PCFieldSplitSetType_C", set_split_form));
   PetscCall(compose("PCHYPRESetDiscreteGradient_C", set_gradient));
   PetscCall(compose("PCHYPRESetDiscreteCurl_C", set_curl));
   PetscCall(compose("PCHYPRESetEdgeConstantVectors_C", set_edge_constants));
@@ -75,6 +101,7 @@ PetscErrorCode view_pc(PC pc, PetscViewer viewer) {
 PetscErrorCode reset_pc(PC pc) {
   system_of(pc)->forget();
   system_of(pc)->dimension = 0;
+  system_of(pc)->fields = {};
   return system_of(pc)->edges.clear();
 }
 

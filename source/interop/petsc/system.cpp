@@ -80,6 +80,8 @@ PetscErrorCode System::set_up(Mat A) {
   if (!has_same_pattern) {
     PetscCall(take_hints(A));
     PetscCall(checked(kola_solver_create(solver_.reset(), matrix_)));
+    if (!fields.blocks.empty()) PetscCall(apply_settings(solver_, {{"split.blocks", fields.blocks}}));
+    if (!fields.form.empty()) PetscCall(apply_settings(solver_, {{"split.form", fields.form}}));
   }
   PetscCall(take_null_space(A));
   PetscCall(apply_settings(solver_, settings));
@@ -102,16 +104,7 @@ PetscErrorCode System::copy_entries(Mat A, bool values_only, bool& are_taken) {
 PetscErrorCode System::take_hints(Mat A) {
   if (edges.gradient != nullptr || edges.curl != nullptr)
     return edges.give_to(matrix_, ranks_.context(), coordinates, dimension);
-  PetscInt size = 0;
-  PetscInt block_size = 0;
-  PetscCall(MatGetLocalSize(A, &size, nullptr));
-  PetscCall(MatGetBlockSize(A, &block_size));
-  constexpr PetscInt most_fields = 256;
-  if (block_size > 1 && block_size <= most_fields) {
-    std::vector<PetscInt> fields(size);
-    for (PetscInt row = 0; row < size; ++row) fields[row] = row % block_size;
-    PetscCall(checked(kola_matrix_set_fields(matrix_, integers(fields.data(), size))));
-  }
+  PetscCall(fields.give_to(matrix_, A));
   if (dimension > 0) {
     const kola_array points = kola_doubles(coordinates.data(), static_cast<std::int64_t>(coordinates.size()));
     PetscCall(checked(kola_matrix_set_coordinates(matrix_, dimension, points)));

@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "interop/petsc/edge_hints.hpp"
+#include "interop/petsc/field_hints.hpp"
 
 namespace kola::petsc {
 
@@ -30,6 +31,7 @@ class System {
 
   Settings settings;
   EdgeHints edges;
+  FieldHints fields;
   std::vector<double> coordinates;
   int dimension = 0;  ///< Of the coordinates, or 0 without any.
 

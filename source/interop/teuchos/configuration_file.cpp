@@ -5,7 +5,7 @@
 #include <kola/interop/teuchos.hpp>
 #include <sstream>
 
-#include "base/option_table.hpp"
+#include "block/options.hpp"
 #include "interop/teuchos/settings.hpp"
 #include "io/fields.hpp"
 #include "io/line_reader.hpp"
@@ -136,9 +136,10 @@ Settings parse_yaml(const std::vector<std::string>& lines) {
 
 /// What precedes the longest option that a key ends with, since a root's name may hold dots; or else its first dot.
 std::string root_of(const std::string& key) {
+  if (BlockKey::of(key)) return "split";
   for (std::size_t dot = key.find('.'); dot != std::string::npos; dot = key.find('.', dot + 1))
     for (const OptionDescription& option : option_table())
-      if (key.substr(dot + 1) == option.key) return key.substr(0, dot);
+      if (key.substr(dot + 1) == option.key || BlockKey::of(key.substr(dot + 1))) return key.substr(0, dot);
   return key.substr(0, key.find('.'));
 }
 

@@ -2,8 +2,8 @@
 #include <kola/interop/teuchos.hpp>
 #include <mutex>
 
-#include "base/option_table.hpp"
 #include "interop/teuchos/settings.hpp"
+#include "solver/options.hpp"
 
 namespace kola {
 namespace detail {
@@ -59,8 +59,8 @@ void register_converter() {
 }
 
 /// Gives the value the type that a Teuchos user would.
-void add_parameter(Teuchos::ParameterList& list, const std::string& name, const OptionDescription& option,
-                   const std::string& value) {
+void add_parameter(Teuchos::ParameterList& list, const std::string& name, const Option& option) {
+  const std::string value = option.get();
   const auto set = [&](const auto& typed) {
     list.set(name, typed, join(option.description, " (", option.range, ")"),
              Teuchos::RCP<const Teuchos::ParameterEntryValidator>(new OptionValidator(option.key)));
@@ -82,10 +82,12 @@ Options options_from(const Teuchos::ParameterList& list, Options defaults) {
 Teuchos::ParameterList parameter_list(const Options& options) {
   detail::register_converter();
   Teuchos::ParameterList list("Kola");
-  for (const OptionDescription& option : option_table()) {
+  Options settings = options;
+  for (const std::string& key : detail::keys_of(options)) {
+    const detail::Option option = detail::find_option(settings, key);
     const std::size_t dot = option.key.find('.');
     Teuchos::ParameterList& group = dot == std::string::npos ? list : list.sublist(option.key.substr(0, dot));
-    detail::add_parameter(group, option.key.substr(dot + 1), option, options.get(option.key));
+    detail::add_parameter(group, option.key.substr(dot + 1), option);
   }
   return list;
 }

@@ -61,10 +61,9 @@ Settings flatten(const Teuchos::ParameterList& list, const std::string& prefix) 
 }
 
 Options with_settings(Options options, const Settings& settings) {
-  const OptionList table = list_options(options);
   std::set<std::string> given;
   for (const auto& [key, value] : settings) {
-    const Option& option = find_option(table, key);
+    const Option option = find_option(options, key);
     if (!given.insert(key).second) throw OptionError("option ", key, " is given twice. Remove one.");
     option.set(spelt_for(option, value));
   }

@@ -3,7 +3,8 @@
 //
 //   x_next = x + momentum (x − x_old) + weight D⁻¹(b − A x).
 //
-// For l1-Jacobi, dᵢ = Σⱼ |aᵢⱼ| and there is no momentum.
+// For l1-Jacobi, dᵢ = Σⱼ |aᵢⱼ| and there is no momentum. The multistage smoother has that D too, and takes each pair
+// of complex roots in two real steps.
 #include "base/instantiate.hpp"
 #include "multigrid/smoothers/smoothing.hpp"
 #include "precondition/chebyshev/chebyshev_steps.hpp"
@@ -15,6 +16,17 @@ namespace {
 /// converges for a definite symmetric matrix. Upwinded convection bears this one too.
 constexpr double l1_weight = 1.6;
 
+/// The error's polynomial has its roots spread evenly over an arc around the origin. With this radius and angle, those
+/// of degrees 2 to 6 are near the ones that are least in square on the sector that upwinding leaves.
+std::vector<PolynomialStep> multistage_steps(int degree) {
+  constexpr double radius = 0.68;
+  constexpr double half_angle = 85 * M_PI / 180;
+  std::vector<PolynomialStep> steps(degree, {0, 1 / radius});
+  for (int step = 1; step < degree; step += 2)
+    steps[step].momentum = 2 * (std::cos(half_angle * (degree - step) / degree) - 1);
+  return steps;
+}
+
 template <class Value>
 class Polynomial final : public Smoothing<Value> {
  public:
@@ -23,13 +35,14 @@ class Polynomial final : public Smoothing<Value> {
   Polynomial(const BlockMatrix<Value>& matrix, Product<Value>& product, Smoother kind, int degree)
       : Smoothing<Value>(product),
         context_(matrix.context()),
-        is_l1_(kind == Smoother::l1_jacobi),
+        kind_(kind),
         degree_(degree),
         scales_(context_, matrix.graph.rows * matrix.height) {}
 
   void load(const Diagonal<Value>& diagonal, double largest) override {
-    steps_ = is_l1_ ? std::vector<PolynomialStep>(degree_, {0, l1_weight})
-                    : chebyshev_steps(largest, smoothing_range(degree_), degree_);
+    steps_ = kind_ == Smoother::l1_jacobi    ? std::vector<PolynomialStep>(degree_, {0, l1_weight})
+             : kind_ == Smoother::multistage ? multistage_steps(degree_)
+                                             : chebyshev_steps(largest, smoothing_range(degree_), degree_);
     invert(diagonal);
   }
 
@@ -40,7 +53,7 @@ class Polynomial final : public Smoothing<Value> {
   void smooth(LevelVectors<Value>& vectors, Guess guess, Direction /*direction*/) override {
     const int first = guess == Guess::first_step ? 1 : 0;
     for (int step = first; step < degree_; ++step) {
-      const bool has_last = step > first && !is_l1_;
+      const bool has_last = step > first && steps_[step].momentum != 0;
       this->product().apply(vectors.x, Relax<Value>{vectors.spare, vectors.x, has_last ? vectors.spare : nullptr,
                                                     vectors.b, scales_.data(), static_cast<Real>(steps_[step].momentum),
                                                     static_cast<Real>(steps_[step].weight)});
@@ -52,7 +65,7 @@ class Polynomial final : public Smoothing<Value> {
 
   void invert(const Diagonal<Value>& diagonal) {
     const Value* entries = diagonal.entries.data();
-    const Real* norms = is_l1_ ? diagonal.row_norms.data() : nullptr;
+    const Real* norms = kind_ != Smoother::chebyshev ? diagonal.row_norms.data() : nullptr;
     Value* scales = scales_.data();
     for_each(
         context_, "kola::AMG::invert_diagonal", static_cast<Offset>(scales_.size()), KOLA_LAMBDA(Offset row) {
@@ -63,7 +76,7 @@ class Polynomial final : public Smoothing<Value> {
 
  private:
   Context context_;
-  bool is_l1_;
+  Smoother kind_;
   int degree_;
   Array<Value> scales_;
   std::vector<PolynomialStep> steps_;

@@ -57,7 +57,7 @@ KOKKOS_INLINE_FUNCTION Value lifted_inverse(const Value& diagonal, double lift) 
 /// The largest eigenvalue over the smallest that Chebyshev damps. At a fixed damping, it grows as the degree squared.
 inline double smoothing_range(int degree) { return 1.2 * degree * (degree + 1); }
 
-/// Chebyshev or l1-Jacobi.
+/// Chebyshev, l1-Jacobi or multistage.
 template <class Value>
 std::unique_ptr<Smoothing<Value>> make_polynomial(const BlockMatrix<Value>& matrix, Product<Value>& product,
                                                   Smoother kind, int degree);

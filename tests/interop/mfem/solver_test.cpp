@@ -80,6 +80,29 @@ TEST(MfemSolver, TakesHintsForAHypreParMatrix) {
   expect_hints_in_either_ordering<SharedBeam>(mesh);
 }
 
+TEST(MfemSolver, TakesTheBlocksOfABlockMatrixAsFields) {
+  mfem::Mesh mesh = beam();
+  OwnBeam solid(mesh, mfem::Ordering::byNODES);
+  mfem::Vector ones(50);
+  ones = 1.0;
+  mfem::SparseMatrix identity(ones);
+  const mfem::Array<int> offsets({0, solid.A.Height(), solid.A.Height() + ones.Size()});
+  mfem::BlockMatrix A(offsets);
+  A.SetBlock(0, 0, &solid.A);
+  A.SetBlock(1, 1, &identity);
+  identity(0, 0) = 2;
+  mfem::BlockVector x(offsets), b(offsets);
+  b.GetBlock(0) = solid.b;
+  b.GetBlock(1) = ones;
+
+  MfemSolver solver(&solid.space);
+  solver.Set("preconditioner", "split").Set("split.0.preconditioner", "amg").SetOperator(A);
+  solver.Mult(b, x = 0.0);
+  EXPECT_LT(x.GetBlock(0).Add(-1, solid.exact).Normlinf(), 1e-4) << solver.GetReport().text;
+  EXPECT_NEAR(x.GetBlock(1)(0), 0.5, 1e-8);
+  EXPECT_LT(solver.GetNumIterations(), 40);
+}
+
 template <class Space, class Form, class Matrix, class Integrator, class Mesh>
 void expect_auxiliary_spaces(Mesh& mesh, const mfem::FiniteElementCollection& elements) {
   Space space(&mesh, &elements);

@@ -142,6 +142,28 @@ static PetscErrorCode solves_the_current_matrix_with_an_old_or_foreign_precondit
   return expect_in_view("fgmres");
 }
 
+static PetscErrorCode takes_what_the_field_split_is_told(void) {
+  for (int by_sets = 0; by_sets < 2; ++by_sets) {
+    PC pc;
+    PetscCall(start(MATAIJ, grounded, "-ksp_type kola -kola_preconditioner split -kola_split_1_preconditioner ilu"));
+    PetscCall(KSPGetPC(ksp, &pc));
+    PetscCall(PCFieldSplitSetType(pc, PC_COMPOSITE_ADDITIVE));
+    if (by_sets) {
+      PetscInt first, end;
+      IS rows;
+      PetscCall(MatGetOwnershipRange(A, &first, &end));
+      PetscCall(ISCreateStride(PETSC_COMM_WORLD, (end - first) / 4, first, 4, &rows));
+      PetscCall(PCFieldSplitSetIS(pc, "quarter", rows));
+      PetscCall(ISDestroy(&rows));
+    } else {
+      for (PetscInt field = 1; field >= 0; --field) PetscCall(PCFieldSplitSetFields(pc, "one", 1, &field, &field));
+    }
+    PetscCall(expect_solution(500));
+    PetscCall(expect_in_view(by_sets ? "Block 1 has 864 rows, under ilu" : "Block 1 has 576 rows, under ilu"));
+  }
+  return 0;
+}
+
 static PetscErrorCode solves_with_the_transpose(void) {
   const char* const ways[] = {"-ksp_type kola", "-ksp_type kola -pc_type jacobi"};
   for (int k = 0; k < 2; ++k) {
@@ -263,6 +285,7 @@ int main(int argc, char** argv) {
   PetscCall(PetscInitialize(&argc, &argv, NULL, NULL));
   PetscCall(takes_each_format_and_follows_its_changes());
   PetscCall(solves_the_current_matrix_with_an_old_or_foreign_preconditioner());
+  PetscCall(takes_what_the_field_split_is_told());
   PetscCall(solves_with_the_transpose());
   PetscCall(reports_as_petsc_does());
   PetscCall(needs_a_null_space_for_a_load_that_is_out_of_balance());
