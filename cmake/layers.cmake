@@ -1,3 +1,3 @@
 # The folders of source/. Each may include only from those before it.
 set(kola_layers base device parallel vector sparse graph operator assembly krylov precondition direct multigrid block
-                solver io gallery interop cli)
+                solver eigen io gallery interop cli)

@@ -11,7 +11,7 @@ function(kola_test_example example)
   set_tests_properties(examples.${example} PROPERTIES LABELS "${kola_device_label}" TIMEOUT 600)
 endfunction()
 
-foreach(example first_solve cantilever nonlinear_heat matrix_free high_order particle_mesh coil cylinder)
+foreach(example first_solve cantilever nonlinear_heat matrix_free high_order particle_mesh coil cylinder vibration)
   kola_add_example(${example})
   if(KOLA_BUILD_TESTS)
     kola_test_example(${example})

@@ -42,8 +42,8 @@ function(kola_add_tests program)
 endfunction()
 
 add_subdirectory(support)
-foreach(folder base device vector sparse graph operator assembly krylov precondition direct multigrid block solver io
-               gallery interop)
+foreach(folder base device vector sparse graph operator assembly krylov precondition direct multigrid block solver eigen
+               io gallery interop)
   add_subdirectory(${folder})
 endforeach()
 add_subdirectory(fuzz)

@@ -50,7 +50,7 @@ void print_costs(const SparseMatrix<Scalar>& A) {
   const auto factors = make_factorization(direct_library(matrix), matrix);
   const double with_analysis = time_for(context, [&] { factors->factorize(matrix); });
   const double without = time_for(context, [&] { factors->factorize(matrix); });
-  const double to_solve = time_for(context, [&] { factors->solve(x.data(), b.data()); });
+  const double to_solve = time_for(context, [&] { factors->solve(x.data(), b.data(), 1); });
   std::printf("%8.3g %8.3g | %8.3g %8.3g | %6.0f %6.0f %6.0f %6.1f | %6.0f", static_cast<double>(A.m()),
               static_cast<double>(matrix.entries()), factors->size().entries, factors->size().operations, to_forecast,
               with_analysis - without, without, to_solve, forecast);

@@ -17,7 +17,7 @@ module kola
   public :: kola_matrix_multiply, kola_matrix_multiply_transposed, kola_matrix_destroy
   public :: kola_solver_create, kola_solver_set, kola_solver_get, kola_solver_setup, kola_solver_refresh
   public :: kola_solver_solve, kola_solver_solve_transposed, kola_solver_report, kola_solver_free_motion
-  public :: kola_solver_destroy
+  public :: kola_solver_solve_many, kola_solver_modes, kola_solver_destroy
   public :: kola_history_create, kola_history_clear, kola_history_destroy
 
   integer, parameter, public :: KOLA_SUCCESS = 0, KOLA_NOT_CONVERGED = 1, KOLA_INPUT_ERROR = 2, KOLA_USAGE_ERROR = 3, &
@@ -298,13 +298,49 @@ contains
     call conclude(c_solver_solve_transposed(solver%handle, array(x), array(b)), stat)
   end subroutine
 
-  subroutine kola_solver_report(solver, report, stat)
+  !> One column for each right-hand side.
+  subroutine kola_solver_solve_many(solver, x, b, stat)
+    type(kola_solver), intent(in) :: solver
+    class(*), intent(inout), target :: x(:, :)
+    class(*), intent(in), target :: b(:, :)
+    integer, intent(out), optional :: stat
+    call conclude(c_solver_solve_many(solver%handle, size(b, 2, c_int), table(x), table(b)), stat)
+  end subroutine
+
+  !> Finds as many as there is room for in `eigenvalues`, with a column of `vectors` for each.
+  subroutine kola_solver_modes(solver, eigenvalues, vectors, mass, shift, residuals, stat)
+    type(kola_solver), intent(in) :: solver
+    real(c_double), intent(inout), target :: eigenvalues(:)
+    class(*), intent(inout), target :: vectors(:, :)
+    type(kola_matrix), intent(in), optional :: mass
+    real(c_double), intent(in), target, optional :: shift
+    real(c_double), intent(inout), target, optional :: residuals(:)
+    integer, intent(out), optional :: stat
+    type(c_ptr) :: of_mass, of_shift
+    type(c_array) :: of_residuals
+    of_mass = c_null_ptr
+    of_shift = c_null_ptr
+    of_residuals = c_array()
+    if (present(mass)) of_mass = mass%handle
+    if (present(shift)) of_shift = c_loc(shift)
+    if (present(residuals)) of_residuals = array(residuals)
+    call conclude(c_solver_modes(solver%handle, of_mass, size(eigenvalues, kind=c_int), of_shift, array(eigenvalues), &
+                                 table(vectors), of_residuals), stat)
+  end subroutine
+
+  !> `column` picks one of several right-hand sides, from 1.
+  subroutine kola_solver_report(solver, report, stat, column)
     type(kola_solver), intent(in) :: solver
     type(kola_report), intent(out) :: report
     integer, intent(out), optional :: stat
+    integer, intent(in), optional :: column
     type(c_report) :: raw
     integer(c_int) :: status
-    status = c_solver_report(solver%handle, raw, c_sizeof(raw))
+    if (present(column)) then
+      status = c_solver_report_of(solver%handle, int(column - 1, c_int), raw, c_sizeof(raw))
+    else
+      status = c_solver_report(solver%handle, raw, c_sizeof(raw))
+    end if
     call conclude(status, stat)
     if (status /= KOLA_SUCCESS) return
     report = kola_report(raw%verdict, raw%iterations, raw%residual, raw%relative_residual, raw%setup_seconds, &

@@ -162,6 +162,26 @@
       type(c_report) :: report
       integer(c_size_t), value :: size
     end function
+    integer(c_int) function c_solver_report_of(solver, index, report, size) bind(c, name="kola_solver_report_of")
+      import
+      type(c_ptr), value :: solver
+      integer(c_int), value :: index
+      type(c_report) :: report
+      integer(c_size_t), value :: size
+    end function
+    integer(c_int) function c_solver_solve_many(solver, count, x, b) bind(c, name="kola_solver_solve_many")
+      import
+      type(c_ptr), value :: solver
+      integer(c_int), value :: count
+      type(c_array), value :: x, b
+    end function
+    integer(c_int) function c_solver_modes(solver, mass, count, shift, eigenvalues, vectors, residuals) &
+        bind(c, name="kola_solver_modes")
+      import
+      type(c_ptr), value :: solver, mass, shift
+      integer(c_int), value :: count
+      type(c_array), value :: eigenvalues, vectors, residuals
+    end function
     integer(c_int) function c_solver_free_motion(solver, motion) bind(c, name="kola_solver_free_motion")
       import
       type(c_ptr), value :: solver

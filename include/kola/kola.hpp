@@ -14,6 +14,7 @@
 #include <kola/device/context.hpp>
 #include <kola/device/event.hpp>
 #include <kola/device/mirrored_buffer.hpp>
+#include <kola/eigen/modes.hpp>
 #include <kola/gallery/gallery.hpp>
 #include <kola/io/matrix_market.hpp>
 #include <kola/krylov/solution_history.hpp>

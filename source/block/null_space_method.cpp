@@ -13,35 +13,11 @@
 #include "operator/computed_matrix.hpp"
 #include "parallel/reductions.hpp"
 #include "sparse/entrywise.hpp"
+#include "sparse/identity.hpp"
 #include "sparse/spgemm/multiply.hpp"
 
 namespace kola::detail {
 namespace {
-
-/// Gives `matrix` one entry in each row, whose column and value are not yet set.
-template <class Scalar>
-void make_one_entry_a_row(BlockMatrix<Scalar>& matrix) {
-  collectively(matrix.ranks(), [&] {
-    fill<Offset>(matrix.context(), matrix.start_counting(), matrix.range.locally_owned_size(), 1);
-    matrix.take_counts();
-    matrix.allocate_entries();
-  });
-}
-
-template <class Scalar>
-BlockMatrix<Scalar> identity_on(const Partition& rows) {
-  BlockMatrix<Scalar> identity(rows.context());
-  identity.range = identity.domain = rows;
-  make_one_entry_a_row(identity);
-  Index* columns = identity.columns.data();
-  Scalar* values = identity.values.data();
-  for_each(
-      rows.context(), "kola::Constraints::identity", rows.locally_owned_size(), KOLA_LAMBDA(Index row) {
-        columns[row] = row;
-        values[row] = 1;
-      });
-  return identity;
-}
 
 /// Makes `pivots` the entry of C for which each row is solved. Those of an earlier call must still serve.
 template <class Scalar>

@@ -2,6 +2,7 @@
 
 #include <CLI/CLI.hpp>
 #include <algorithm>
+#include <cmath>
 #include <kola/base/error.hpp>
 #include <kola/gallery/gallery.hpp>
 #include <limits>
@@ -63,6 +64,24 @@ void add_solver_options(CLI::App& command, Arguments& arguments) {
       ->allow_extra_args(false);
 }
 
+void add_hints_and_options(CLI::App& command, Arguments& arguments) {
+  add_name(command, "--near-nullspace", arguments.near_nullspace, "FILE",
+           "For multigrid, 1 to 12 columns that A nearly annihilates");
+  add_name(command, "--coordinates", arguments.coordinates, "FILE",
+           "The position of each node or row, or of each column of the gradient");
+  add_name(command, "--gradient", arguments.gradient, "FILE", "For edge or face elements, the discrete gradient")
+      ->needs("--coordinates");
+  add_name(command, "--curl", arguments.curl, "FILE", "For face elements, the discrete curl")->needs("--gradient");
+  add_name(command, "--fields", arguments.fields, "FILE", "The component or physical field of each row, from 0");
+  add_solver_options(command, arguments);
+  add_name(command, "--config", arguments.config, "FILE", "Options as a Teuchos parameter list, in .xml or .yaml");
+  const auto set_repeat = [&arguments](const std::string& count) {
+    detail::Option("--repeat", arguments.repeat, detail::integers(1, std::numeric_limits<int>::max()), "").set(count);
+  };
+  command.add_option_function<std::string>("--repeat", set_repeat, "Set up and solve N times, and report the last")
+      ->type_name("N");
+}
+
 void add_solve_flags(CLI::App& solve, Arguments& arguments) {
   add_matrix_and_json(solve, arguments);
   add_name(solve, "--rhs", arguments.rhs, "FILE", "b, or several as columns; without it, a file's is A times ones");
@@ -70,21 +89,31 @@ void add_solve_flags(CLI::App& solve, Arguments& arguments) {
   add_name(solve, "--output", arguments.output, "FILE", "Where to write x: as Matrix Market, or as .csv, .tsv or .txt");
   add_name(solve, "--history", arguments.history, "FILE", "Where to write the residuals, as .csv or as a .svg plot");
   add_name(solve, "--free-motion", arguments.free_motion, "FILE", "Where to write a singular system's null vector");
-  add_name(solve, "--near-nullspace", arguments.near_nullspace, "FILE",
-           "For multigrid, 1 to 12 columns that A nearly annihilates");
-  add_name(solve, "--coordinates", arguments.coordinates, "FILE",
-           "The position of each node or row, or of each column of the gradient");
-  add_name(solve, "--gradient", arguments.gradient, "FILE", "For edge or face elements, the discrete gradient")
-      ->needs("--coordinates");
-  add_name(solve, "--curl", arguments.curl, "FILE", "For face elements, the discrete curl")->needs("--gradient");
-  add_name(solve, "--fields", arguments.fields, "FILE", "The component or physical field of each row, from 0");
-  add_solver_options(solve, arguments);
-  add_name(solve, "--config", arguments.config, "FILE", "Options as a Teuchos parameter list, in .xml or .yaml");
-  const auto set_repeat = [&arguments](const std::string& count) {
-    detail::Option("--repeat", arguments.repeat, detail::integers(1, std::numeric_limits<int>::max()), "").set(count);
+  add_hints_and_options(solve, arguments);
+}
+
+void add_modes_flags(CLI::App& modes, Arguments& arguments) {
+  add_matrix_and_json(modes, arguments);
+  add_name(modes, "--mass", arguments.mass, "FILE", "The mass matrix; without it, the identity")->needs("FILE");
+  const auto add_number = [&modes](const char* flag, auto& member, const auto& domain, const char* description) {
+    const auto set = [flag, &member, domain](const std::string& text) {
+      detail::Option(flag, member, domain, "").set(text);
+    };
+    return modes.add_option_function<std::string>(flag, set, description);
   };
-  solve.add_option_function<std::string>("--repeat", set_repeat, "Set up and solve N times, and report the last")
-      ->type_name("N");
+  add_number("--count", arguments.wanted.count, detail::integers(1, std::numeric_limits<int>::max()),
+             "How many modes to find")
+      ->type_name("N")
+      ->required();
+  detail::Domain<double> any_number = detail::numbers(-HUGE_VAL, HUGE_VAL);
+  any_number.range = "a number";
+  add_number("--shift", arguments.wanted.shift, detail::or_unset("none", any_number),
+             "Finds the eigenvalues nearest to this, not the lowest")
+      ->type_name("X");
+  add_name(modes, "--output", arguments.output, "FILE", "Where to write the vectors, as columns");
+  add_hints_and_options(modes, arguments);
+  modes.get_option("--rtol")->description(
+      "Relative tolerance of each mode's residual (auto|0 to 1; default auto, which is 1e-6)");
 }
 
 void add_generate_flags(CLI::App& generate, Arguments& arguments) {
@@ -106,6 +135,7 @@ Arguments parse_arguments(int argc, const char* const* argv) {
     return *app.add_subcommand(name, description)->callback([&arguments, command] { arguments.command = command; });
   };
   add_solve_flags(add_command(Command::solve, "solve", "Solve A x = b"), arguments);
+  add_modes_flags(add_command(Command::modes, "modes", "Find the lowest eigenpairs of K x = λ M x"), arguments);
   add_matrix_and_json(add_command(Command::info, "info", "Describe a matrix"), arguments);
   add_generate_flags(add_command(Command::generate, "generate", "Write a model problem to files"), arguments);
   add_command(Command::options, "options", "List the options that --set takes");
@@ -124,7 +154,7 @@ Arguments parse_arguments(int argc, const char* const* argv) {
   }
 
   if (arguments.command == Command::none)
-    throw UsageError("name a command: solve, info, generate or options. Try 'kola --help'.");
+    throw UsageError("name a command: solve, modes, info, generate or options. Try 'kola --help'.");
   if (arguments.command != Command::options && arguments.file.empty() == arguments.problem.empty())
     throw UsageError("name one matrix: either a FILE, or --problem NAME:SIZE such as poisson:32.");
   return arguments;

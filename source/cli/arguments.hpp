@@ -1,11 +1,12 @@
 #pragma once
 
+#include <kola/eigen/options.hpp>
 #include <kola/solver/options.hpp>
 #include <string>
 
 namespace kola::cli {
 
-enum class Command { none, help, solve, info, generate, options };
+enum class Command { none, help, solve, modes, info, generate, options };
 
 /// A valid command line. A flag that was not given is empty.
 struct Arguments {
@@ -13,6 +14,7 @@ struct Arguments {
 
   std::string file;     ///< The matrix, unless `problem` names one.
   std::string problem;  ///< NAME:SIZE
+  std::string mass;
   std::string rhs;
   std::string initial;
   std::string near_nullspace;
@@ -26,6 +28,7 @@ struct Arguments {
   std::string config;
   std::string help;  ///< The text that --help or --version asks for.
 
+  WantedModes wanted;
   Options options;
   std::vector<std::string> given_keys;  ///< The options that flags have set, which `config` does not change.
   int repeat = 1;

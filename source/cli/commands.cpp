@@ -40,7 +40,7 @@ void check_outputs(const Arguments& arguments) {
   if (!arguments.history.empty()) check_name_for_history(arguments.history);
   std::vector<std::string> others = {arguments.file,        arguments.rhs,    arguments.near_nullspace,
                                      arguments.coordinates, arguments.fields, arguments.gradient,
-                                     arguments.curl,        arguments.config};
+                                     arguments.curl,        arguments.config, arguments.mass};
   check_output(arguments.output, others);  // x may replace its guess
   others.insert(others.end(), {arguments.initial, arguments.output});
   check_output(arguments.history, others);
@@ -114,7 +114,8 @@ void write_on_first_rank(const Communicator& ranks, const std::function<void()>&
 
 ExitStatus run(const Arguments& arguments, const Communicator& ranks) {
   switch (arguments.command) {
-    case Command::solve: {
+    case Command::solve:
+    case Command::modes: {
       on_first_rank(ranks, [&] { check_outputs(arguments); });
       const Solution solution = load_and_solve(with_configuration_file(arguments, ranks), ranks);
       write_on_first_rank(ranks, [&] { present(solution, arguments); });

@@ -2,12 +2,14 @@
 
 #include <algorithm>
 #include <kola/base/error.hpp>
+#include <kola/eigen/modes.hpp>
 #include <kola/solver/solver.hpp>
 
 #include "base/messages.hpp"
 #include "base/stopwatch.hpp"
 #include "cli/device_input.hpp"
 #include "device/start_kokkos.hpp"
+#include "solver/descriptors.hpp"
 
 namespace kola::cli {
 namespace {
@@ -67,38 +69,69 @@ HostValues on_host(const Vector<Scalar>& vector) {
   return HostVector<Scalar>(entries.begin(), entries.end());
 }
 
-/// Starts from nothing but the input arrays, so that all analysis counts as setup.
-template <class Rows, class Scalar>
-Solution set_up_and_solve(const Rows& rows, const MultigridInput<Scalar>& for_multigrid, std::vector<Vector<Scalar>>& x,
-                          const std::vector<Vector<Scalar>>& b, const Options& options) {
+/// Calls work(A), which returns a Solution with its report. It starts from nothing but the input arrays, so that all
+/// analysis counts as setup.
+template <class Rows, class Scalar, class Work>
+Solution with_new_matrix(const Rows& rows, const MultigridInput<Scalar>& for_multigrid, const Options& options,
+                         const Work& work) {
   const Context& context = rows.range().context();
   const Communicator& ranks = context.communicator();
   // This is also the barrier from which all ranks' clocks start.
   detail::collectively(ranks, [&] { context.fence(); });
   const detail::Stopwatch stopwatch;
   SparseMatrix<Scalar> A = rows.new_matrix();
-  for (const auto kind : {PreconditionerKind::automatic, PreconditionerKind::amg, PreconditionerKind::schur,
-                          PreconditionerKind::auxiliary})
-    if (options.preconditioner == kind) for_multigrid.give_to(A);
+  if (options.preconditioner == PreconditionerKind::automatic ||
+      detail::properties_of(options.preconditioner).cost != detail::Cost::light ||
+      options.inner.chebyshev != PreconditionerKind::automatic)
+    for_multigrid.give_to(A);
   const double matrix_seconds = stopwatch.seconds();
 
-  Solver<Scalar> solver(A, options);
-  const std::vector<Report> each = x.size() == 1 ? std::vector{solver.solve(x[0], b[0])} : solver.solve(x, b);
-  Report report = summarize(each);
+  Solution solution = work(A);
+  Report& report = solution.report;
   const Costs most =
       detail::join_across(ranks, Costs{matrix_seconds + report.setup_seconds, report.solve_seconds, report.peak_bytes});
   report.setup_seconds = most.setup_seconds;
   report.solve_seconds = most.solve_seconds;
   report.peak_bytes = most.peak_bytes;
-  Solution solution;
-  solution.report = report;
-  solution.each = each;
   solution.rows = A.m();
   solution.nonzeros = A.n_nonzero_elements();
   solution.backend = Context::backend();
   solution.ranks = ranks.size();
+  return solution;
+}
+
+template <class Scalar>
+Solution set_up_and_solve(const SparseMatrix<Scalar>& A, std::vector<Vector<Scalar>>& x,
+                          const std::vector<Vector<Scalar>>& b, const Options& options) {
+  Solver<Scalar> solver(A, options);
+  Solution solution;
+  solution.each = x.size() == 1 ? std::vector{solver.solve(x[0], b[0])} : solver.solve(x, b);
+  solution.report = summarize(solution.each);
   if (const HierarchySummary* hierarchy = solver.hierarchy()) solution.hierarchy = *hierarchy;
   if (const Vector<Scalar>* motion = solver.free_motion()) solution.free_motion = on_host(*motion);
+  return solution;
+}
+
+template <class Rows>
+Solution find_modes_repeatedly(const Rows& rows, const System& system, const WantedModes& wanted,
+                               const Options& options, int repeat) {
+  using Scalar = typename Rows::scalar_type;
+  const MultigridInput<Scalar> for_multigrid(system, rows.range());
+  std::optional<OwnedRows<Scalar>> mass;
+  if (system.mass) mass.emplace(*system.mass, rows.range().context());
+  const auto find = [&](const SparseMatrix<Scalar>& K) {
+    const detail::Stopwatch stopwatch;
+    const Eigenpairs<Scalar> pairs = mass ? modes(K, mass->new_matrix(), wanted, options) : modes(K, wanted, options);
+    Solution solution;
+    solution.report = pairs.report;
+    solution.report.setup_seconds = stopwatch.seconds() - pairs.report.solve_seconds;  // with that of the mass matrix
+    solution.eigenvalues = pairs.eigenvalues;
+    solution.residuals = pairs.residuals;
+    for (const Vector<Scalar>& vector : pairs.vectors) solution.x.push_back(on_host(vector));
+    return solution;
+  };
+  Solution solution;
+  for (int run = 0; run < repeat; ++run) solution = with_new_matrix(rows, for_multigrid, options, find);
   return solution;
 }
 
@@ -114,7 +147,8 @@ Solution solve_repeatedly(const Rows& rows, const System& system, const Options&
   Solution solution;
   for (int run = 0; run < repeat; ++run) {
     for (std::size_t c = 0; c < x.size(); ++c) x[c].copy_from(as<Scalar>(system.initial[c]));
-    solution = set_up_and_solve(rows, for_multigrid, x, b, options);
+    solution = with_new_matrix(rows, for_multigrid, options,
+                               [&](const SparseMatrix<Scalar>& A) { return set_up_and_solve(A, x, b, options); });
   }
   for (const Vector<Scalar>& vector : x) solution.x.push_back(on_host(vector));
   return solution;
@@ -151,6 +185,11 @@ MatrixFacts Device::examine(const System& system) const {
 
 Solution Device::solve(const System& system, const Options& options, int repeat) const {
   return with_rows(system, ranks_, [&](const auto& rows) { return solve_repeatedly(rows, system, options, repeat); });
+}
+
+Solution Device::find_modes(const System& system, const WantedModes& wanted, const Options& options, int repeat) const {
+  return with_rows(system, ranks_,
+                   [&](const auto& rows) { return find_modes_repeatedly(rows, system, wanted, options, repeat); });
 }
 
 }  // namespace kola::cli

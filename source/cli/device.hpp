@@ -28,7 +28,8 @@ struct Solution {
   /// peak are the largest of any rank.
   Report report;
   std::vector<Report> each;
-  std::vector<HostValues> x;
+  std::vector<HostValues> x;                   ///< The solutions, or the modes.
+  std::vector<double> eigenvalues, residuals;  ///< Of those.
   GlobalIndex rows = 0;
   GlobalIndex nonzeros = 0;
   std::string backend;
@@ -48,6 +49,9 @@ class Device {
 
   /// Sets up and solves `repeat` times from the same guess, and returns the last outcome with this rank's part of x.
   Solution solve(const System& system, const Options& options, int repeat) const;
+
+  /// Likewise, with this rank's part of each mode.
+  Solution find_modes(const System& system, const WantedModes& wanted, const Options& options, int repeat) const;
 
  private:
   struct Runtime;

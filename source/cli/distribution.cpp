@@ -91,11 +91,16 @@ Distribution::Distribution(const System& whole, const Communicator& ranks, RowOr
 }
 
 System Distribution::distribute(const System& whole) const {
-  const auto& matrix = std::get<CompressedMatrix>(whole.matrix);
-  CompressedMatrix renumbered;
-  if (renumbers_) on_first_rank(ranks_, [&] { renumbered = reorder(matrix, file_rows_); });
+  const auto send_renumbered = [this](const CompressedMatrix& matrix) {
+    CompressedMatrix renumbered;
+    if (renumbers_) on_first_rank(ranks_, [&] { renumbered = reorder(matrix, file_rows_); });
+    return send_matrix(renumbers_ ? renumbered : matrix);
+  };
   System share;
-  share.matrix = send_matrix(renumbers_ ? renumbered : matrix);
+  share.matrix = send_renumbered(std::get<CompressedMatrix>(whole.matrix));
+  const CompressedMatrix none;
+  if (detail::on_any_rank(ranks_, whole.mass.has_value()))
+    share.mass = send_renumbered(whole.mass ? *whole.mass : none);
   share.rhs = send_vectors(whole.rhs);
   share.initial = send_vectors(whole.initial);
   share.near_nullspace = send_table(whole.near_nullspace);

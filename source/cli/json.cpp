@@ -63,6 +63,10 @@ std::string to_json(const Solution& solution) {
                {"peak_bytes", report.peak_bytes},
                {"notes", report.notes}};
   add_cause(json, report);
+  if (!solution.eigenvalues.empty()) {
+    json["eigenvalues"] = solution.eigenvalues;
+    json["residuals"] = solution.residuals;
+  }
   if (solution.each.size() > 1)
     for (const Report& one : solution.each) {
       Json entry = {{"status", to_string(one.status)},

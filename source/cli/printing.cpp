@@ -34,6 +34,10 @@ void print_summary(const Solution& solution, const std::string& matrix_name) {
                               " iterations, at ", std::setprecision(3), one.relative_residual,
                               one.converged() ? "" : detail::join(", with the cause ", to_string(one.cause)), '\n');
   }
+  for (std::size_t j = 0; j < solution.eigenvalues.size(); ++j)
+    std::cout << detail::join("mode ", std::left, std::setw(5), j + 1, std::setprecision(10), std::setw(18),
+                              solution.eigenvalues[j], "at a residual of ", std::setprecision(2), solution.residuals[j],
+                              '\n');
   if (solution.hierarchy) std::cout << *solution.hierarchy;
 }
 

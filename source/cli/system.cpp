@@ -69,6 +69,12 @@ System read_system(const Arguments& arguments) {
                        ? std::vector<HostValues>(system.rhs.size(), RealValues(size))
                        : read_vectors(arguments.initial, size, Progress().of_reading("the initial guess"));
   system.matrix = std::move(matrix);
+  if (!arguments.mass.empty()) {
+    system.mass = compress(read_plausible_matrix(arguments.mass));
+    if (system.mass->m != size || system.mass->n != size)
+      throw InputError("", arguments.mass, " holds a ", system.mass->m, " x ", system.mass->n, " matrix, but ",
+                       arguments.file, " has ", size, " rows.");
+  }
   read_tables(system, arguments, size);
   return system;
 }
@@ -133,6 +139,7 @@ System in_common_form(System system, const Communicator& ranks) {
                                      &system.curl.entries.values};
   for (std::vector<HostValues>* vectors : {&system.rhs, &system.initial})
     for (HostValues& vector : *vectors) arrays.push_back(&vector);
+  if (system.mass) arrays.push_back(&system.mass->values);
   const auto holds_complex = [](const HostValues* values) { return std::holds_alternative<ComplexValues>(*values); };
   const bool complex = detail::on_any_rank(ranks, std::any_of(arrays.begin(), arrays.end(), holds_complex));
   detail::collectively(ranks, [&] {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <kola/base/communicator.hpp>
+#include <optional>
 #include <variant>
 
 #include "cli/arguments.hpp"
@@ -14,6 +15,7 @@ namespace kola::cli {
 /// One rank's rows. All values but the coordinates and fields are real, or all are complex, on every rank alike.
 struct System {
   std::variant<CoordinateMatrix, CompressedMatrix> matrix;  ///< Always compressed on several ranks.
+  std::optional<CompressedMatrix> mass;
   std::vector<HostValues> rhs;
   std::vector<HostValues> initial;  ///< One for each right-hand side.
   NodeTable near_nullspace;

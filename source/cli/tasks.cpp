@@ -19,6 +19,8 @@ Solution solve_with_progress(const Device& device, const System& system, const A
   Options options = arguments.options;
   options.control.history = !arguments.history.empty();
   if (ranks.rank() == 0) options.control.callback = progress.of_solving();
+  if (arguments.command == Command::modes)
+    return device.find_modes(system, arguments.wanted, options, arguments.repeat);
   return device.solve(system, options, arguments.repeat);
 }
 

@@ -8,7 +8,7 @@ namespace kola::cli {
 
 MatrixFacts load_and_examine(const Arguments& arguments, const Communicator& ranks);
 
-/// If --output asks for x, rank 0 gets all of it, in the input's order.
+/// Also finds modes. If --output asks for x, rank 0 gets all of it, in the input's order.
 Solution load_and_solve(const Arguments& arguments, const Communicator& ranks);
 
 }  // namespace kola::cli

@@ -48,8 +48,9 @@ class Cudss final : public DeviceSolver {
     return get<int>(CUDSS_DATA_INFO) == no_failure;
   }
 
-  void solve(void* x, const void* b) override {
+  void solve(void* x, const void* b, int columns) override {
     const DeviceScope device;
+    if (columns != columns_) describe_vectors(columns);
     check_status(library_.matrix_set_values(x_.get(), x), "solving");
     check_status(library_.matrix_set_values(b_.get(), b), "solving");
     check_status(execute(CUDSS_PHASE_SOLVE), "solving");
@@ -101,10 +102,17 @@ class Cudss final : public DeviceSolver {
           sizeof(Offset) == 8 ? CUDA_R_64I : CUDA_R_32I, CUDA_R_32I, type, matrix_type,
           matrix_type == CUDSS_MTYPE_GENERAL ? CUDSS_MVIEW_FULL : CUDSS_MVIEW_LOWER, CUDSS_BASE_ZERO);
     };
-    const auto describe_vector = [&](cudssMatrix_t* vector) {
-      return library_.matrix_create_dn(vector, graph.rows, 1, graph.rows, nullptr, type, CUDSS_LAYOUT_COL_MAJOR);
-    };
     own<cudssMatrix_t>(matrix_, describe_matrix, library_.matrix_destroy);
+    rows_ = graph.rows;
+    type_ = type;
+    describe_vectors(1);
+  }
+
+  void describe_vectors(int columns) {
+    const auto describe_vector = [&](cudssMatrix_t* vector) {
+      return library_.matrix_create_dn(vector, rows_, columns, rows_, nullptr, type_, CUDSS_LAYOUT_COL_MAJOR);
+    };
+    columns_ = columns;
     own<cudssMatrix_t>(x_, describe_vector, library_.matrix_destroy);
     own<cudssMatrix_t>(b_, describe_vector, library_.matrix_destroy);
   }
@@ -173,6 +181,9 @@ class Cudss final : public DeviceSolver {
 
   const CudssLibrary& library_;
   Context context_;
+  Index rows_ = 0;
+  int columns_ = 0;  ///< Of x and b.
+  cudaDataType type_ = CUDA_R_64F;
   bool is_analyzed_ = false;
   MemoryCharge factors_charge_;
   OwnedByCudss<cudssHandle_t> handle_;

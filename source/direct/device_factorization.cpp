@@ -42,12 +42,18 @@ void copy_scaled(const BlockMatrix<Wide<Scalar>>& scaled, const BlockRows<Scalar
       });
 }
 
+/// From `width` interleaved vectors to one after another, or back.
 template <class To, class From>
-void copy_scaled(const Context& context, To* to, const From* from, const Array<double>& scale_array) {
+void copy_scaled(const Context& context, To* to, const From* from, const Array<double>& scale_array, int width,
+                 bool interleaves) {
   const double* scales = scale_array.data();
+  const std::size_t rows = scale_array.size();
   for_each(
-      context, "kola::Direct::scale_vector", static_cast<Offset>(scale_array.size()),
-      KOLA_LAMBDA(Offset i) { to[i] = To(widen(from[i]) * scales[i]); });
+      context, "kola::Direct::scale_vector", static_cast<Offset>(rows), KOLA_LAMBDA(Offset row) {
+        for (std::size_t c = 0, k = static_cast<std::size_t>(row) * width; c < static_cast<std::size_t>(width);
+             ++c, ++k)
+          to[interleaves ? k : c * rows + row] = To(widen(from[interleaves ? c * rows + row : k]) * scales[row]);
+      });
 }
 
 /// r −= A x, and then ‖r‖. Waits for the context.
@@ -73,7 +79,7 @@ bool refinement_converges(const BlockMatrix<Value>& matrix, DeviceSolver& solver
       });
   const double load = subtract_product(r, matrix, x);
   for (int step = 0; step < most_steps; ++step) {
-    solver.solve(x, r);
+    solver.solve(x, r, 1);
     if (subtract_product(r, matrix, x) <= wanted_gain * load) return true;
   }
   return false;
@@ -111,10 +117,13 @@ class DeviceFactorization final : public Factorization<Scalar> {
     return true;
   }
 
-  void solve(Scalar* x, const Scalar* b) override {
-    copy_scaled(scaled_.context(), b_.data(), b, equilibration_.rows);
-    solver_->solve(x_.data(), b_.data());
-    copy_scaled(scaled_.context(), x, x_.data(), equilibration_.columns);
+  void solve(Scalar* x, const Scalar* b, int width) override {
+    const std::size_t size = static_cast<std::size_t>(scaled_.graph.rows) * width;
+    const Array<Value> load = width > 1 ? Array<Value>(scaled_.context(), size) : b_.share();
+    const Array<Value> answer = width > 1 ? Array<Value>(scaled_.context(), size) : x_.share();
+    copy_scaled(scaled_.context(), load.data(), b, equilibration_.rows, width, /*interleaves=*/false);
+    solver_->solve(answer.data(), load.data(), width);
+    copy_scaled(scaled_.context(), x, answer.data(), equilibration_.columns, width, /*interleaves=*/true);
   }
 
   FactorSize size() const override { return solver_->size(); }

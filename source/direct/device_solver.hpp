@@ -35,8 +35,8 @@ class DeviceSolver {
   /// Waits for the context. @throws OutOfMemory
   virtual bool factorize() = 0;
 
-  /// Queues x = A⁻¹b, for arrays of the entries' type.
-  virtual void solve(void* x, const void* b) = 0;
+  /// Queues x = A⁻¹b, for so many columns of the entries' type, one after another.
+  virtual void solve(void* x, const void* b, int columns) = 0;
 
   virtual FactorSize size() const = 0;
 };

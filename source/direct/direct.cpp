@@ -40,8 +40,14 @@ class Direct final : public MatrixPreconditioner<Scalar> {
   }
 
   void apply(Vector<Scalar>& dst, const Vector<Scalar>& src, const Dots<Scalar>& dots) override {
-    if (factors_) factors_->solve(dst.data(), src.data());
+    if (factors_) factors_->solve(dst.data(), src.data(), 1);
     VectorKernels<Scalar>(this->range()).take_dots(dst.data(), dots);
+  }
+
+  bool takes_panels() const override { return true; }
+
+  void apply_to_panel(const Panel<Scalar>& dst, const Panel<Scalar>& src) override {
+    if (factors_) factors_->solve(dst.data(), src.data(), src.width());
   }
 
   void add_notes(std::vector<std::string>& notes) override {

@@ -43,10 +43,10 @@ class EigenLU final : public HostSolver<Value>, public std::enable_shared_from_t
   }
 
   void solve(std::vector<Value>& b) override {
-    for (std::size_t row = 0; row < b.size(); ++row) b[row] *= row_scales_[row];
-    using Column = Eigen::Matrix<Value, Eigen::Dynamic, 1>;
-    Eigen::Map<Column> in_place(b.data(), static_cast<Eigen::Index>(b.size()));
-    in_place = lu_.solve(Column(in_place));
+    for (std::size_t k = 0; k < b.size(); ++k) b[k] *= row_scales_[k % row_scales_.size()];
+    using Columns = Eigen::Matrix<Value, Eigen::Dynamic, Eigen::Dynamic>;
+    Eigen::Map<Columns> in_place(b.data(), matrix_.rows(), static_cast<Eigen::Index>(b.size() / row_scales_.size()));
+    in_place = lu_.solve(Columns(in_place));
   }
 
   FactorSize size() const override { return size_; }

@@ -15,8 +15,8 @@ class Factorization {
   /// @throws SetupError, or OutOfMemory before the factors are allocated.
   virtual bool factorize(Matrix<Scalar>& matrix) = 0;
 
-  /// x = A⁻¹b
-  virtual void solve(Scalar* x, const Scalar* b) = 0;
+  /// x = A⁻¹b, for `width` interleaved vectors.
+  virtual void solve(Scalar* x, const Scalar* b, int width) = 0;
 
   virtual FactorSize size() const = 0;
 

@@ -26,14 +26,21 @@ class HostFactorization final : public Factorization<Scalar> {
     return true;
   }
 
-  void solve(Scalar* x, const Scalar* b) override {
+  void solve(Scalar* x, const Scalar* b, int width) override {
     const Context& context = rows_.context();
-    Mail<Value> parts = deliver(ranks(), Mail<Value>{{0, to_host(context, b, rows_.locally_owned_size())}});
-    std::vector<Value> whole = joined(parts);
-    solver_->solve(whole);
-    auto next = whole.begin();
-    for (auto& [rank, part] : parts)
-      for (Value& value : part) value = *next++;
+    Mail<Value> parts = deliver(
+        ranks(), Mail<Value>{{0, to_host(context, b, static_cast<std::size_t>(rows_.locally_owned_size()) * width)}});
+    const std::size_t size = ranks().rank() == 0 ? rows_.size() : 0;
+    std::vector<Value> columns(size * width);
+    const auto for_each_entry = [&](const auto& visit) {
+      std::size_t k = 0;
+      for (auto& [rank, part] : parts)
+        for (auto value = part.begin(); value != part.end(); ++value, ++k)
+          visit(*value, columns[k % width * size + k / width]);
+    };
+    for_each_entry([](const Value& interleaved, Value& in_column) { in_column = interleaved; });
+    solver_->solve(columns);
+    for_each_entry([](Value& interleaved, const Value& in_column) { interleaved = in_column; });
     const std::vector<Value> own = joined(deliver(ranks(), parts));
     const std::vector<Scalar> result(own.begin(), own.end());
     copy_bytes(context, x, result.data(), result.size() * sizeof(Scalar));

@@ -30,7 +30,7 @@ class HostSolver {
   /// @throws OutOfMemory, before the factors are allocated, if the analysis shows that they would not fit.
   virtual bool factorize(HostEntries<Value> matrix) = 0;
 
-  /// Replaces b, which rank 0 has, by A⁻¹b.
+  /// Replaces b, which rank 0 has, by A⁻¹b. It may be several columns, one after another.
   virtual void solve(std::vector<Value>& b) = 0;
 
   virtual FactorSize size() const = 0;

@@ -47,6 +47,8 @@ class Mumps final : public HostSolver<Value>, public std::enable_shared_from_thi
 
   void solve(std::vector<Value>& b) override {
     state_.rhs = reinterpret_cast<Number*>(b.data());
+    state_.lrhs = state_.n;
+    state_.nrhs = static_cast<int>(b.size() / std::max(state_.n, 1));
     call(Job::solve);
     check();
   }

@@ -96,13 +96,9 @@ class SolutionRing {
     matrix_ = matrix.weak_from_this();
     revision_ = revision;
     matrix.prepare();
-    for (int age = outdated_ - 1; age >= 0;) {  // at most two blocks, as the ring may wrap
-      const int count = smaller(age + 1, depth_ - slot(age));
-      matrix.apply_to_block(images_.block(slot(age), count), vectors_.block(slot(age), count));
-      age -= count;
-    }
     for (int age = 0; age < outdated_; ++age) {
       Vector<Scalar> image = vector_at(partition_, images_[slot(age)]);
+      matrix.apply(image, vector_at(partition_, vectors_[slot(age)]), {});
       scale_stiff_rows(matrix, image);
     }
     for (int age = 0; age < outdated_; ++age)

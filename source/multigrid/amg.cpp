@@ -42,6 +42,14 @@ void run_cycle(const Partition& rows, const NodeLayout& layout, MultigridCycle<V
   compute_rows(rows.context(), "kola::AMG::leave", rows.locally_owned_size(), each_row(result), z, dots);
 }
 
+template <class Scalar, class Value>
+void run_cycle(const NodeLayout& layout, PanelCycle<Value> cycle, double factor, const Panel<Scalar>& z,
+               const Panel<Scalar>& r) {
+  const Panel<Value> b = cycle.panel_for(0, r.width());
+  gather_rows(b, r, layout.rows.data());
+  gather_rows(z, cycle.solve(b), layout.slots.data(), factor);
+}
+
 template <class Scalar>
 class Multigrid final : public MatrixPreconditioner<Scalar> {
  public:
@@ -95,6 +103,16 @@ class Multigrid final : public MatrixPreconditioner<Scalar> {
   void apply(Vector<Scalar>& dst, const Vector<Scalar>& src, const Dots<Scalar>& dots) override {
     solve(dst.data(), src.data(), dots,
           find_normalization(this->context(), src.data(), src.locally_owned_size(), true, normalization_.data()));
+  }
+
+  void apply_to_panel(const Panel<Scalar>& dst, const Panel<Scalar>& src) override {
+    if (!takes_panels()) return Operator<Scalar>::apply_to_panel(dst, src);
+    if (narrow_) return run_cycle(unknowns_.layout, narrow_->panel_cycle(), factor_, dst, src);
+    run_cycle(unknowns_.layout, full_->panel_cycle(), factor_, dst, src);
+  }
+
+  bool takes_panels() const override {
+    return (narrow_ ? narrow_->summary() : full_->summary()).smoother != Smoother::gauss_seidel;
   }
 
   bool can_replay() const override { return this->ranks().size() == 1 && !may_factorize(); }

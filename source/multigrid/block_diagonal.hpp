@@ -2,6 +2,7 @@
 
 #include "multigrid/coarsening/aggregates.hpp"
 #include "multigrid/diagonal.hpp"
+#include "vector/panel.hpp"
 
 namespace kola::detail {
 
@@ -47,6 +48,19 @@ struct BlockInverses {
     for (int j = 0, member = 0; j < block.order; j += height, ++member) {
       const Value* terms = r + node_of(block.first + member) * height;
       for (int b = 0; b < height; ++b) sum += weight[(j + b) * block.order] * terms[b];
+    }
+    return sum;
+  }
+
+  /// The same for one pack of a panel, whose rows lie `packs` apart.
+  KOLA_DEVICE Pack<Value> solve(Offset item, const Pack<Value>* r, int packs) const {
+    const Index node = node_of(item / height);
+    const Block block = (*this)[members != nullptr ? of_nodes[node] : node];
+    const Value* weight = block.inverse + (item - block.first * height);
+    Pack<Value> sum = {};
+    for (int j = 0, member = 0; j < block.order; j += height, ++member) {
+      const Pack<Value>* terms = r + static_cast<std::size_t>(node_of(block.first + member)) * height * packs;
+      for (int b = 0; b < height; ++b) sum.add(weight[(j + b) * block.order], Pack<Value>(terms[b * packs]));
     }
     return sum;
   }

@@ -18,7 +18,9 @@ class CoarsestSolver {
   /// masses.
   virtual int load(const BlockMatrix<Value>& matrix, const double* masses) = 0;
 
-  virtual void solve(Value* x, const Value* b) = 0;
+  /// For `width` interleaved vectors.
+  virtual void solve(Value* x, const Value* b, int width) = 0;
+
   virtual std::size_t bytes() const = 0;
   virtual Work work() { return {}; }
 };

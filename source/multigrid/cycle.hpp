@@ -30,7 +30,7 @@ class MultigridCycle {
     Level<Value>& level = levels_[depth];
     LevelVectors<Value> vectors{level.b.data(), level.x.data(), level.spare.data()};
     if (level.coarsest) {
-      level.coarsest->solve(vectors.x, vectors.b);
+      level.coarsest->solve(vectors.x, vectors.b, 1);
     } else if (level.only_agglomerates()) {
       level.by_restriction->apply(vectors.b, right_hand_side(depth + 1));
       level.by_interpolation->apply(solve(depth + 1, visits), StoreProduct<Value>{vectors.x, nullptr, 1});

@@ -38,15 +38,17 @@ class DenseCoarsest final : public CoarsestSolver<Value> {
     return join_across(matrix.ranks(), Sums<int>{{null_vectors}})[0];
   }
 
-  void solve(Value* x, const Value* b) override {
+  void solve(Value* x, const Value* b, int width) override {
     const Wide<Value>* inverse = inverse_.data();
     const Index order = order_;
     for_each_team(
-        context_, "kola::AMG::solve_coarsest", order, most_lanes, KOLA_LAMBDA(const Team& team, Index row) {
+        context_, "kola::AMG::solve_coarsest", order * width, most_lanes, KOLA_LAMBDA(const Team& team, Index i) {
+          const Index row = i / width;
           Wide<Value> sum = 0;
-          for (Index k = team.lane; k < order; k += team.size) sum += inverse[row * order + k] * widen(b[k]);
+          for (Index k = team.lane; k < order; k += team.size)
+            sum += inverse[row * order + k] * widen(b[k * width + i % width]);
           sum = team.sum(sum);
-          if (team.lane == 0) x[row] = Value(sum);
+          if (team.lane == 0) x[i] = Value(sum);
         });
   }
 

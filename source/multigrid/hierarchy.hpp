@@ -5,6 +5,7 @@
 #include "base/work.hpp"
 #include "multigrid/cycle.hpp"
 #include "multigrid/level_design.hpp"
+#include "multigrid/panel_cycle.hpp"
 
 namespace kola::detail {
 
@@ -30,6 +31,7 @@ class Hierarchy {
   Work work() const { return work_of(levels_, *options().sweeps); }
 
   MultigridCycle<Value> cycle() { return {levels_, options().cycle}; }
+  PanelCycle<Value> panel_cycle() { return {levels_, options().cycle}; }
   const HierarchySummary& summary() const { return summary_; }
 
  private:

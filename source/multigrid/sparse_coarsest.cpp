@@ -41,10 +41,9 @@ BlockMatrix<Wide<Value>> scalar_copy(const BlockMatrix<Value>& level, const doub
 }
 
 template <class To, class From>
-void convert_entries(const Partition& rows, To* to, const From* from) {
+void convert_entries(const Context& context, Offset count, To* to, const From* from) {
   for_each(
-      rows.context(), "kola::AMG::convert_coarsest", rows.locally_owned_size(),
-      KOLA_LAMBDA(Index row) { to[row] = To(from[row]); });
+      context, "kola::AMG::convert_coarsest", count, KOLA_LAMBDA(Offset i) { to[i] = To(from[i]); });
 }
 
 template <class Value>
@@ -66,10 +65,11 @@ class SparseCoarsest final : public CoarsestSolver<Value> {
     return 0;
   }
 
-  void solve(Value* x, const Value* b) override {
-    convert_entries(matrix_->range(), b_->data(), b);
+  void solve(Value* x, const Value* b, int width) override {
+    if (width > 1) return solve_panel(x, b, width);
+    convert_entries(b_->context(), b_->locally_owned_size(), b_->data(), b);
     factors_->apply(*x_, *b_, {});
-    convert_entries(matrix_->range(), x, x_->data());
+    convert_entries(b_->context(), b_->locally_owned_size(), x, x_->data());
   }
 
   std::size_t bytes() const override { return matrix_->rows().bytes(); }
@@ -77,6 +77,13 @@ class SparseCoarsest final : public CoarsestSolver<Value> {
 
  private:
   using Number = Wide<Value>;
+
+  void solve_panel(Value* x, const Value* b, int width) {
+    const Panel<Number> load(matrix_->range(), width), answer = load.like();
+    convert_entries(load.context(), load.pack_count() * pack_size, load.data(), b);
+    factors_->apply_to_panel(answer, load);
+    convert_entries(load.context(), load.pack_count() * pack_size, x, answer.data());
+  }
 
   std::shared_ptr<Matrix<Number>> matrix_;
   std::optional<WorkVector<Number>> x_, b_;

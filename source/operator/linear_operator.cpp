@@ -2,6 +2,7 @@
 
 #include "base/instantiate.hpp"
 #include "operator/approximate_inverse.hpp"
+#include "vector/panel_kernels.hpp"
 #include "vector/work_vector.hpp"
 
 namespace kola {
@@ -87,10 +88,13 @@ void Operator<Scalar>::apply_and_add(Vector<Scalar>& dst, const Vector<Scalar>& 
 }
 
 template <class Scalar>
-void Operator<Scalar>::apply_to_block(const VectorBlock<Scalar>& dst, const VectorBlock<Scalar>& src) {
-  for (int j = 0; j < src.count; ++j) {
-    Vector<Scalar> result = vector_at(range_, dst[j]);
-    apply(result, vector_at(domain_, src[j]), {});
+void Operator<Scalar>::apply_to_panel(const Panel<Scalar>& dst, const Panel<Scalar>& src) {
+  auto argument = WorkVector<Scalar>::on_all_ranks(domain_);
+  auto result = WorkVector<Scalar>::on_all_ranks(range_);
+  for (int column = 0; column < src.width(); ++column) {
+    PanelKernels<Scalar>::get_column(argument.data(), src, column);
+    apply(result, argument, {});
+    PanelKernels<Scalar>::set_column(dst, column, result.data());
   }
 }
 

@@ -169,6 +169,11 @@ void Matrix<Scalar>::apply_and_add(Vector<Scalar>& dst, const Vector<Scalar>& ad
   product_->apply(src.data(), StoreProduct<Scalar>{dst.data(), addend.data(), static_cast<RealOf<Scalar>>(sign)});
 }
 
+template <class Scalar>
+void Matrix<Scalar>::apply_to_panel(const Panel<Scalar>& dst, const Panel<Scalar>& src) {
+  product_->apply(src, {dst.packs(), nullptr, 1});
+}
+
 // Products with the transpose use a stored copy, as scattering would need floating-point atomics.
 template <class Scalar>
 Matrix<Scalar>& Matrix<Scalar>::transposed() {

@@ -74,6 +74,8 @@ class Matrix final : public System<Scalar> {
   void prepare() override;
   void apply(Vector<Scalar>& dst, const Vector<Scalar>& src, const Dots<Scalar>& dots) override;
   void apply_and_add(Vector<Scalar>& dst, const Vector<Scalar>& addend, int sign, const Vector<Scalar>& src) override;
+  void apply_to_panel(const Panel<Scalar>& dst, const Panel<Scalar>& src) override;
+  bool takes_panels() const override { return true; }
   Matrix& transposed() override;
   bool can_replay() const override { return backend_ == Backend::kola && this->ranks().size() == 1; }
   Matrix* assembled() override { return this; }

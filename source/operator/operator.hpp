@@ -3,7 +3,7 @@
 #include <kola/algebra/linear_operator.hpp>
 #include <memory>
 
-#include "vector/vector_block.hpp"
+#include "vector/panel.hpp"
 #include "vector/vector_kernels.hpp"
 
 namespace kola::detail {
@@ -37,8 +37,11 @@ class Operator : public std::enable_shared_from_this<Operator<Scalar>> {
   /// dst = addend + sign × A src. dst may be the addend.
   virtual void apply_and_add(Vector<Scalar>& dst, const Vector<Scalar>& addend, int sign, const Vector<Scalar>& src);
 
-  /// dstⱼ = A srcⱼ for each vector of a block.
-  virtual void apply_to_block(const VectorBlock<Scalar>& dst, const VectorBlock<Scalar>& src);
+  /// As apply_to_normalized(), for each column. Unlike that, it may allocate and wait.
+  virtual void apply_to_panel(const Panel<Scalar>& dst, const Panel<Scalar>& src);
+
+  /// Whether that is cheaper than taking the columns in turn.
+  virtual bool takes_panels() const { return false; }
 
   /// Aᵀ, which lives as long as this. @throws UsageError unless overridden.
   virtual Operator& transposed();

@@ -20,9 +20,8 @@ class InRole final : public Role {
     given_->apply(dst, src, dots);
   }
 
-  void apply_to_block(const VectorBlock<Scalar>& dst, const VectorBlock<Scalar>& src) override {
-    given_->apply_to_block(dst, src);
-  }
+  void apply_to_panel(const Panel<Scalar>& dst, const Panel<Scalar>& src) override { given_->apply_to_panel(dst, src); }
+  bool takes_panels() const override { return given_->takes_panels(); }
 
  private:
   std::shared_ptr<Operator<Scalar>> given_;

@@ -60,7 +60,7 @@ class Attempts {
     const SolverKind kind = attempt.plan.solver;
     attempt.solver.control() = control;
     if (control.patience == 0) attempt.solver.control().patience = attempt.plan.patience;
-    watch_cost(index);
+    attempt.solver.iteration().is_too_slow = watch_cost(index);
     Report report = attempt.solver.iteration().solve(matrix_.get(), x, b, *attempt.preconditioner);
     free_motion = std::move(attempt.solver.iteration().free_motion);
     if (kind == SolverKind::direct) report.solver = "direct";
@@ -97,20 +97,21 @@ class Attempts {
     return true;
   }
 
- private:
-  /// Has the attempt charge its work to the budget, and end when it falls behind.
-  void watch_cost(std::size_t index) {
-    Attempt<Scalar>& attempt = attempts_[index];
+  /// Returns what charges each step of the attempt to the budget, and says when it falls behind. Null for the direct
+  /// solve.
+  std::function<bool(double progress)> watch_cost(std::size_t index) {
+    const Attempt<Scalar>& attempt = attempts_[index];
     Budget& budget = ladder_.budget();
     if (index == 0) budget.start_solve();
-    if (attempt.plan.solver == SolverKind::direct) return;
+    if (attempt.plan.solver == SolverKind::direct) return nullptr;
     budget.spend(attempt.plan.setup_work);
-    attempt.solver.iteration().is_too_slow = [&budget, step = attempt.iteration_work](double progress) {
+    return [&budget, step = attempt.iteration_work](double progress) {
       budget.spend(step + iteration_latency);
       return budget.is_behind(progress);
     };
   }
 
+ private:
   void note_asymmetry(Report& report) const {
     Inspection<Scalar>& inspection = reduced_->get().inspection();
     if (!inspection.asymmetric_entry().found()) return;

@@ -51,6 +51,9 @@ class AutomaticSolver final : public SolverBase<Scalar> {
     return report;
   }
 
+  std::vector<Report> solve_all(const Deadline& deadline, std::vector<Vector<Scalar>>& x,
+                                const std::vector<Vector<Scalar>>& b) override;  // in load_cases.hpp
+
   Report solve_transposed(Vector<Scalar>& x, const Vector<Scalar>& b) override {
     Matrix<Scalar>& A = matrix_.get();
     const Nullspace<Scalar>& nullspace = A.nullspace();
@@ -85,12 +88,27 @@ class AutomaticSolver final : public SolverBase<Scalar> {
     return *completed_;
   }
 
+  ApproximateInverse<Scalar>* of_free_rows() override {
+    return attempts_.empty() ? nullptr : attempts_.first().preconditioner.get();
+  }
+
   const HierarchySummary* hierarchy() const override {
     return attempts_.empty() ? nullptr : attempts_.first().hierarchy();
   }
 
  private:
   class Run;  // in run.hpp
+  class LoadCases;
+
+  /// Goes on from the steps of a report that names no method yet, with the preconditioner as it is.
+  Report go_on(Report so_far, const Deadline& deadline, Vector<Scalar>& x, const Vector<Scalar>& b) {
+    const Stopwatch stopwatch;
+    Run run(*this, x, b, /*may_be_interrupted=*/false, deadline, std::move(so_far));
+    Report report = run.finish();
+    report.setup_seconds = setup_seconds_;
+    report.solve_seconds = stopwatch.seconds() - run.setup_seconds;
+    return report;
+  }
 
   bool is_stale() const { return matrix_.get().revision() != revision_; }
 

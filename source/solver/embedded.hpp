@@ -51,6 +51,16 @@ class Embedded : public ApproximateInverse<Scalar> {
     scatter(dst.data(), dots);
   }
 
+  void apply_to_panel(const Panel<Scalar>& dst, const Panel<Scalar>& src) override {
+    if (!takes_panels()) return Operator<Scalar>::apply_to_panel(dst, src);
+    const Panel<Scalar> argument(inner_->domain(), src.width()), result(inner_->range(), src.width());
+    gather_rows(argument, src, picks_);
+    inner_->apply_to_panel(result, argument);
+    gather_rows(dst, result, places_);
+  }
+
+  bool takes_panels() const override { return !scales_.apply && inner_->takes_panels(); }
+
   // CUDA lets only public members define kernels.
   void gather(const Scalar* r) {
     const Scales scales = scales_;

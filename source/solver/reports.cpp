@@ -8,11 +8,11 @@
 namespace kola::detail {
 
 void append(Report& whole, Report next) {
-  if (whole.solver.empty()) {
+  if (whole.solver.empty() && whole.iterations == 0) {
     whole = std::move(next);
     return;
   }
-  whole.notes.pop_back();  // advice on a failure that is past
+  if (!whole.notes.empty()) whole.notes.pop_back();  // advice on a failure that is past
   next.initial_relative_residual = whole.initial_relative_residual;
   if (!whole.history.empty() && !next.history.empty()) next.history.erase(next.history.begin());
   next.iterations += whole.iterations;

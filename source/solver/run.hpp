@@ -9,12 +9,13 @@ template <class Scalar>
 class AutomaticSolver<Scalar>::Run {
  public:
   Run(AutomaticSolver& solver, Vector<Scalar>& x, const Vector<Scalar>& b, bool may_be_interrupted,
-      const Deadline& deadline)
+      const Deadline& deadline, Report so_far = {})
       : solver_(solver),
         x_(x),
         b_(b),
         deadline_(deadline),
-        must_restart_(solver.options.control.reference == Reference::initial_residual) {
+        must_restart_(solver.options.control.reference == Reference::initial_residual),
+        report_(std::move(so_far)) {
     if (must_restart_ || may_be_interrupted) guess_.emplace(WorkVector<Scalar>::on_all_ranks(x.partition())) = x;
   }
 

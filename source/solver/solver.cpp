@@ -1,6 +1,7 @@
 #include <kola/solver/solver.hpp>
 
 #include "base/instantiate.hpp"
+#include "solver/load_cases.hpp"
 #include "solver/operator_solver.hpp"
 #include "solver/run.hpp"
 
@@ -84,12 +85,10 @@ std::vector<Report> Solver<Scalar>::solve(std::vector<Vector<Scalar>>& x, const 
       const detail::InOrder order(this->context(), vector->context());
       kernels.require_finite(vector->data(), name.c_str());
     }
+    detail::collectively(this->context().communicator(),
+                         [&] { detail::require_apart(x[c], b[c], "a solution and its right-hand side"); });
   }
-  std::vector<Report> reports;
-  const detail::Deadline deadline = detail::implementation(*this).begin_call();
-  for (std::size_t c = 0; c < b.size(); ++c)
-    reports.push_back(detail::implementation(*this).solve_by(deadline, x[c], b[c]));
-  return reports;
+  return detail::implementation(*this).solve_all(detail::implementation(*this).begin_call(), x, b);
 }
 
 template <class Scalar>

@@ -27,11 +27,22 @@ class SolverBase : public Inverse<Scalar> {
   }
 
   virtual Report solve_by(const Deadline& deadline, Vector<Scalar>& x, const Vector<Scalar>& b) = 0;
+
+  virtual std::vector<Report> solve_all(const Deadline& deadline, std::vector<Vector<Scalar>>& x,
+                                        const std::vector<Vector<Scalar>>& b) {
+    std::vector<Report> reports;
+    for (std::size_t c = 0; c < b.size(); ++c) reports.push_back(solve_by(deadline, x[c], b[c]));
+    return reports;
+  }
+
   virtual Report solve_transposed(Vector<Scalar>& x, const Vector<Scalar>& b) = 0;
   virtual LinearOperator<Scalar> system() const = 0;
 
   /// The one that solves start with, kept up with the matrix's current values.
   virtual Operator<Scalar>& preconditioner() = 0;
+
+  /// The same as it is, for residuals that are zero in the Dirichlet rows. Null if the time ran out in its setup.
+  virtual ApproximateInverse<Scalar>* of_free_rows() { return nullptr; }
 
   virtual const HierarchySummary* hierarchy() const { return nullptr; }
 

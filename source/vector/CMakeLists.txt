@@ -1,1 +1,1 @@
-target_sources(kola PRIVATE subspace.cpp vector.cpp vector_kernels.cpp)
+target_sources(kola PRIVATE panel_kernels.cpp subspace.cpp vector.cpp vector_kernels.cpp)

@@ -3,7 +3,6 @@
 #include <kola/parallel/partition.hpp>
 
 #include "parallel/reductions.hpp"
-#include "vector/vector_block.hpp"
 
 namespace kola::detail {
 
@@ -34,8 +33,6 @@ class Basis {
         vectors_(context_, stride_ * count) {}
 
   Scalar* operator[](int j) const { return vectors_.data() + j * stride_; }
-
-  VectorBlock<Scalar> block(int first, int count) const { return {(*this)[first], stride_, count}; }
 
   Combination combine(const Number* coefficients, int count) const {
     return {vectors_.data(), stride_, coefficients, count};

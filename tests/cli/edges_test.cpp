@@ -2,6 +2,7 @@
 
 #include <kola/base/config.hpp>
 
+#include "cli/matrix_files.hpp"
 #include "cli/program.hpp"
 #include "io/scratch_folder.hpp"
 #include "support/staggered_grid.hpp"
@@ -14,11 +15,7 @@ class EdgeFiles : public testing::Test {
   using Words = std::vector<std::string>;
 
   std::string add(const std::string& name, const HostMatrix& A) const {
-    std::ostringstream text;
-    text << "%%MatrixMarket matrix coordinate real general\n" << A.m << ' ' << A.n << ' ' << A.entries.size() << '\n';
-    for (const Entry& entry : A.entries)
-      text << entry.row + 1 << ' ' << entry.column + 1 << ' ' << entry.value.real() << '\n';
-    return folder.add(name, text.str());
+    return folder.add(name, matrix_market_text(A));
   }
 
   std::string add_points() const {

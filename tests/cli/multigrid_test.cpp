@@ -124,6 +124,13 @@ TEST_F(ProgramMultigrid, DescribesTheHierarchyInJson) {
   EXPECT_LE(seconds, outcome.number("setup_seconds"));
 }
 
+TEST_F(ProgramMultigrid, GivesTheFieldsToASplit) {
+  const std::string fields = add_array("fields.mtx", rows, 1, [](int row, int) { return row % 3; });
+  const Outcome outcome = run_kola({"solve", matrix, "--preconditioner", "split", "--fields", fields, "--json"});
+  ASSERT_EQ(outcome.status, 0) << outcome.err;
+  EXPECT_THAT(outcome.json().at("preconditioner"), testing::HasSubstr("split"));
+}
+
 TEST_F(ProgramMultigrid, PrintsAHierarchyOnlyIfThereIsOne) {
   EXPECT_THAT(run_kola({"solve", matrix, "--preconditioner", "amg"}).out,
               testing::ContainsRegex("converged.*\nMultigrid in .*\n +0 +540 .*complexity"));

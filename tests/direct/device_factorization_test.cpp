@@ -29,11 +29,13 @@ class DenseStaticPivoting final : public detail::DeviceSolver {
     return true;
   }
 
-  void solve(void* x, const void* b) override {
-    const Numbers load = fetch(b, size_);
-    const auto answer = scalars<Value>(order_.empty() ? solve_densely(matrix_, load).x : eliminate(load));
-    detail::copy_bytes(context_, x, answer.data(), size_ * sizeof(Value));
-    context_.fence();
+  void solve(void* x, const void* b, int columns) override {
+    for (int c = 0; c < columns; ++c) {
+      const Numbers load = fetch(static_cast<const Value*>(b) + c * size_, size_);
+      const auto answer = scalars<Value>(order_.empty() ? solve_densely(matrix_, load).x : eliminate(load));
+      detail::copy_bytes(context_, static_cast<Value*>(x) + c * size_, answer.data(), size_ * sizeof(Value));
+      context_.fence();
+    }
   }
 
   detail::FactorSize size() const override { return {}; }
@@ -84,7 +86,7 @@ class DeviceFactors {
     if (!factors_->factorize(*matrix.storage())) return testing::AssertionFailure() << "no factors";
     const Numbers b = multiply(A, integers(A.m, field_of<Scalar>));
     Vector<Scalar> x(A.m);
-    factors_->solve(x.data(), device_vector<Scalar>(b).data());
+    factors_->solve(x.data(), device_vector<Scalar>(b).data(), 1);
     return is_near(multiply(A, numbers(x)), b, 1e-4);
   }
 

@@ -1,5 +1,5 @@
 if(KOLA_WITH_C)
-  kola_add_tests(kola_tests c_callback_test.cpp c_test.cpp)
+  kola_add_tests(kola_tests c_callback_test.cpp c_columns_test.cpp c_test.cpp)
   target_link_libraries(kola_tests PRIVATE kola::c)
 endif()
 

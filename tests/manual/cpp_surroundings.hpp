@@ -17,7 +17,7 @@ extern std::vector<int> offsets, columns, connectivity, fixed, constrained, mast
 extern std::vector<double> values, new_values, rhs, element_matrices, element_vectors, displacements, weights, gaps,
     coordinates, xyz, my_rhs;
 extern kola::Partition unknowns;
-extern kola::SparseMatrix<double> A, K, mass_over_viscosity, quartic_from_quadratic, quadratic_from_linear,
+extern kola::SparseMatrix<double> A, K, M, mass_over_viscosity, quartic_from_quadratic, quadratic_from_linear,
     linear_matrix;
 extern kola::LinearOperator<double> any_operator, laplacian, prolongation;
 extern kola::Vector<double> x, b, ones, left_vector, diagonal;

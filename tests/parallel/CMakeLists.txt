@@ -1,4 +1,4 @@
-add_executable(kola_mpi_tests main.cpp assembly_test.cpp block_product_test.cpp collective_test.cpp
+add_executable(kola_mpi_tests main.cpp assembly_test.cpp block_product_test.cpp collective_test.cpp columns_test.cpp
                               hard_systems_test.cpp matrix_test.cpp multigrid_test.cpp partition_test.cpp
                               schwarz_test.cpp sequence_test.cpp solve_test.cpp verdict_test.cpp)
 kola_target(kola_mpi_tests)

@@ -1,6 +1,7 @@
 #include "support/dense_oracles.hpp"
 
 #include <Eigen/Cholesky>
+#include <Eigen/Eigenvalues>
 #include <Eigen/LU>
 #include <Eigen/QR>
 
@@ -92,6 +93,17 @@ int rank_of(const HostMatrix& A) { return static_cast<int>(reveal_rank(A).rank()
 HostMatrix pseudo_inverse(const HostMatrix& A) {
   const Eigen::MatrixXcd inverse = reveal_rank(A).pseudoInverse();
   return transposed(from_dense_values(A.m, A.n, {inverse.data(), inverse.data() + inverse.size()}));
+}
+
+std::vector<double> eigenvalues_of(const HostMatrix& K, const HostMatrix& M) {
+  const Eigen::MatrixXcd stiffness = to_dense(K), mass = to_dense(M);
+  const double shift = stiffness.norm() / mass.norm();
+  const Eigen::GeneralizedSelfAdjointEigenSolver<Eigen::MatrixXcd> inverted(mass, stiffness + shift * mass,
+                                                                            Eigen::EigenvaluesOnly);
+  std::vector<double> values;
+  for (const double inverse : inverted.eigenvalues().reverse())
+    if (inverse * shift > 1e-10) values.push_back(1 / inverse - shift);
+  return values;
 }
 
 testing::AssertionResult is_hermitian_definite(const HostMatrix& A, double tolerance) {

@@ -29,6 +29,9 @@ DenseSolution solve_densely(const HostMatrix& A, const Numbers& b);
 /// The solution of a regular system however its rows and columns are scaled, by elimination in quadruple precision.
 Numbers solve_accurately(const HostMatrix& A, const Numbers& b);
 
+/// The finite eigenvalues of K x = λ M x, ascending, for Hermitian matrices whose sum is positive definite.
+std::vector<double> eigenvalues_of(const HostMatrix& K, const HostMatrix& M);
+
 /// Whether ‖A − Aᴴ‖ ≤ tolerance × ‖A‖ in Frobenius's norm, and A + Aᴴ has a Cholesky factor.
 testing::AssertionResult is_hermitian_definite(const HostMatrix& A, double tolerance);
 

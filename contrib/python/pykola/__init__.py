@@ -7,10 +7,11 @@ A and b may come from SciPy and NumPy, CuPy, PyTorch or JAX, and x is of b's kin
 
 from importlib.metadata import version
 
+from ._calls import modes, solve
 from ._devices import devices, release_memory
 from ._matrices import COO, CSR
 from ._report import ConvergenceError, Report, TracedReport
-from ._solver import Solver, solve
+from ._solver import Solver
 
-__all__ = ["COO", "CSR", "ConvergenceError", "Report", "Solver", "TracedReport", "devices", "release_memory", "solve"]
+__all__ = ["COO", "CSR", "ConvergenceError", "Report", "Solver", "TracedReport", "devices", "modes", "release_memory", "solve"]
 __version__ = version("pykola")

@@ -98,10 +98,12 @@ _ARGUMENTS: dict[str, list[Any]] = {
     "solver_set_stop": [_HANDLE, Stop, c_void_p],
     "solver_setup": [_HANDLE],
     "solver_solve": [_HANDLE, Array, Array],
+    "solver_solve_many": [_HANDLE, c_int, Array, Array],
+    "solver_modes": [_HANDLE, _HANDLE, c_int, POINTER(c_double), Array, Array, Array],
+    "solver_report_of": [_HANDLE, c_int, POINTER(Report), c_size_t],
     "solver_solve_transposed": [_HANDLE, Array, Array],
     "solver_preconditioner": [_HANDLE, _HANDLE],
     "solver_free_motion": [_HANDLE, Array],
-    "solver_report": [_HANDLE, POINTER(Report), c_size_t],
     "solver_destroy": [_HANDLE],
 }
 

@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from ctypes import byref, sizeof
+from ctypes import byref, c_double, sizeof
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -112,12 +112,22 @@ class Engine:
         with self.library.turn():
             self.context.take(x, b)
             self.library.call("solver_solve_transposed" if transposed else "solver_solve", self._solver, x, b)
-            report = _c.Report()
-            self.library.call("solver_report", self._solver, byref(report), sizeof(report))
-            motion = np.empty(self.recipe.size, self.recipe.dtype) if report.has_free_motion else None
-            if motion is not None:
-                self.library.call("solver_free_motion", self._solver, memory_of(motion))
-            return read_report(report, motion)
+            return self._report()
+
+    def solve_many(self, count: int, x: Memory, b: Memory) -> list[Report]:
+        with self.library.turn():
+            self.context.take(x, b)
+            self.library.call("solver_solve_many", self._solver, count, x, b)
+            return [self._report(index) for index in range(count)]
+
+    def modes(self, mass: dict[str, Memory], shift: float | None, results: tuple[Memory, Memory, Memory]) -> Report:
+        """The `results` are the eigenvalues, the vectors and the residuals. Without arrays, the mass is the identity."""
+        with self.library.turn():
+            self.context.take(*mass.values(), *results)
+            matrix = create_matrix(self.context, (self.recipe.size, self.recipe.size), mass) if mass else None
+            nearest = None if shift is None else byref(c_double(shift))
+            self.library.call("solver_modes", self._solver, matrix, results[0].size, nearest, *results)
+            return self._report()
 
     def precondition(self, z: Memory, r: Memory) -> None:
         """It waits unless z has a stream that can."""
@@ -127,6 +137,14 @@ class Engine:
                 self._preconditioner = Handle(self.library, "matrix", "solver_preconditioner", self._solver)
             self.library.call("matrix_enqueue_multiply" if z.stream else "matrix_multiply", self._preconditioner, z, r)
             self.context.give(z)
+
+    def _report(self, index: int = 0) -> Report:
+        report = _c.Report()
+        self.library.call("solver_report_of", self._solver, index, byref(report), sizeof(report))
+        motion = np.empty(self.recipe.size, self.recipe.dtype) if report.has_free_motion else None
+        if motion is not None:
+            self.library.call("solver_free_motion", self._solver, memory_of(motion))
+        return read_report(report, motion)
 
     def _make_matrix(self, arrays: dict[str, Memory]) -> Handle:
         recipe = self.recipe

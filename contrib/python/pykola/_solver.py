@@ -7,13 +7,17 @@ from typing import Any
 import numpy as np
 
 from . import _edges, _hints
-from ._arrays import Array, as_array, as_scalars, dtype_of, is_traced, kind_of, memory_of, scalar_for
+from ._arrays import Array, Memory, as_array, as_scalars, dtype_of, is_traced, kind_of, memory_of, scalar_for
 from ._callables import is_operator
-from ._engine import Recipe, System, Values, option_texts
+from ._engine import Engine, Recipe, System, Values, option_texts
 from ._matrices import as_entries, is_sparse, pattern_of, require_same_pattern, rows_of
 from ._operators import as_linear_operator
 from ._ranks import Ranks
 from ._report import ConvergenceError, Report
+
+
+def _needs_gradient(values: Values | None, b: Array) -> bool:
+    return any(getattr(array, "requires_grad", False) for array in (b, values and values.array))
 
 
 class Solver:
@@ -103,7 +107,7 @@ class Solver:
 
     def solve(self, b: Array, x0: Array = None, *, values: Any = None, transposed: bool = False) -> tuple[Array, Any]:
         """Solves A x = b, and returns x, of b's kind, and the `Report`. Under PyTorch and JAX, x is differentiable in b
-        and in the values. Each column of a two-dimensional b is solved for, and gets a report in a list.
+        and in the values. The columns of a two-dimensional b are solved for together, and get a list of reports.
 
         Args:
             x0: The first guess, which is left as it is. By default zero.
@@ -122,6 +126,8 @@ class Solver:
             self._replace_values(current)
         if b.ndim == 1:
             return self._solve_column(current, b, x0, transposed)
+        if b.shape[1] > 1 and not (transposed or self._is_traced(current, b, x0) or _needs_gradient(current, b)):
+            return self._solve_together(current, b, x0)
         pairs = [
             self._solve_column(current, b[:, j], x0 if x0 is None else x0[:, j], transposed) for j in range(b.shape[1])
         ]
@@ -214,39 +220,36 @@ class Solver:
             from . import _jax
 
             return _jax.solve(self, values, b, x0, transposed)
-        if any(getattr(array, "requires_grad", False) for array in (b, values and values.array)):
+        if _needs_gradient(values, b):
             from . import _torch
 
             return _torch.solve(self, values, b, x0, transposed)
         return self._solve_now(values, b, x0, transposed)
 
     def _solve_now(self, values: Values | None, b: Array, x0: Array, transposed: bool) -> tuple[Array, Report]:
-        x = kind_of(b).zeros(self.shape[0], self.dtype, b)
+        x, report = self._run(values, b, x0, lambda engine, result, load: engine.solve(result, load, transposed))
+        if self._check and not report.converged:
+            raise ConvergenceError(report, x)
+        return x, report
+
+    def _solve_together(self, values: Values | None, b: Array, x0: Array) -> tuple[Array, list[Report]]:
+        size, count = b.shape
+        loads, guess = as_scalars(b.T, self.dtype, "b"), x0 if x0 is None else as_scalars(x0.T, self.dtype, "x0")
+        x, reports = self._run(values, loads, guess, lambda engine, *arrays: engine.solve_many(count, *arrays))
+        x = x.reshape(count, size).T
+        for column, report in enumerate(reports):
+            if self._check and not report.converged:
+                raise ConvergenceError(report, x[:, column])
+        return x, reports
+
+    def _run(
+        self, values: Values | None, b: Array, x0: Array, solve: Callable[[Engine, Memory, Memory], Any]
+    ) -> tuple[Array, Any]:
+        x = kind_of(b).zeros(len(b), self.dtype, b)
         result, load, guess = memory_of(x), memory_of(b), x0 if x0 is None else memory_of(x0)
         with self._system.exclusively():
             self._system.recipe.like = x
             engine = self._system.holding(values, load)
             if guess is not None:
                 engine.context.copy(result, guess)
-            report = engine.solve(result, load, transposed)
-        if self._check and not report.converged:
-            raise ConvergenceError(report, x)
-        return x, report
-
-
-class _ForOneSolve(Solver):
-    """b takes part in the choice of scalar, device and stream, and nothing is copied for later."""
-
-    def __init__(self, A: Any, b: Array, **options: Any) -> None:
-        self._only_b = as_array(b, "b")
-        super().__init__(A, **options)
-        del self._only_b
-
-
-def solve(A: Any, b: Array, x0: Array = None, **options: Any) -> tuple[Array, Any]:
-    """Sets up, solves A x = b once, and returns x, of b's kind, and the `Report`.
-
-    It takes the arguments of `Solver` and of `Solver.solve`. The types of A and b together decide that of x.
-    """
-    transposed = options.pop("transposed", False)
-    return _ForOneSolve(A, b, **options).solve(b, x0, transposed=transposed)
+            return x, solve(engine, result, load)

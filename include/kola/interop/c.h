@@ -256,7 +256,17 @@ kola_status kola_solver_refresh(kola_solver* solver);
 /// Solves A x = b from the guess in `x`, and writes the result there. Arrays on the device are used in place.
 kola_status kola_solver_solve(kola_solver* solver, kola_array x, kola_array b);
 
-/// The same from a guess that is projected from `history`, which then remembers the solution.
+/// The same for `count` right-hand sides, which lie one after another in `b`, as their solutions do in `x`. They share
+/// each pass over the matrix. It returns KOLA_NOT_CONVERGED if any did not converge.
+kola_status kola_solver_solve_many(kola_solver* solver, int count, kola_array x, kola_array b);
+
+/// Finds the `count` lowest eigenpairs of A x = λ M x, or with a `shift` those nearest to it, under the solver's options.
+/// Its setup is neither needed nor changed. A null `mass` is the identity. `eigenvalues` gets ascending doubles, and
+/// `vectors` M-orthonormal vectors, one after another. `residuals` gets a double for each, unless it is empty.
+kola_status kola_solver_modes(kola_solver* solver, kola_matrix* mass, int count, const double* shift,
+                              kola_array eigenvalues, kola_array vectors, kola_array residuals);
+
+/// As kola_solver_solve, from a guess that is projected from `history`, which then remembers the solution.
 kola_status kola_solver_solve_with_history(kola_solver* solver, kola_array x, kola_array b, kola_history* history);
 
 /// Solves Aᵀx = b, not conjugated. It uses the same setup if A, without its Dirichlet rows, is symmetric or Hermitian.
@@ -315,6 +325,10 @@ typedef struct kola_report {
 
 /// Describes the last solve that ran. `size` is `sizeof(kola_report)`, which tells the library the caller's version.
 kola_status kola_solver_report(kola_solver* solver, kola_report* report, size_t size);
+
+/// The same for one of several right-hand sides, counted from 0. The call above describes the first that did not
+/// converge, or else the slowest.
+kola_status kola_solver_report_of(kola_solver* solver, int index, kola_report* report, size_t size);
 
 // NOLINTEND(modernize-use-using, readability-identifier-naming)
 

@@ -39,7 +39,8 @@ class Solver : public LinearOperator<Scalar> {
   /// As above, from the history's guess if it has one. The history then remembers the solution.
   [[nodiscard]] Report solve(Vector<Scalar>& x, const Vector<Scalar>& b, SolutionHistory<Scalar>& history);
 
-  /// Solves for each right-hand side in turn, with one setup and one time limit. Checks them all first.
+  /// Solves for several right-hand sides, with one setup and one time limit. Checks them all first. Up to 16 share
+  /// each pass over the matrix and the preconditioner, but each gets a verdict of its own.
   [[nodiscard]] std::vector<Report> solve(std::vector<Vector<Scalar>>& x, const std::vector<Vector<Scalar>>& b);
 
   /// Solves Aᵀx = b, not conjugated, as solve() does. It uses the same setup if A, without its Dirichlet rows, is

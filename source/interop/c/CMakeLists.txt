@@ -1,6 +1,6 @@
 # kola::c holds its own copy of Kola, and of Kokkos if that is static, and exports only the C interface. So it can
 # share a process with another Kokkos, and asks nothing of the code that links it.
-add_library(kola_c SHARED arrays.cpp boundary.cpp context.cpp lifetime.cpp matrix.cpp products.cpp report.cpp
+add_library(kola_c SHARED arrays.cpp boundary.cpp columns.cpp context.cpp lifetime.cpp matrix.cpp products.cpp report.cpp
                           solver.cpp transport.cpp $<TARGET_OBJECTS:kola> $<TARGET_OBJECTS:kola_host>)
 kola_library(kola_c c)
 kola_shows_kokkos("${kola_kokkos_shown_by_c}" kola_c kola::c)

@@ -37,8 +37,9 @@ struct kola_solver {
   std::optional<kola_matrix> preconditioner = {};
   std::shared_ptr<kola::c::Poll> poll = {};                  ///< Behind the options' should_stop.
   std::optional<kola::c::AnyScalar<kola::Solver>> any = {};  ///< Empty until it is set up.
-  std::optional<kola::Report> report = {};
-  std::string report_text = {};
+  std::vector<kola::Report> reports = {};                    ///< Of the last call that solved.
+  std::vector<std::string> report_texts = {};
+  bool has_free_motion = false;
   std::string option_text = {};
 };
 
@@ -47,6 +48,24 @@ namespace kola::c {
 /// The operator as a SparseMatrix that shares it, if it is one.
 template <class Scalar>
 std::optional<SparseMatrix<Scalar>> with_entries(const LinearOperator<Scalar>& A);
+
+/// The handle's Solver, set up now if it was not.
+template <class Scalar>
+Solver<Scalar>& ready_solver(kola_solver& solver, const LinearOperator<Scalar>& A) {
+  const auto set_up = [&] {
+    if (solver.preconditioner)
+      return Solver<Scalar>(A, std::get<LinearOperator<Scalar>>(solver.preconditioner->any), solver.options);
+    if (const auto matrix = with_entries(A)) return Solver<Scalar>(*matrix, solver.options);
+    return Solver<Scalar>(A, LinearOperator<Scalar>::identity(A.range()), solver.options);
+  };
+  if (!solver.any) solver.any.emplace(set_up());
+  auto& typed = std::get<Solver<Scalar>>(*solver.any);
+  typed.control() = solver.options.control;
+  return typed;
+}
+
+/// Ends a call that solved. @throws NotConverged
+void keep_reports(kola_solver& solver, std::vector<Report> reports, bool has_free_motion);
 
 /// Calls work(solver, matrix) with what the handle stands for, as the C function of that name.
 template <class Work>

@@ -14,6 +14,15 @@ struct VectorArgument {
   const char* name;
 };
 
+/// @throws UsageError
+template <class Scalar>
+void require_apart(const VectorArgument& a, const VectorArgument& b) {
+  const auto start = [](const VectorArgument& vector) { return reinterpret_cast<std::uintptr_t>(vector.array.data); };
+  const auto end = [&](const VectorArgument& vector) { return start(vector) + vector.array.size * sizeof(Scalar); };
+  if (std::max(start(a), start(b)) < std::min(end(a), end(b)))
+    throw UsageError(a.name, " and ", b.name, " overlap. Give each an array of its own.");
+}
+
 /// The two arrays of a product or a solve, as Vectors: in place if kernels can reach them, and otherwise in the
 /// context's scratch memory.
 template <class Scalar>
@@ -25,8 +34,7 @@ class Operands {
     detail::collectively(result.partition.communicator(), [&] {
       for (const VectorArgument* argument : {&result, &source})
         check_array(argument->array, argument->name, type_of<Scalar>(), argument->partition.locally_owned_size());
-      if (std::max(start(result), start(source)) < std::min(end(result), end(source)))
-        throw UsageError(result.name, " and ", source.name, " overlap. Give each an array of its own.");
+      require_apart<Scalar>(result, source);
       result_.emplace(as_vector(result, result_copy_, reads_result));
       source_.emplace(as_vector(source, source_copy_, true));
     });
@@ -46,12 +54,6 @@ class Operands {
   bool are_in_place() const { return result_copy_.empty() && source_copy_.empty(); }
 
  private:
-  static std::uintptr_t start(const VectorArgument& vector) {
-    return reinterpret_cast<std::uintptr_t>(vector.array.data);
-  }
-
-  static std::uintptr_t end(const VectorArgument& vector) { return start(vector) + vector.array.size * sizeof(Scalar); }
-
   static Vector<Scalar> as_vector(const VectorArgument& vector, detail::Array<Scalar>& copy, bool is_read) {
     const Context& context = vector.partition.context();
     const auto size = static_cast<std::size_t>(vector.array.size);

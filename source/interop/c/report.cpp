@@ -1,4 +1,5 @@
 // What a solver's handle tells of its last solve.
+#include <algorithm>
 #include <cstring>
 
 #include "base/messages.hpp"
@@ -32,9 +33,20 @@ static_assert(KOLA_BREAKDOWN == verdict_of(Status::breakdown));
 static_assert(KOLA_INDEFINITE == verdict_of(Status::indefinite));
 static_assert(KOLA_NOT_FINITE == verdict_of(Status::not_finite));
 
-kola_report describe_report(const kola_solver& solver) {
-  if (!solver.report) throw UsageError("there is no report before the first solve.");
-  const Report& report = *solver.report;
+std::size_t worst_of(const std::vector<Report>& reports) {
+  const auto badness = [](const Report& report) { return report.converged() ? report.iterations : INT32_MAX; };
+  const auto is_better = [&](const Report& a, const Report& b) { return badness(a) < badness(b); };
+  return std::max_element(reports.begin(), reports.end(), is_better) - reports.begin();
+}
+
+kola_report describe_report(const kola_solver& solver, std::int64_t index) {
+  if (solver.reports.empty()) throw UsageError("there is no report before the first solve.");
+  if (index < 0 || index >= static_cast<std::int64_t>(solver.reports.size()))
+    throw UsageError("there are ", solver.reports.size(), " reports, and so none of the index ", index, ".");
+  const Report& report = solver.reports[index];
+  const auto is_singular = [](const Report& any) { return any.cause == Cause::singular; };
+  const bool shows_motion =
+      is_singular(report) && std::none_of(solver.reports.begin(), solver.reports.begin() + index, is_singular);
   return {verdict_of(report.status),
           report.iterations,
           report.residual,
@@ -47,10 +59,10 @@ kola_report describe_report(const kola_solver& solver) {
           report.solver.c_str(),
           report.preconditioner.c_str(),
           to_string(report.upkeep),
-          solver.report_text.c_str(),
+          solver.report_texts[index].c_str(),
           to_string(report.cause),
           report.free_row.value_or(-1),
-          std::visit([&](const auto& A) { return free_motion_of(solver, A) != nullptr ? 1 : 0; }, solver.matrix.any)};
+          solver.has_free_motion && solver.any && shows_motion ? 1 : 0};
 }
 
 /// An older caller gets the members that it knows, and a newer one zeros for the rest.
@@ -63,6 +75,21 @@ void write_report(const kola_report& report, kola_report* callers, std::size_t s
 }
 
 }  // namespace
+
+void keep_reports(kola_solver& solver, std::vector<Report> reports, bool has_free_motion) {
+  solver.reports = std::move(reports);
+  solver.has_free_motion = has_free_motion;
+  solver.report_texts.clear();
+  for (Report& report : solver.reports) {
+    if (solver.matrix.one_based) report = report.one_based();
+    solver.report_texts.push_back(detail::join(report));
+    solver.report_texts.back().pop_back();  // the last line's end
+  }
+  const std::size_t worst = worst_of(solver.reports);
+  if (!solver.reports[worst].converged())
+    throw NotConverged("the solve did not converge.\n", solver.report_texts[worst]);
+}
+
 }  // namespace kola::c
 
 using namespace kola::c;
@@ -73,6 +100,15 @@ kola_status kola_solver_free_motion(kola_solver* solver, kola_array motion) {
 }
 
 kola_status kola_solver_report(kola_solver* solver, kola_report* report, size_t size) {
-  return guarded(__func__,
-                 [&](Call&) { write_report(describe_report(look_up(solver)), not_null(report, "report"), size); });
+  return guarded(__func__, [&](Call&) {
+    const kola_solver& handle = look_up(solver);
+    write_report(describe_report(handle, static_cast<std::int64_t>(worst_of(handle.reports))),
+                 not_null(report, "report"), size);
+  });
+}
+
+kola_status kola_solver_report_of(kola_solver* solver, int index, kola_report* report, size_t size) {
+  return guarded(__func__, [&](Call&) {
+    write_report(describe_report(look_up(solver), index), not_null(report, "report"), size);
+  });
 }

@@ -29,14 +29,6 @@ void set_option(kola_solver& solver, const char* key, const char* value) {
   if (solver.options.set(key, value).get(key) != before && !is_control_key(key)) solver.any.reset();
 }
 
-template <class Scalar>
-Solver<Scalar> set_up(const kola_solver& solver, const LinearOperator<Scalar>& A) {
-  if (solver.preconditioner)
-    return Solver<Scalar>(A, std::get<LinearOperator<Scalar>>(solver.preconditioner->any), solver.options);
-  if (const auto matrix = with_entries(A)) return Solver<Scalar>(*matrix, solver.options);
-  return Solver<Scalar>(A, LinearOperator<Scalar>::identity(A.range()), solver.options);
-}
-
 void set_preconditioner(kola_solver& solver, kola_matrix* preconditioner) {
   if (preconditioner != nullptr && look_up(preconditioner).any.index() != solver.matrix.any.index())
     throw UsageError("the preconditioner has another scalar than the matrix.");
@@ -58,15 +50,6 @@ void set_stop(kola_solver& solver, kola_stop_function should_stop, void* user) {
   if (solver.poll) solver.options.control.should_stop = [poll = solver.poll] { return poll->says_stop(); };
 }
 
-/// The handle's Solver, set up now if it was not.
-template <class Scalar>
-Solver<Scalar>& ready_solver(kola_solver& solver, const LinearOperator<Scalar>& A) {
-  if (!solver.any) solver.any.emplace(set_up(solver, A));
-  auto& typed = std::get<Solver<Scalar>>(*solver.any);
-  typed.control() = solver.options.control;
-  return typed;
-}
-
 template <class Scalar>
 SolutionHistory<Scalar>& history_for(const LinearOperator<Scalar>& A, kola_history& history) {
   auto* typed = std::get_if<SolutionHistory<Scalar>>(&history.any);
@@ -82,13 +65,10 @@ template <class Scalar, class Solve>
 void run_solve(kola_solver& handle, const LinearOperator<Scalar>& A, const kola_array& x, const kola_array& b,
                const Solve& solve) {
   Operands<Scalar> operands({A.domain(), x, "x"}, {A.range(), b, "b"}, /*reads_result=*/true);
-  Report report = solve(ready_solver(handle, A), operands.result(), operands.source());
+  Solver<Scalar>& typed = ready_solver(handle, A);
+  const Report report = solve(typed, operands.result(), operands.source());
   operands.write_back();
-  if (handle.matrix.one_based) report = report.one_based();
-  handle.report_text = detail::join(report);
-  handle.report_text.pop_back();  // the last line's end
-  if (!handle.report.emplace(std::move(report)).converged())
-    throw NotConverged("the solve did not converge.\n", handle.report_text);
+  keep_reports(handle, {report}, typed.free_motion() != nullptr);
 }
 
 }  // namespace

@@ -3,6 +3,7 @@
 #include <climits>
 
 #include "interop/petsc/callback_solver.hpp"
+#include "interop/petsc/columns.hpp"
 #include "interop/petsc/types.hpp"
 
 namespace kola::petsc {
@@ -116,6 +117,56 @@ PetscErrorCode solve(KSP ksp) {
   return run(ksp, own.solver(), false, rhs_norm);
 }
 
+/// The reason is that of the first column that fails, if one does.
+PetscErrorCode solve_in_turn(KSP ksp, Mat B, Mat X) {
+  PetscInt columns = 0;
+  KSPConvergedReason failure = KSP_CONVERGED_ITERATING;
+  PetscCall(MatGetSize(B, nullptr, &columns));
+  for (PetscInt c = 0; c < columns; ++c) {
+    Vec b = nullptr, x = nullptr;
+    PetscCall(MatDenseGetColumnVecRead(B, c, &b));
+    PetscCall(MatDenseGetColumnVec(X, c, &x));
+    PetscCall((ksp->transpose_solve ? KSPSolveTranspose : KSPSolve)(ksp, b, x));
+    if (failure == KSP_CONVERGED_ITERATING && ksp->reason < 0) failure = ksp->reason;
+    PetscCall(MatDenseRestoreColumnVec(X, c, &x));
+    PetscCall(MatDenseRestoreColumnVecRead(B, c, &b));
+  }
+  if (failure != KSP_CONVERGED_ITERATING) ksp->reason = failure;
+  return success;
+}
+
+PetscErrorCode solve_many(KSP ksp, Mat B, Mat X) {
+  Mat A = nullptr;
+  PetscInt columns = 0;
+  PetscReal size = 0;
+  PetscCall(KSPGetOperators(ksp, &A, nullptr));
+  PetscCall(PCSetUp(ksp->pc));
+  PetscCall(MatGetSize(B, nullptr, &columns));
+  PetscCall(MatNorm(B, NORM_FROBENIUS, &size));
+  System* system = system_of(ksp->pc);
+  if (system == nullptr || !system->holds(A) || ksp->transpose_solve || ksp->numbermonitors > 0 || columns < 2 ||
+      PetscIsInfOrNanReal(size))
+    return solve_in_turn(ksp, B, X);
+  std::vector<PetscScalar> b, x;
+  PetscCall(read_columns(B, b));
+  PetscCall(read_columns(X, x));
+  PetscCall(system->take_null_space(A));
+  for (const Settings& settings : {method_of(ksp).settings, tolerances_of(ksp)})
+    PetscCall(apply_settings(system->solver(), settings));
+  PetscCall(checked(kola_solver_set_monitor(system->solver(), nullptr, nullptr)));
+  const auto entries = static_cast<std::int64_t>(b.size());
+  PetscCall(checked(kola_solver_solve_many(system->solver(), static_cast<int>(columns), scalars(x.data(), entries),
+                                           scalars(b.data(), entries))));
+  kola_report worst;
+  PetscCall(checked(kola_solver_report(system->solver(), &worst, sizeof worst)));
+  method_of(ksp).last_report = worst.text;
+  ksp->its = worst.iterations;
+  ksp->rnorm = static_cast<PetscReal>(worst.residual);
+  ksp->rnorm0 = size;
+  ksp->reason = reason_of(ksp, worst);
+  return write_columns(X, x);
+}
+
 /// The type of `Items` depends on PETSc's version.
 template <class Items>
 PetscErrorCode read_ksp_options(KSP ksp, Items /*items*/) {
@@ -152,6 +203,7 @@ PetscErrorCode create_ksp(KSP ksp) {
   ksp->data = new Method;
   ksp->ops->setup = [](KSP) { return success; };
   ksp->ops->solve = solve;
+  ksp->ops->matsolve = solve_many;
   ksp->ops->setfromoptions = read_ksp_options;
   ksp->ops->buildsolution = build_solution;
   ksp->ops->buildresidual = KSPBuildResidualDefault;

@@ -3,7 +3,6 @@
 //   r = b − A x;   d = momentum d + weight D⁻¹r,  x += d.
 #include "base/instantiate.hpp"
 #include "multigrid/smoothers/smoothing.hpp"
-#include "precondition/chebyshev/chebyshev_steps.hpp"
 
 namespace kola::detail {
 namespace {
@@ -33,6 +32,7 @@ class BlockChebyshev final : public Smoothing<Value> {
     }
   }
 
+  SmoothingPolynomial<Value> polynomial() const override { return {&steps_}; }
   std::size_t bytes() const override { return residual_.size() * sizeof(Value) + blocks_.bytes(); }
 
   void advance(Value* x, Value* d, const Value* r, int step, bool is_from_zero) {

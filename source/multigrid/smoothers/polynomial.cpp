@@ -7,7 +7,6 @@
 // of complex roots in two real steps.
 #include "base/instantiate.hpp"
 #include "multigrid/smoothers/smoothing.hpp"
-#include "precondition/chebyshev/chebyshev_steps.hpp"
 
 namespace kola::detail {
 namespace {
@@ -61,6 +60,7 @@ class Polynomial final : public Smoothing<Value> {
     }
   }
 
+  SmoothingPolynomial<Value> polynomial() const override { return {&steps_, scales_.data()}; }
   std::size_t bytes() const override { return scales_.size() * sizeof(Value); }
 
   void invert(const Diagonal<Value>& diagonal) {

@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "multigrid/block_diagonal.hpp"
+#include "precondition/chebyshev/chebyshev_steps.hpp"
 #include "sparse/spmv/product.hpp"
 
 namespace kola::detail {
@@ -19,6 +20,13 @@ struct LevelVectors {
 /// What `x` holds when smoothing starts.
 enum class Guess { first_step, any };
 
+/// A smoother that is a polynomial in D⁻¹A.
+template <class Value>
+struct SmoothingPolynomial {
+  const std::vector<PolynomialStep>* steps = nullptr;
+  const Value* scales = nullptr;  ///< D⁻¹, unless the level has blocks.
+};
+
 /// A smoother for one level, whose matrix and product must outlive it. Smoothing backward is the adjoint of smoothing
 /// forward. All but first_step() is collective.
 template <class Value>
@@ -33,6 +41,9 @@ class Smoothing {
   virtual FirstStep<Value> first_step(Value* x) const = 0;
   virtual void smooth(LevelVectors<Value>& vectors, Guess guess, Direction direction) = 0;
   virtual std::size_t bytes() const = 0;
+
+  /// Without steps if it is none.
+  virtual SmoothingPolynomial<Value> polynomial() const { return {}; }
 
   /// Smooths forward, and leaves b − A x in `spare`.
   virtual void smooth_and_find_residual(LevelVectors<Value>& vectors, Guess guess) {

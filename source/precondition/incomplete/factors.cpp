@@ -24,6 +24,32 @@ struct NodeWeights {
   }
 };
 
+/// Multiplies a panel by one block a node, on its way into or out of the order of elimination.
+template <class Stored, int B, class To, class From>
+struct WeighPanel {
+  const Block<Stored, B>* blocks;
+  const Index* from_places;  ///< Of each node. One of these two is null, for the nodes' own order.
+  const Index* to_places;
+  const Pack<From>* from;
+  Pack<To>* to;
+  int packs;
+  double factor;
+
+  KOKKOS_INLINE_FUNCTION void operator()(Offset i) const {
+    const Offset node = i / packs / B, a = i / packs % B;
+    const std::size_t source = from_places != nullptr ? from_places[node] : node;
+    const std::size_t target = to_places != nullptr ? to_places[node] : node;
+    Pack<Stored> sum = {};
+    for (int b = 0; b < B; ++b) {
+      const Pack<From> term = from[(source * B + b) * packs + i % packs];
+      for (int c = 0; c < pack_size; ++c) sum.at[c] += blocks[node](a, b) * Stored(term.at[c]);
+    }
+    Pack<To> result;
+    for (int c = 0; c < pack_size; ++c) result.at[c] = To(widen(sum.at[c]) * factor);
+    to[(target * B + a) * packs + i % packs] = result;
+  }
+};
+
 /// Holds M⁻¹ = factor × right (I + U)⁻¹ (I + L)⁻¹ left. All that depends on the matrix's scale is in the
 /// factor, a `double`, and in the node-wise `left` and `right`; so the rest fits a `float`.
 template <class Scalar, class Stored, int B>
@@ -87,6 +113,18 @@ class BlockFactors final : public Factors<Scalar> {
     enter(r, {(transposed ? right_ : left_).data(), transposed}, normalization);
     sweeps_[transposed]->solve(work_.data());
     leave(z, {(transposed ? left_ : right_).data(), transposed}, normalization, dots);
+  }
+
+  void solve_panel(const Panel<Scalar>& z, const Panel<Scalar>& r) override {
+    const Panel<Stored> w(context_, rows_, r.width());
+    const int packs = r.packs_in_row();
+    for_each(context_, "kola::Factors::enter_panel", w.pack_count(),
+             WeighPanel<Stored, B, Stored, Scalar>{left_.data(), nullptr, pattern_.order.positions.data(), r.packs(),
+                                                   w.packs(), packs, 1});
+    sweeps_[0]->solve(w, reinterpret_cast<const Stored*>(u_.data()), reinterpret_cast<const Stored*>(l_.data()));
+    for_each(context_, "kola::Factors::leave_panel", w.pack_count(),
+             WeighPanel<Stored, B, Scalar, Stored>{right_.data(), pattern_.order.positions.data(), nullptr, w.packs(),
+                                                   z.packs(), packs, factor_});
   }
 
   const FactorPattern* red_black_pattern() const override {

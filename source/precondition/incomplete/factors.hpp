@@ -34,6 +34,9 @@ class Factors {
   /// z = M⁻¹r, and then the `dots`.
   virtual void solve(Scalar* z, const Scalar* r, const Dots<Scalar>& dots, Application how) = 0;
 
+  /// For columns in the range of `float`. Only Kola's own factors have it, and without Jacobi sweeps.
+  virtual void solve_panel(const Panel<Scalar>& /*z*/, const Panel<Scalar>& /*r*/) {}
+
   /// Null unless the factors have scalar nodes in two stages, and no fill or sweeps.
   virtual const FactorPattern* red_black_pattern() const { return nullptr; }
 

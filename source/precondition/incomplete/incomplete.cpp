@@ -111,6 +111,14 @@ class IncompleteFactorization final : public MatrixPreconditioner<Scalar> {
     solve(dst.data(), src.data(), dots, {/*transposed=*/false, /*any_magnitude=*/true});
   }
 
+  bool takes_panels() const override {
+    return !subdomain_ && options_.backend == Backend::kola && options_.sweeps == 0;
+  }
+
+  void apply_to_panel(const Panel<Scalar>& dst, const Panel<Scalar>& src) override {
+    takes_panels() ? factors_->solve_panel(dst, src) : Operator<Scalar>::apply_to_panel(dst, src);
+  }
+
   void apply_transposed(Vector<Scalar>& dst, const Vector<Scalar>& src, const Dots<Scalar>& dots) {
     solve(dst.data(), src.data(), dots, {/*transposed=*/true, /*any_magnitude=*/true});
   }

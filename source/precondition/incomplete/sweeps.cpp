@@ -71,6 +71,29 @@ void relax(const Context& context, const Layout<Stored>& triangle, Index nodes, 
   }
 }
 
+/// One pack of a node's rows of w −= T w.
+template <class Stored, int B>
+struct SubtractFromPanel {
+  Graph triangle;
+  TriangleBlocks<Stored, B> blocks;
+  const Index* positions;
+  Pack<Stored>* w;
+  int packs;
+
+  KOKKOS_INLINE_FUNCTION void operator()(Offset thread) const {
+    const auto position = static_cast<Index>(thread / packs);
+    Pack<Stored>* column = w + thread % packs;
+    Pack<Stored> sums[B];
+    for (int a = 0; a < B; ++a) sums[a] = column[(static_cast<std::size_t>(position) * B + a) * packs];
+    for (Offset k = triangle.begin(position); k < triangle.end(position); ++k)
+      for (int b = 0; b < B; ++b) {
+        const Pack<Stored> known = column[(static_cast<std::size_t>(positions[triangle.columns[k]]) * B + b) * packs];
+        for (int a = 0; a < B; ++a) sums[a].add(-blocks(position, k, a, b), known);
+      }
+    for (int a = 0; a < B; ++a) column[(static_cast<std::size_t>(position) * B + a) * packs] = sums[a];
+  }
+};
+
 }  // namespace
 
 template <class Stored>
@@ -109,6 +132,22 @@ void Sweeps<Stored>::solve(Stored* w) const {
     }
     sweep<b>(context_, "kola::Sweeps::forward", lower_, pattern_.order.schedule, Direction::forward, w);
     sweep<b>(context_, "kola::Sweeps::backward", upper_, pattern_.order.schedule, Direction::backward, w);
+  });
+}
+
+template <class Stored>
+void Sweeps<Stored>::solve(const Panel<Stored>& w, const Stored* u, const Stored* l) const {
+  with_node_size(node_size_, [&](auto size) {
+    constexpr int b = decltype(size)::value;
+    const Schedule& schedule = pattern_.order.schedule;
+    const auto take = [&](const GraphArrays& triangle, TriangleBlocks<Stored, b> blocks, Direction direction) {
+      for_each_by_stage(context_, "kola::Sweeps::panel", schedule, 0, schedule.stages(), direction, w.packs_in_row(),
+                        SubtractFromPanel<Stored, b>{triangle.graph(), blocks, pattern_.order.positions.data(),
+                                                     w.packs(), w.packs_in_row()});
+    };
+    const bool adjoint = l == nullptr;
+    take(pattern_.lower, {adjoint ? u : l, pattern_.mirrors.data(), adjoint, adjoint}, Direction::forward);
+    take(pattern_.upper, {u, nullptr, false, false}, Direction::backward);
   });
 }
 

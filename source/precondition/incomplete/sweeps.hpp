@@ -2,6 +2,7 @@
 
 #include "precondition/incomplete/factor_pattern.hpp"
 #include "sparse/spmv/layout.hpp"
+#include "vector/panel.hpp"
 
 namespace kola::detail {
 
@@ -17,6 +18,9 @@ class Sweeps {
 
   /// `w` is numbered by position.
   void solve(Stored* w) const;
+
+  /// A stage at a time, straight from the blocks that load() takes.
+  void solve(const Panel<Stored>& w, const Stored* u, const Stored* l) const;
 
  private:
   Context context_;

@@ -83,6 +83,23 @@ class Jacobi final : public ApproximateInverse<Scalar> {
     multiply(dst, src, dots, /*flip=*/true);
   }
 
+  bool takes_panels() const override { return true; }
+
+  void apply_to_panel(const Panel<Scalar>& dst, const Panel<Scalar>& src) override {
+    const Scalar* inverses = inverses_.data();
+    const Pack<Scalar>* r = src.packs();
+    Pack<Scalar>* z = dst.packs();
+    const int size = size_, packs = src.packs_in_row();
+    for_each(
+        this->context(), "kola::Jacobi::panel", dst.pack_count(), KOLA_LAMBDA(Offset i) {
+          const std::size_t row = i / packs;
+          Pack<Scalar> sum = {};
+          for (int b = 0; b < size; ++b)
+            sum.add(inverses[row * size + b], r[(row - row % size + b) * packs + i % packs]);
+          z[i] = sum;
+        });
+  }
+
   void multiply(Vector<Scalar>& dst, const Vector<Scalar>& src, const Dots<Scalar>& dots, bool flip) {
     const Scalar* inverses = inverses_.data();
     const Scalar* r = src.data();

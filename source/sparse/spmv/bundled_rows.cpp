@@ -86,6 +86,18 @@ void BundledRows<Value>::fill(const Window& window, const BlockRows<Value>& matr
 }
 
 template <class Value>
+void BundledRows<Value>::unpack(const BlockRows<Value>& matrix) const {
+  for_each_window("kola::AMG::unpack_bundles", [&](const Window& window, Index first, int count) {
+    for (int i = 0; i < count; ++i) {
+      const Tier* tier =
+          tiers_.data() + std::accumulate(window.lengths, window.lengths + window.places[i] / lanes, window.first_tier);
+      for (Offset k = 0; k < matrix.owned_length(first + i); ++k)
+        matrix.values[matrix.begin(first + i) + k] = tier[k].values[window.places[i] % lanes];
+    }
+  });
+}
+
+template <class Value>
 template <class Store>
 void BundledRows<Value>::multiply(const char* label, const Value* x, const Store& store) const {
   for_each_window(label, [tiers = tiers_.data(), x, store](const Window& window, Index first, int count) {

@@ -22,6 +22,9 @@ class BundledRows {
   template <class Store>
   void multiply(const char* label, const Value* x, const Store& store) const;
 
+  /// Writes the values back to the matrix that they came from.
+  void unpack(const BlockRows<Value>& matrix) const;
+
   std::size_t bytes() const { return windows_.size() * sizeof(Window) + tiers_.size() * sizeof(Tier); }
 
  private:

@@ -2,6 +2,7 @@
 
 #include "parallel/exchange.hpp"
 #include "sparse/local_block.hpp"
+#include "sparse/spmv/panel_rows.hpp"
 #include "sparse/spmv/team_rows.hpp"
 #include "vector/fused_dots.hpp"
 
@@ -77,6 +78,18 @@ class Coupling {
         });
   }
 
+  /// Calls `owned_part` while the halo of a panel travels, and then adds its terms. Collective.
+  void multiply_panel(const BlockPattern& matrix, const Panel<Value>& x, const StorePanel<Value>& store,
+                      const std::function<void()>& owned_part) {
+    const Panel<Value> ghosts(x.context(), static_cast<Index>(ghosts_.size()), x.width());
+    if (std::exchange(panel_width_, 0) != x.width())
+      collectively(matrix.ranks(), [&] { panel_halo_.emplace(*matrix.halo(), matrix.width * x.width()); });
+    panel_width_ = x.width();
+    panel_halo_->forward(x.data(), ghosts.data(), owned_part);
+    detail::multiply_panel(x.context(), block_.rows(), ghosts.packs(), x.packs_in_row(),
+                           {store.result, store.result, store.sign, boundary_.data()});
+  }
+
   std::size_t bytes() const {
     return block_.bytes() + (owned_ends_.size() + boundary_.size()) * sizeof(Offset) + ghosts_.size() * sizeof(Value);
   }
@@ -114,6 +127,8 @@ class Coupling {
   Array<Offset> boundary_;  ///< The nodes that have entries in the block.
   BlockMatrix<Value> block_;
   Array<Value> terms_;
+  std::optional<Exchange<Value>> panel_halo_;
+  int panel_width_ = 0;
 };
 
 }  // namespace kola::detail

@@ -3,6 +3,7 @@
 //   Layout(context, nodes, B, renumber, stages, order)  for the owned columns of a graph that outlives it
 //   load<B>(blocks)             takes the values blocks(node, entry, a, b)
 //   load_csr<B>(values)         takes values in CSR's order, which must outlive it
+//   unpack<B>(values)           writes its copy of those back
 //   unload()                    lends the room of the values to others until the next load
 //   start_product<B>(x, stage)  queues what must precede rows<B>(x), for one stage or for all
 //   bytes()                     the memory that it holds

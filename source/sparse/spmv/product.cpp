@@ -43,6 +43,7 @@ Product<Value>::Product(const BlockMatrix<Value>& matrix, Role role, bool is_swe
 
 template <class Value>
 void Product<Value>::load() {
+  unpacked_ = {};
   collectively(matrix_.ranks(), [&] {
     if (coupling_) coupling_->load(rows(), role_ == Role::system);
     if (vendor_) {
@@ -114,6 +115,30 @@ void Product<Value>::apply(const Value* x, const StoreProduct<Value>& store) {
 template <class Value>
 void Product<Value>::apply(const Value* x, const Relax<Value>& relax) {
   multiply(x, relax);
+}
+
+template <class Value>
+BlockRows<Value> Product<Value>::rows_for_panels() {
+  BlockRows<Value> result = rows();
+  if (result.values == nullptr && unpacked_.empty()) {
+    unpacked_ = Array<Value>(matrix_.context(), static_cast<std::size_t>(nodes_.entries) * height_ * width_);
+    result.values = unpacked_.data();
+    if constexpr (takes_gpu_paths) {
+      if (layout_)
+        with_node_size(height_, [&](auto size) { layout_->template unpack<decltype(size)::value>(result.values); });
+    } else if (bundles_) {
+      bundles_->unpack(result);
+    }
+  }
+  if (result.values == nullptr) result.values = unpacked_.data();
+  return result;
+}
+
+template <class Value>
+void Product<Value>::apply(const Panel<Value>& x, const StorePanel<Value>& store) {
+  const BlockRows<Value> owned = made_collectively(matrix_.ranks(), [&] { return rows_for_panels(); });
+  const auto owned_part = [&] { multiply_panel(matrix_.context(), owned, x.packs(), x.packs_in_row(), store); };
+  coupling_ ? coupling_->multiply_panel(matrix_, x, store, std::cref(owned_part)) : owned_part();
 }
 
 template <class Value>

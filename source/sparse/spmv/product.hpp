@@ -46,6 +46,7 @@ class Product {
   void unload() {
     if (layout_) layout_->unload();
     bundles_.reset();
+    unpacked_ = {};
   }
 
   /// Whether it holds a copy of the values, and so does not read the matrix's.
@@ -63,6 +64,7 @@ class Product {
 
   void apply(const Value* x, const StoreProduct<Value>& store);
   void apply(const Value* x, const Relax<Value>& relax);
+  void apply(const Panel<Value>& x, const StorePanel<Value>& store);
 
   /// y = A x, and then the `dots`. For a system, whose `Scalar` is `Value`.
   template <class Scalar>
@@ -70,6 +72,9 @@ class Product {
 
  private:
   BlockRows<Value> rows() const { return {nodes_, height_, width_, matrix_.values.data()}; }
+
+  /// The same, even if the matrix has given up its values to the copy.
+  BlockRows<Value> rows_for_panels();
 
   /// Calls multiply(rows, threads) with the layout's kernel for `x`.
   template <class Multiply>
@@ -94,6 +99,7 @@ class Product {
   std::unique_ptr<VendorProduct<Value>> vendor_;
   std::optional<BundledRows<Value>> bundles_;
   std::optional<Layout<Value>> layout_;  ///< For square blocks of up to 4 rows.
+  Array<Value> unpacked_;                ///< That copy, back in the order of CSR.
 };
 
 }  // namespace kola::detail

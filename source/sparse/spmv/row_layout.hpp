@@ -75,6 +75,10 @@ class RowLayout {
         });
   }
 
+  /// It never takes over a matrix's values, so there is nothing to give back.
+  template <int B>
+  void unpack(Value* /*values*/) const {}
+
   void unload() { own_values_ = {}; }
 
   std::size_t bytes() const { return own_columns_.size() * sizeof(Index) + own_values_.size() * sizeof(Value); }

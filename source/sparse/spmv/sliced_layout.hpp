@@ -76,6 +76,16 @@ struct SlicedRows {
   }
 };
 
+/// left = right, or the other way round.
+template <bool is_reversed, class Left, class Right>
+KOKKOS_INLINE_FUNCTION void assign(Left& left, Right&& right) {
+  if constexpr (is_reversed) {
+    right = left;
+  } else {
+    left = right;
+  }
+}
+
 /// A matrix of node blocks in the layout that suits a GPU. See layout.hpp for the members' contract.
 template <class Value>
 class SlicedLayout {
@@ -95,10 +105,21 @@ class SlicedLayout {
 
   template <int B, class Blocks>
   void load(const Blocks& blocks) {
+    if (values_.empty()) values_ = Array<Value>(context_, pattern_.tiers() * Slices::height * B * B);
+    copy<B, /*unpacks=*/false>(blocks);
+  }
+
+  template <int B>
+  void unpack(Value* values) const {
+    copy<B, /*unpacks=*/true>(CsrBlocks<Value, B>{nodes_, values});
+  }
+
+  /// Public only as it defines kernels.
+  template <int B, bool unpacks, class Blocks>
+  void copy(const Blocks& blocks) const {
     constexpr int stride = SlicedRows<Value, B>::stride;
     const Graph nodes = nodes_;
     const Slices slices = pattern_.slices();
-    if (values_.empty()) values_ = Array<Value>(context_, pattern_.tiers() * Slices::height * B * B);
     Value* values = values_.data();
     for_each(
         context_, "kola::Slices::load", nodes.rows * B, KOLA_LAMBDA(Offset row) {
@@ -110,7 +131,8 @@ class SlicedLayout {
               values + static_cast<std::size_t>(slices.first_tiers[slot / Slices::height]) * stride * B + row % stride;
           if (length == Slices::long_row) return;
           for (int k = 0; k < length; ++k)
-            for (int b = 0; b < B; ++b) value[(k * B + b) * stride] = blocks(node, first + k, row % B, b);
+            for (int b = 0; b < B; ++b)
+              assign<unpacks>(value[(k * B + b) * stride], blocks(node, first + k, row % B, b));
         });
 
     Value* long_values = long_values_.data();
@@ -119,7 +141,8 @@ class SlicedLayout {
           const Slices::Piece piece = slices.pieces[thread / Slices::height];
           for (int k = thread % Slices::height; k < piece.length * B * B; k += Slices::height) {
             const int a = k / (piece.length * B);
-            long_values[piece.place * B * B + k] = blocks(piece.node, piece.entry + k / B % piece.length, a, k % B);
+            assign<unpacks>(long_values[piece.place * B * B + k],
+                            blocks(piece.node, piece.entry + k / B % piece.length, a, k % B));
           }
         });
   }

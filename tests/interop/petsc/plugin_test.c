@@ -164,6 +164,32 @@ static PetscErrorCode takes_what_the_field_split_is_told(void) {
   return 0;
 }
 
+static PetscErrorCode solves_for_a_matrix_of_right_hand_sides(void) {
+  const char* const ways[] = {"-ksp_type kola", "-ksp_type kola -pc_type jacobi"};
+  for (int k = 0; k < 2; ++k) {
+    Mat loads, solutions, residuals;
+    PetscInt rows;
+    PetscReal residual, load;
+    KSPConvergedReason reason;
+    PetscCall(start(MATAIJ, grounded, ways[k]));
+    PetscCall(MatGetLocalSize(A, &rows, NULL));
+    PetscCall(MatCreateDense(PETSC_COMM_WORLD, rows, PETSC_DECIDE, 2 * nodes, 5, NULL, &loads));
+    PetscCall(MatSetRandom(loads, NULL));
+    PetscCall(MatDuplicate(loads, MAT_COPY_VALUES, &solutions));
+    PetscCall(KSPMatSolve(ksp, loads, solutions));
+    PetscCall(KSPGetConvergedReason(ksp, &reason));
+    PetscCall(MatMatMult(A, solutions, MAT_INITIAL_MATRIX, PETSC_DEFAULT, &residuals));
+    PetscCall(MatAXPY(residuals, -1, loads, SAME_NONZERO_PATTERN));
+    PetscCall(MatNorm(residuals, NORM_FROBENIUS, &residual));
+    PetscCall(MatNorm(loads, NORM_FROBENIUS, &load));
+    EXPECT(reason == KSP_CONVERGED_RTOL && residual <= 1e-9 * load);
+    PetscCall(MatDestroy(&loads));
+    PetscCall(MatDestroy(&solutions));
+    PetscCall(MatDestroy(&residuals));
+  }
+  return 0;
+}
+
 static PetscErrorCode solves_with_the_transpose(void) {
   const char* const ways[] = {"-ksp_type kola", "-ksp_type kola -pc_type jacobi"};
   for (int k = 0; k < 2; ++k) {
@@ -286,6 +312,7 @@ int main(int argc, char** argv) {
   PetscCall(takes_each_format_and_follows_its_changes());
   PetscCall(solves_the_current_matrix_with_an_old_or_foreign_preconditioner());
   PetscCall(takes_what_the_field_split_is_told());
+  PetscCall(solves_for_a_matrix_of_right_hand_sides());
   PetscCall(solves_with_the_transpose());
   PetscCall(reports_as_petsc_does());
   PetscCall(needs_a_null_space_for_a_load_that_is_out_of_balance());

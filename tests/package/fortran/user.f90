@@ -8,6 +8,7 @@ program user
   type(kola_history) :: history
   type(kola_report) :: report
   real(real64) :: values(5) = [2, -1, 2, -1, 2], b(3) = [0, 0, 4], x(3) = 0, spread_out(6) = 0, ones(2, 1) = 1
+  real(real64) :: loads(3, 3), columns(3, 3) = 0, eigenvalues(3) = 0
   character(20) :: padded = "gmres"
   character(:), allocatable :: setting
   integer :: stat, devices, rows(2) = [3, 4]
@@ -35,6 +36,13 @@ program user
   print "(a)", report%text
   call expect(report%solver == "gmres" .and. all(abs(x - [1, 2, 3]) < 1e-7), "the solution")
   call expect(report%verdict == KOLA_CONVERGED, "the verdict")
+
+  loads = reshape([b, 2 * b, 0 * b], [3, 3])
+  call kola_solver_solve_many(solver, columns, loads)
+  call kola_solver_report(solver, report, column=3)
+  call expect(all(abs(columns(:, 2) - [2, 4, 6]) < 1e-7) .and. report%iterations == 0, "several right-hand sides")
+  call kola_solver_modes(solver, eigenvalues, columns)
+  call expect(all(abs(eigenvalues - 2 - [-1, 0, 1] * sqrt(2.0_real64)) < 1e-10), "the eigenvalues")
 
   call kola_matrix_update_values(matrix, 2 * values)
   call kola_solver_solve(solver, x, b, history)

@@ -1,0 +1,1 @@
+kola_add_tests(kola_tests modes_test.cpp)
