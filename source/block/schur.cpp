@@ -126,8 +126,8 @@ SchurParts<Scalar> default_parts(AMGOptions amg) {
   };
   const auto of_mass = [of_laplacian,
                         precision = amg.precision](const SparseMatrix<Scalar>& mass) -> LinearOperator<Scalar> {
-    constexpr GlobalIndex samples = 1 << 12;
-    const RowSumFacts sums = survey_row_sums(mass.storage()->rows(), samples);
+    constexpr GlobalIndex sampled_rows = 1 << 12;
+    const RowSumFacts sums = survey_row_sums(mass.storage()->rows(), sampled_rows);
     if (2 * sums.with_nonzero_row_sum < sums.rows) return of_laplacian(mass);  // D holds a large permeability
     const FactorizationOptions options{Ordering::automatic, precision};
     if (mass.is_symmetric()) return PreconditionIC<Scalar>(mass, options);
