@@ -48,7 +48,9 @@ def main(rows: int = 130_000, count: int = 20) -> None:
         lowest = np.argsort(values)[:count]
         inertia = M @ vectors[:, lowest] * values[lowest]
         residual = max(np.linalg.norm(K @ vectors[:, lowest] - inertia, axis=0) / np.linalg.norm(inertia, axis=0))
-        print(f"{name:22}{seconds:8.1f} s, residual {residual:.1e}, last eigenvalue {values[lowest[-1]]:.8e}", flush=True)
+        print(
+            f"{name:22}{seconds:8.1f} s, residual {residual:.1e}, last eigenvalue {values[lowest[-1]]:.8e}", flush=True
+        )
 
 
 if __name__ == "__main__":

@@ -13,5 +13,16 @@ from ._matrices import COO, CSR
 from ._report import ConvergenceError, Report, TracedReport
 from ._solver import Solver
 
-__all__ = ["COO", "CSR", "ConvergenceError", "Report", "Solver", "TracedReport", "devices", "modes", "release_memory", "solve"]
+__all__ = [
+    "COO",
+    "CSR",
+    "ConvergenceError",
+    "Report",
+    "Solver",
+    "TracedReport",
+    "devices",
+    "modes",
+    "release_memory",
+    "solve",
+]
 __version__ = version("pykola")

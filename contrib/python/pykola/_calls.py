@@ -32,7 +32,11 @@ class _ForOneSolve(Solver):
                 raise TypeError("modes cannot be traced by JAX. Call it outside jit and grad.")
             if not 1 <= count <= (self._share[1] or size):
                 raise ValueError(f"the count must lie between 1 and the number of rows, but is {count}.")
-        values, vectors, residuals = np.empty(count), kind_of(like).zeros(count * size, self.dtype, like), np.empty(count)
+        values, vectors, residuals = (
+            np.empty(count),
+            kind_of(like).zeros(count * size, self.dtype, like),
+            np.empty(count),
+        )
         memories = {name: memory_of(array) for name, array in mass.items()}
         results = memory_of(values), memory_of(vectors), memory_of(residuals)
         report = self._system.holding(self._values, *memories.values()).modes(memories, shift, results)
