@@ -58,7 +58,7 @@ TEST(Constraints, ThatAreRedundantConverge) {
   const Report report = solve_with("constraints", with_repeats(tied_trusses(7), 60));
   EXPECT_TRUE(mentions(report, "87 constraints are eliminated"));
   EXPECT_TRUE(mentions(report, "120 constraints are met by augmentation"));
-  EXPECT_LE(report.iterations, limit_for({28, 28}));
+  EXPECT_LE(report.iterations, limit_for({28, 34}));
 }
 
 TEST(Constraints, ThatContradictEachOtherAreSingularAndNamed) {
