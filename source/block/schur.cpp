@@ -109,11 +109,11 @@ class Schur final : public MatrixPreconditioner<Scalar> {
   bool is_new_ = true;  ///< Whether its parts have only just been set up.
 };
 
-/// Multigrid for the first field and the Laplacian, and an incomplete factorisation for a mass matrix that is like one.
+/// Multigrid throughout. A mass matrix has no strong connections, so it is only smoothed.
 template <class Scalar>
 SchurParts<Scalar> default_parts(AMGOptions amg) {
-  AMGOptions for_laplacian;
-  for_laplacian.precision = amg.precision;
+  AMGOptions for_second_field;
+  for_second_field.precision = amg.precision;
   const auto of_first_field = [amg](const SparseMatrix<Scalar>& A) {
     // A flow that starts at rest has convection by its next refresh.
     AMGOptions options = amg;
@@ -121,19 +121,10 @@ SchurParts<Scalar> default_parts(AMGOptions amg) {
       options.upwinding = true;
     return PreconditionAMG<Scalar>(A, options);
   };
-  const auto of_laplacian = [for_laplacian](const SparseMatrix<Scalar>& A) {
-    return PreconditionAMG<Scalar>(A, for_laplacian);
+  const auto of_second_field = [for_second_field](const SparseMatrix<Scalar>& A) {
+    return PreconditionAMG<Scalar>(A, for_second_field);
   };
-  const auto of_mass = [of_laplacian,
-                        precision = amg.precision](const SparseMatrix<Scalar>& mass) -> LinearOperator<Scalar> {
-    constexpr GlobalIndex sampled_rows = 1 << 12;
-    const RowSumFacts sums = survey_row_sums(mass.storage()->rows(), sampled_rows);
-    if (2 * sums.with_nonzero_row_sum < sums.rows) return of_laplacian(mass);  // D holds a large permeability
-    const FactorizationOptions options{Ordering::automatic, precision};
-    if (mass.is_symmetric()) return PreconditionIC<Scalar>(mass, options);
-    return PreconditionILU<Scalar>(mass, options);
-  };
-  return {of_first_field, of_mass, of_laplacian};
+  return {of_first_field, of_second_field, of_second_field};
 }
 
 }  // namespace
