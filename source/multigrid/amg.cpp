@@ -4,6 +4,7 @@
 #include "base/instantiate.hpp"
 #include "multigrid/amg.hpp"
 #include "multigrid/descriptor.hpp"
+#include "multigrid/faint_direction.hpp"
 #include "multigrid/hierarchy.hpp"
 #include "multigrid/options.hpp"
 #include "multigrid/unknowns/unknowns.hpp"
@@ -19,6 +20,10 @@ namespace {
 
 /// The hierarchy is only scaled as a whole, so half of this range must leave room in a `float`.
 constexpr double widest_narrow_diagonal = 1e44;
+
+/// Of a direction's true energy over that in a cycle. An exact cycle has 1, and a V-cycle's smoothest direction less.
+constexpr double least_energy_ratio = 0.1;
+constexpr double most_energy_ratio = 1.5;
 
 /// z = factor × cycle(r), with r multiplied by `*normalization` on the way, if that is given.
 template <class Scalar, class Value>
@@ -161,12 +166,16 @@ class Multigrid final : public MatrixPreconditioner<Scalar> {
     hierarchy.emplace(this->context(), copy, LevelHints<Value>{unknowns_.modes.get(), unknowns_.element_size}, options);
   }
 
-  /// A direction that vanishes in `float` may be a true null vector, or one that the solution needs. Only rows that
-  /// all sum to zero vouch for the former.
-  bool loses_to_rounding(Matrix<Scalar>& matrix) const {
+  /// A direction that vanishes in `float` may be a true null vector, or one that the solution needs. Rows that all sum
+  /// to zero vouch for the former. The latter can stay in `float` if the user's matrix bears out its energy.
+  bool loses_to_rounding(Matrix<Scalar>& matrix) {
     if (options_.precision != Precision::automatic || narrow_->null_vectors() == 0) return false;
-    return narrow_->null_vectors() > unknowns_.layout.size ||
-           survey_row_sums(matrix.rows()).vanishing < this->range().size();
+    if (narrow_->null_vectors() > unknowns_.layout.size) return true;
+    if (survey_row_sums(matrix.rows()).vanishing == this->range().size()) return false;
+    if (!narrow_->admit_faint_direction()) return true;
+    const double ratio = energy_ratio_of_faintest<Scalar>(
+        matrix, [this](Vector<Scalar>& z, const Vector<Scalar>& r) { apply(z, r, {}); });
+    return !(ratio > least_energy_ratio && ratio < most_energy_ratio);
   }
 
   AMGOptions options_;

@@ -18,6 +18,9 @@ class CoarsestSolver {
   /// masses.
   virtual int load(const BlockMatrix<Value>& matrix, const double* masses) = 0;
 
+  /// Takes in what load() left out, as far as it is a thousand times fainter. Returns how many directions that adds.
+  virtual int admit_faint_directions() { return 0; }
+
   /// For `width` interleaved vectors.
   virtual void solve(Value* x, const Value* b, int width) = 0;
 

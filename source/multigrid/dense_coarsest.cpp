@@ -34,8 +34,21 @@ class DenseCoarsest final : public CoarsestSolver<Value> {
 
   int load(const BlockMatrix<Value>& matrix, const double* masses) override {
     order_ = matrix.graph.rows * matrix.height;
-    const int null_vectors = made_collectively(matrix.ranks(), [&] { return invert(matrix, masses); });
-    return join_across(matrix.ranks(), Sums<int>{{null_vectors}})[0];
+    return change_table([&] {
+      scales_ = download(context_, masses, order_);
+      const auto unused = static_cast<int>(std::count(scales_.begin(), scales_.end(), 0.0));
+      for (double& scale : scales_) scale = scale > 0 ? 1 / std::sqrt(scale) : 0;
+      table_.emplace(scaled_on_both_sides(dense_copy(matrix), scales_), order_, vanishing_energy<Value>);
+      return order_ - unused - table_->rank();
+    });
+  }
+
+  int admit_faint_directions() override {
+    return change_table([&] {
+      const int before = table_->rank();
+      table_->admit(vanishing_energy<Value> / 1000);
+      return table_->rank() - before;
+    });
   }
 
   void solve(Value* x, const Value* b, int width) override {
@@ -55,19 +68,22 @@ class DenseCoarsest final : public CoarsestSolver<Value> {
   std::size_t bytes() const override { return inverse_.size() * sizeof(Wide<Value>); }
 
  private:
-  int invert(const BlockMatrix<Value>& matrix, const double* masses) {
-    std::vector<double> scales = download(context_, masses, order_);
-    const auto unused = static_cast<int>(std::count(scales.begin(), scales.end(), 0.0));
-    for (double& scale : scales) scale = scale > 0 ? 1 / std::sqrt(scale) : 0;
-    const GeneralizedInverse<Wide<Value>> inverse(scaled_on_both_sides(dense_copy(matrix), scales), order_,
-                                                  vanishing_energy<Value>);
-    inverse_ = {};
-    inverse_ = upload(context_, scaled_on_both_sides(inverse.entries(), scales));
-    return order_ - unused - inverse.rank();
+  /// Changes the table, uploads its inverse, and sums what the change returns over the ranks.
+  template <class Change>
+  int change_table(const Change& change) {
+    const int count = made_collectively(context_.communicator(), [&] {
+      const int own = change();
+      inverse_ = {};
+      inverse_ = upload(context_, scaled_on_both_sides(table_->entries(), scales_));
+      return own;
+    });
+    return join_across(context_.communicator(), Sums<int>{{count}})[0];
   }
 
   Context context_;
   Index order_ = 0;
+  std::vector<double> scales_;  ///< Which make the masses 1.
+  std::optional<GeneralizedInverse<Wide<Value>>> table_;
   Array<Wide<Value>> inverse_;  ///< Rounded to `float`, it could lose its definiteness.
 };
 

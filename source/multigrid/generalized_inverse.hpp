@@ -22,7 +22,12 @@ class GeneralizedInverse {
       : order_(order), table_(std::move(matrix)), rows_(order), columns_(order) {
     std::iota(rows_.begin(), rows_.end(), 0);
     std::iota(columns_.begin(), columns_.end(), 0);
-    for (int end = order; rank_ < end;) {
+    admit(threshold);
+  }
+
+  /// Takes in those of the directions left out whose quotients pass a lower threshold.
+  void admit(double threshold) {
+    for (int end = order_; rank_ < end;) {
       bring_pivot_forward(end);
       if (pivot_quotient() > threshold) {
         exchange();
@@ -54,9 +59,11 @@ class GeneralizedInverse {
     int row = best;
     int column = best;
     double most = 4 * squared_magnitude(at(best, best));
-    for (int i = rank_; i < end; ++i)
+    for (int i = rank_; i < end; ++i) {
+      const Number* entries = &at(i, 0);
       for (int j = rank_; j < end; ++j)
-        if (squared_magnitude(at(i, j)) > most) most = squared_magnitude(at(row = i, column = j));
+        if (squared_magnitude(entries[j]) > most) most = squared_magnitude(at(row = i, column = j));
+    }
     swap_places(row, column);
   }
 

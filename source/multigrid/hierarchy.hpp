@@ -27,6 +27,11 @@ class Hierarchy {
   /// In how many directions, at least, a coarse matrix is no larger than its rounding errors.
   int null_vectors() const { return null_vectors_; }
 
+  /// Lets the last level solve for its null vector, if there is just that one and it is not wholly zero.
+  bool admit_faint_direction() {
+    return null_vectors_ == 1 && levels_.back().coarsest && levels_.back().coarsest->admit_faint_directions() == 1;
+  }
+
   /// Collective.
   Work work() const { return work_of(levels_, *options().sweeps); }
 
