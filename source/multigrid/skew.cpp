@@ -13,12 +13,13 @@ struct MirrorPairs {
 
   KOLA_DEVICE bool is_coupled(Index i) const { return norms[i] > (1 + negligible_coupling) * magnitude(diagonal[i]); }
 
-  /// Calls visit(j, aᵢⱼ, conj(aⱼᵢ)) for the entries off the diagonal in scalar row i.
+  /// Calls visit(j, aᵢⱼ, conj(aⱼᵢ)) for the entries off the diagonal in scalar row i, in one lane's share of the
+  /// blocks.
   template <class Visit>
-  KOLA_DEVICE void for_each_in_row(Index i, int size, const Visit& visit) const {
+  KOLA_DEVICE void for_each_in_row(Index i, int size, int lane, int lanes, const Visit& visit) const {
     if (!is_coupled(i)) return;
     const Index node = i / size;
-    for (Offset k = 0; k < rows.length(node); ++k) {
+    for (Offset k = lane; k < rows.length(node); k += lanes) {
       const Index other = rows.columns[rows.begin(node) + k];
       if (other >= rows.rows) break;
       const Offset mirror = rows.find(other, node) - rows.begin(other);
@@ -42,19 +43,22 @@ template <class Value>
 bool is_nearly_hermitian(const BlockMatrix<Value>& matrix, const Diagonal<Value>& diagonal) {
   using Squares = Sums<double, 2>;
   constexpr double tolerance = 1e-4;
+  static constexpr int lanes = on_gpu ? most_lanes : 1;
   const MirrorPairs<Value> pairs(matrix, diagonal);
   const Index most_samples = larger(2048 / matrix.ranks().size(), 256);
   const Index count = matrix.graph.rows * matrix.height;
-  const auto compare = KOLA_LAMBDA(Index sample, Squares & squares) {
+  const auto compare = KOLA_LAMBDA(Index thread, Squares & squares) {
+    const Index sample = thread / lanes;
     const Index i = count <= most_samples ? sample : static_cast<Index>(scramble(sample) % count);
-    pairs.for_each_in_row(i, pairs.rows.height, [&](Index j, const Value& entry, const Value& image) {
-      const double scale = 1 / (magnitude(pairs.diagonal[i]) * magnitude(pairs.diagonal[j]));
-      squares[0] += squared_magnitude(entry - image) * scale;
-      squares[1] += squared_magnitude(entry) * scale;
-    });
+    pairs.for_each_in_row(i, pairs.rows.height, thread % lanes, lanes,
+                          [&](Index j, const Value& entry, const Value& image) {
+                            const double scale = 1 / (magnitude(pairs.diagonal[i]) * magnitude(pairs.diagonal[j]));
+                            squares[0] += squared_magnitude(entry - image) * scale;
+                            squares[1] += squared_magnitude(entry) * scale;
+                          });
   };
-  const auto squares =
-      reduce_over_ranks<Squares>(matrix.context(), "kola::AMG::sample_symmetry", smaller(count, most_samples), compare);
+  const auto squares = reduce_over_ranks<Squares>(matrix.context(), "kola::AMG::sample_symmetry",
+                                                  smaller(count, most_samples) * lanes, compare);
   return squares[0] <= tolerance * tolerance * squares[1];
 }
 
@@ -68,7 +72,7 @@ bool is_mostly_diffusion(const BlockMatrix<Value>& matrix, const Diagonal<Value>
   const auto measure = KOLA_LAMBDA(Index i, Flags & convective) {
     double skew = 0;
     double excess = 0;
-    pairs.for_each_in_row(i, 1, [&](Index /*j*/, const Value& entry, const Value& image) {
+    pairs.for_each_in_row(i, 1, /*lane=*/0, /*lanes=*/1, [&](Index /*j*/, const Value& entry, const Value& image) {
       const double part = magnitude(entry - image) / 2;
       skew += image == Value(0) ? 2 * part : part;  // a flow one way also leaves by an entry that this row lacks
       excess += larger(part - magnitude(entry + image) / 2, 0.0);

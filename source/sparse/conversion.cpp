@@ -7,7 +7,7 @@
 namespace kola::detail {
 namespace {
 
-/// The scalar rows of a node, merged. Each has a lane.
+/// The scalar rows of a node, merged.
 template <class Scalar, class Value>
 struct NodeTerms {
   static constexpr bool is_scalar = false;
@@ -23,17 +23,18 @@ struct NodeTerms {
 
   template <class Visit>
   KOLA_DEVICE void for_each_entry(const Team& team, Index node, const Visit& visit) const {
-    for (int a = team.lane; a < size; a += team.size) {
+    for (int a = 0; a < size; ++a) {
       const Index row = slots != nullptr ? rows_in_slots[node * size + a] : node * size + a;
       if (row < 0) {
-        visit(a, node * size + a, Value(1));
+        if (team.lane == 0) visit(a, node * size + a, Value(1));
         continue;
       }
-      rows.for_each_entry(row, [&](const Scalar& value, Index column) {
-        if (drops_zeros && value == Scalar(0)) return;
+      for (Offset k = rows.begin(row) + team.lane; k < rows.end(row); k += team.size) {
+        if (drops_zeros && rows.values[k] == Scalar(0)) continue;
+        const Index column = rows.columns[k];
         const Index slot = column >= owned ? ghost_slots[column - owned] : slots != nullptr ? slots[column] : column;
-        visit(a, slot, Value(widen(value) * factor));
-      });
+        visit(a, slot, Value(widen(rows.values[k]) * factor));
+      }
     }
   }
 
@@ -75,7 +76,7 @@ void merge_rows(BlockMatrix<Value>& blocks, const BlockMatrix<Scalar>& matrix, c
                                        matrix.owned_columns(), size,
                                        layout.drops_zeros,     factor};
   if (!blocks.is_counted()) count_rows(blocks, "kola::Conversion::count", matrix.mean_length() / size, terms);
-  fill_rows(blocks, "kola::Conversion::merge_rows", lanes_for(size), RowOrder::sorted, terms);
+  fill_rows(blocks, "kola::Conversion::merge_rows", lanes_for(matrix.mean_length() / 4), RowOrder::sorted, terms);
 }
 
 /// For a matrix that has these `nodes` already, and so this order of values.

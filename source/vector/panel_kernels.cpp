@@ -28,16 +28,26 @@ Array<T> room_for(const Context& context, std::size_t count) {
   return made_collectively(context.communicator(), [&] { return Array<T>(context, count); });
 }
 
-/// Adds up `size` numbers for each run, and those over the ranks.
+/// Adds up `size` numbers for each run, and those over the ranks. Later runs are first folded onto the earliest, so
+/// that few sums still keep many threads busy.
 template <class T>
 void sum_runs(const Context& context, void* result, const Array<T>& part_array, Index runs, int size) {
   const Array<T> sum_array = room_for<T>(context, size);
-  const T* parts = part_array.data();
+  T* parts = part_array.data();
   T* sums = sum_array.data();
+  const Index kept = on_gpu ? smaller(runs, static_cast<Index>(std::sqrt(1.0 * most_lanes * runs))) : runs;
+  const std::size_t all = static_cast<std::size_t>(runs) * size;
+  const Offset stride = kept * size;
+  for_each(
+      context, "kola::Panel::fold_runs", kept < runs ? stride : 0, KOLA_LAMBDA(Offset first) {
+        T sum = 0;
+        for (std::size_t i = first; i < all; i += stride) sum += parts[i];
+        parts[first] = sum;
+      });
   for_each_team(
       context, "kola::Panel::sum_runs", size, most_lanes, KOLA_LAMBDA(const Team& team, Index i) {
         T sum = 0;
-        for (Index run = team.lane; run < runs; run += team.size)
+        for (Index run = team.lane; run < kept; run += team.size)
           sum += parts[static_cast<std::size_t>(run) * size + i];
         sum = team.sum(sum);
         if (team.lane == 0) sums[i] = sum;

@@ -36,9 +36,10 @@ struct FinishSmoothing {
     const Index aggregate = tentative.columns[tentative.begin(node)];
     const Number* r = coarse_modes + static_cast<std::size_t>(aggregate) * count * count;
     Value* own = values + (interpolation.find(node, aggregate) - interpolation.begin(node)) * count;
-    Number lumped[most_modes];  // times R, it is the weak entries' product with B
+    Number lumped[is_scalar ? 1 : most_modes] = {};  // times R, it is the weak entries' product with B
+    for (int c = is_scalar ? 0 : team.lane; c < count; c += team.size) lumped[c] = weak_product(team, node, a, c);
     for (int c = 0; c < count; ++c) {
-      Number rest = team.sum(weak_product(team, node, a, c));
+      Number rest = team.sum(lumped[c]);
       for (int b = 0; b < c; ++b) rest -= lumped[b] * r[b * count + c];
       lumped[c] = r[c * count + c] != Number(0) ? rest / r[c * count + c] : Number(0);
       if (team.lane == 0)
@@ -46,11 +47,12 @@ struct FinishSmoothing {
     }
   }
 
+  /// Lanes share the entries of a scalar row. With blocks each has its own mode, so that their reads coalesce.
   KOLA_DEVICE Number weak_product(const Team& team, Index node, int a, int c) const {
     const Value* values = matrix.row(node, a);
     const int size = height();
     Number sum = 0;
-    for (Offset k = team.lane; k < matrix.length(node); k += team.size) {
+    for (Offset k = is_scalar ? team.lane : 0; k < matrix.length(node); k += is_scalar ? team.size : 1) {
       KOLA_NO_VECTORS;
       const int is_weak = (marks[matrix.begin(node) + k] & Mark::smoothing) == 0 ? 1 : 0;
       if ((on_gpu || !is_scalar) && is_weak == 0) continue;  // a CPU does one term faster than it mispredicts

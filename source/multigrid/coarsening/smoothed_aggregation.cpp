@@ -57,7 +57,7 @@ class SmoothedAggregation final : public Transfer<Value> {
           this->coarse_modes.values.data(),
           omega};
       for_each_team(matrix.context(), "kola::AMG::smooth_interpolation", matrix.graph.rows * matrix.height,
-                    matrix.lanes(), finish);
+                    is_scalar ? matrix.lanes() : lanes_for(tentative_.width), finish);
     });
     if (!is_by_nodes) return;
     for_each_team(matrix.context(), "kola::AMG::relax_interpolation", matrix.graph.rows,
@@ -115,7 +115,9 @@ class SmoothedAggregation final : public Transfer<Value> {
   }
 
  private:
-  int lanes() const { return lanes_for(0.5 * tentative_.graph.entries / larger(aggregates_.count, 1)); }
+  int lanes() const {
+    return lanes_for(0.5 * tentative_.graph.entries * tentative_.height / larger(aggregates_.count, 1));
+  }
 
   void factorize_modes(const BlockPattern& matrix) {
     const Context& context = matrix.context();

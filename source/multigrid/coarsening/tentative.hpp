@@ -26,37 +26,42 @@ struct AggregateQR {
   KOLA_DEVICE void operator()(const Team& team, Index aggregate) const {
     const int count = tentative.width;
     const int height = tentative.height;
+    const Index* nodes = members + offsets[aggregate];
+    const std::size_t rows = static_cast<std::size_t>(offsets[aggregate + 1] - offsets[aggregate]) * height;
+    Number* q = work + static_cast<std::size_t>(offsets[aggregate]) * height * count;  // by columns
     const auto for_each_row = [&](const auto& visit) {
-      for (Offset i = offsets[aggregate] * height + team.lane; i < offsets[aggregate + 1] * height; i += team.size)
-        visit(members[i / height], i % height,
-              (static_cast<std::size_t>(members[i / height]) * height + i % height) * count);
+      for (Index i = team.lane; i < static_cast<Index>(rows); i += team.size) visit(i);
     };
-    const auto product = [&](const Number* vectors, int b, int c) {
+    const auto product = [&](int b, int c) {
       Number sum = 0;
-      for_each_row([&](Index, int, std::size_t row) { sum += inner(vectors[row + b], vectors[row + c]); });
+      for_each_row([&](Index i) { sum += inner(q[b * rows + i], q[c * rows + i]); });
       return team.sum(sum);
     };
+    for_each_row([&](Index i) {
+      const Number* row = modes + (static_cast<std::size_t>(nodes[i / height]) * height + i % height) * count;
+      for (int c = 0; c < count; ++c) q[c * rows + i] = row[c];
+    });
 
     Number* r = coarse_modes + static_cast<std::size_t>(aggregate) * count * count;
     for (int c = 0; c < count; ++c) {
-      for_each_row([&](Index, int, std::size_t row) { work[row + c] = modes[row + c]; });
-      const double whole = real_part(product(modes, c, c));
+      const double whole = real_part(product(c, c));
       for (int b = 0; b < count && team.lane == 0; ++b) r[b * count + c] = 0;
       for (int step = 0; step < 2 * c; ++step) {
         const int b = step % c;
-        const Number overlap = product(work, b, c);
-        for_each_row([&](Index, int, std::size_t row) { work[row + c] -= overlap * work[row + b]; });
+        const Number overlap = product(b, c);
+        for_each_row([&](Index i) { q[c * rows + i] -= overlap * q[b * rows + i]; });
         if (team.lane == 0) r[b * count + c] += overlap;
       }
-      const double rest = c > 0 ? real_part(product(work, c, c)) : whole;
+      const double rest = c > 0 ? real_part(product(c, c)) : whole;
       const double norm = rest > independence * independence * whole ? std::sqrt(rest) : 0;
       const double scale = norm > 0 ? 1 / norm : 0;
-      for_each_row([&](Index node, int a, std::size_t row) {
-        work[row + c] *= scale;
-        tentative.row(node, a)[c] = Value(work[row + c]);
-      });
+      for_each_row([&](Index i) { q[c * rows + i] *= scale; });
       if (team.lane == 0) r[c * count + c] = norm;
     }
+    for_each_row([&](Index i) {
+      Value* row = tentative.row(nodes[i / height], i % height);
+      for (int c = 0; c < count; ++c) row[c] = Value(q[c * rows + i]);
+    });
   }
 };
 

@@ -172,6 +172,38 @@ void count_rows(BlockMatrix<Value>& matrix, const char* label, double guess, con
   matrix.take_counts();
 }
 
+/// Whether a table has so few slots to spare that its searches would be long.
+KOKKOS_INLINE_FUNCTION bool is_crowded(int length, int capacity) { return length > capacity - capacity / 8; }
+
+template <class Columns>
+struct ListRow {
+  Columns enter_columns;
+  Graph graph;
+  Index* columns;
+  RowOrder order;
+
+  KOLA_DEVICE bool operator()(const Team& team, Index row, char* scratch, int capacity) const {
+    const auto length = static_cast<int>(graph.length(row));
+    if (length == 0) return true;
+    if (is_crowded(length, capacity)) return false;
+    BlockTable<float> table(team, scratch, capacity, /*block=*/0);
+    enter_columns(team, row, table);
+    if (table.has_overflowed()) return false;
+    table.write(columns + graph.begin(row), nullptr, length, 0, 0, order);
+    return true;
+  }
+};
+
+/// As fill_rows, but it writes no values, and nothing if the matrix has kept its columns.
+template <class Value, class Columns>
+void list_rows(BlockMatrix<Value>& matrix, const char* label, RowOrder order, const Columns& enter_columns) {
+  const bool has_columns = matrix.graph.columns != nullptr;
+  matrix.allocate_entries();
+  if (has_columns) return;
+  for_each_row_with_table(matrix.context(), label, matrix.graph.rows, {matrix.mean_length(), sizeof(Index), 1},
+                          ListRow<Columns>{enter_columns, matrix.graph, matrix.columns.data(), order});
+}
+
 template <class Value, class Terms>
 struct FillRow {
   Terms terms;
@@ -184,7 +216,7 @@ struct FillRow {
     const int width = Terms::is_scalar ? 1 : matrix.width;
     const auto length = static_cast<int>(matrix.length(row));
     if (length == 0) return true;
-    if (length > capacity - capacity / 8) return false;
+    if (is_crowded(length, capacity)) return false;
     BlockTable<Value> table(team, scratch, capacity, height * width);
     terms(team, row, table);
     if (table.has_overflowed()) return false;

@@ -6,7 +6,7 @@
 
 #include "base/instantiate.hpp"
 #include "sparse/ghost_rows.hpp"
-#include "sparse/spgemm/factor_graphs.hpp"
+#include "sparse/spgemm/gathered_blocks.hpp"
 
 namespace kola::detail {
 namespace {
@@ -21,6 +21,8 @@ struct ProductColumns : FactorGraphs {
     }
   }
 };
+
+#if KOLA_GPU_PATHS
 
 /// The lanes look up as many rows of the right factor at once, and then share each in turn. The columns of such a row
 /// are distinct, so no two lanes add to one value.
@@ -54,8 +56,19 @@ struct ScalarTerms {
   }
 };
 
-/// As ScalarTerms. A GPU has a lane for each scalar column of the right factor's row, and a CPU takes a block at a
-/// time. Sizes of zero are read at run time.
+template <class Value>
+void sum_terms(BlockMatrix<Value>& product, const FactorGraphs& graphs, const BlockRows<const Value>& left,
+               const BlockMatrix<Value>& right, RowOrder order) {
+  if (left.height * left.width * right.width == 1)
+    return fill_rows(product, "kola::Product::multiply", lanes_for(0.75 * right.mean_length()), order,
+                     ScalarTerms<Value>{graphs, left.values, right.values.data()});
+  list_rows(product, "kola::Product::list_product", order, ProductColumns{graphs});
+  gather_blocks(product, graphs, left, right.rows());
+}
+
+#else
+
+/// Adds a product of two blocks at a time. Sizes of zero are read at run time.
 template <class Value, int fixed_height, int fixed_depth, int fixed_width>
 struct BlockTerms {
   static constexpr bool is_scalar = false;
@@ -64,32 +77,24 @@ struct BlockTerms {
   BlockRows<const Value> left;
   BlockRows<Value> right;
 
-  KOLA_DEVICE void operator()(const Team& team, Index row, BlockTable<Value>& table) const {
+  void operator()(const Team& /*team*/, Index row, BlockTable<Value>& table) const {
     const int height = fixed_height > 0 ? fixed_height : left.height;
     const int depth = fixed_depth > 0 ? fixed_depth : left.width;
     const int width = fixed_width > 0 ? fixed_width : right.width;
-    constexpr int longest_run = on_gpu ? 1 : fixed_width > 0 ? fixed_width : most_modes;
-    const int run = on_gpu ? 1 : width;
     const Offset length = left.length(row);
-    const Value* weights = left.row(row, 0);
-    for (Offset first = 0; first < length; first += team.size) {
-      const RowStretch own =
-          first + team.lane < length ? graphs.weighted_by(left.begin(row) + first + team.lane) : RowStretch();
-      for (int turn = 0; turn < smaller<Offset>(team.size, length - first); ++turn) {
-        const RowStretch stretch = team.from(own, turn);
-        const Value* weight = weights + (first + turn) * depth;
-        const Value* terms = right.values + static_cast<std::size_t>(stretch.begin) * depth * width;
-        const int span = stretch.length * width;
-        for (int j = team.lane * run; j < span; j += team.size * run) {
-          Value* sums = table[right.columns[stretch.begin + j / width]] + j % width;
-          for (int a = 0; a < height; ++a) {
-            Value sum[longest_run] = {};
-            for (int c = 0; c < depth; ++c)
-              for (int b = 0; b < run; ++b) sum[b] += weight[a * length * depth + c] * terms[c * span + j + b];
-            for (int b = 0; b < run; ++b) sums[a * width + b] += sum[b];
-          }
+    for (Offset k = 0; k < length; ++k) {
+      const RowStretch stretch = graphs.weighted_by(left.begin(row) + k);
+      const Value* weights = left.row(row, 0) + k * depth;
+      const Value* terms = right.values + static_cast<std::size_t>(stretch.begin) * depth * width;
+      const int span = stretch.length * width;
+      for (int j = 0; j < stretch.length; ++j) {
+        Value* sums = table[right.columns[stretch.begin + j]];
+        for (int a = 0; a < height; ++a) {
+          Value sum[fixed_width > 0 ? fixed_width : most_modes] = {};
+          for (int c = 0; c < depth; ++c)
+            for (int b = 0; b < width; ++b) sum[b] += weights[a * length * depth + c] * terms[c * span + j * width + b];
+          for (int b = 0; b < width; ++b) sums[a * width + b] += sum[b];
         }
-        team.sync();
       }
     }
   }
@@ -98,19 +103,11 @@ struct BlockTerms {
 template <class Value>
 void sum_terms(BlockMatrix<Value>& product, const FactorGraphs& graphs, const BlockRows<const Value>& left,
                const BlockMatrix<Value>& right, RowOrder order) {
-  const auto fill_with = [&](const auto& terms) {
-    fill_rows(product, "kola::Product::multiply", lanes_for(0.75 * right.mean_length() * right.width), order, terms);
-  };
+  const auto fill_with = [&](const auto& terms) { fill_rows(product, "kola::Product::multiply", 1, order, terms); };
   const auto has_sizes = [&](int height, int depth, int width) {
     return left.height == height && left.width == depth && right.width == width;
   };
-  if (has_sizes(1, 1, 1)) {
-    if constexpr (takes_gpu_paths) {
-      return fill_with(ScalarTerms<Value>{graphs, left.values, right.values.data()});
-    } else {
-      return ScalarFactors<Value>{graphs, left.values, right.values.data()}.fill(product, order);
-    }
-  }
+  if (has_sizes(1, 1, 1)) return ScalarFactors<Value>{graphs, left.values, right.values.data()}.fill(product, order);
   if constexpr (!is_complex<Value>) {  // the shapes of a solid in three dimensions
     if (has_sizes(3, 3, 6)) return fill_with(BlockTerms<Value, 3, 3, 6>{graphs, left, right.rows()});
     if (has_sizes(6, 3, 6)) return fill_with(BlockTerms<Value, 6, 3, 6>{graphs, left, right.rows()});
@@ -118,6 +115,8 @@ void sum_terms(BlockMatrix<Value>& product, const FactorGraphs& graphs, const Bl
   }
   fill_with(BlockTerms<Value, 0, 0, 0>{graphs, left, right.rows()});
 }
+
+#endif
 
 }  // namespace
 

@@ -15,7 +15,7 @@ struct StorePanel {
   const Offset* nodes = nullptr;  ///< The node of the result for each of the matrix. Null if they are the same.
 };
 
-/// A thread takes one pack of `H` scalar rows, which share their reads of x. A width of zero is read at run time.
+/// A team takes one pack of `H` scalar rows, which share their reads of x. A width of zero is read at run time.
 template <class Value, int H, int fixed_width>
 struct PanelRows {
   static constexpr int look_ahead = 16;  ///< Entries, for the gathers.
@@ -25,10 +25,10 @@ struct PanelRows {
   int packs;
   StorePanel<Value> store;
 
-  KOKKOS_INLINE_FUNCTION void operator()(Offset thread) const {
+  KOLA_DEVICE void operator()(const Team& team, Offset item) const {
     const int width = fixed_width > 0 ? fixed_width : matrix.width;
-    const auto first_row = static_cast<Index>(thread / packs) * H;
-    const int pack = static_cast<int>(thread % packs);
+    const auto first_row = static_cast<Index>(item / packs) * H;
+    const int pack = static_cast<int>(item % packs);
     const Index node = first_row / matrix.height;
     const int a = first_row % matrix.height;
     const Index* columns = matrix.columns + matrix.begin(node);
@@ -37,7 +37,7 @@ struct PanelRows {
     const Offset length = matrix.owned_length(node);
     [[maybe_unused]] const Offset last = matrix.entries - 1 - matrix.begin(node);
     Pack<Value> sums[H] = {};
-    for (Offset k = 0; k < length; ++k) {
+    for (Offset k = team.lane; k < length; k += team.size) {
       const Pack<Value>* factors = x + static_cast<std::size_t>(columns[k]) * width * packs + pack;
       KOLA_NO_VECTORS;
       KOLA_PREFETCH(x + static_cast<std::size_t>(columns[smaller<Offset>(k + look_ahead, last)]) * width * packs +
@@ -53,6 +53,9 @@ struct PanelRows {
         static_cast<std::size_t>(store.nodes != nullptr ? store.nodes[node] : node) * matrix.height + a;
     KOLA_UNROLL
     for (int i = 0; i < H; ++i) {
+      KOLA_UNROLL
+      for (Value& sum : sums[i].at) sum = team.sum(sum);
+      if (team.lane != 0) continue;
       Pack<Value> result = store.addend != nullptr ? store.addend[(row + i) * packs + pack] : Pack<Value>{};
       result.add(Value(store.sign), sums[i]);
       store.result[(row + i) * packs + pack] = result;
@@ -64,16 +67,18 @@ struct PanelRows {
 template <class Value>
 void multiply_panel(const Context& context, const BlockRows<Value>& matrix, const Pack<Value>* x, int packs,
                     const StorePanel<Value>& store) {
-  const char* label = "kola::Product::panel";
-  const Offset threads = matrix.rows * matrix.height * packs;
-  const bool by_threes = matrix.height % 3 == 0 && (!on_gpu || threads > 3 * threads_to_fill_device);
-  if (by_threes && matrix.width == 3)
-    return for_each(context, label, threads / 3, PanelRows<Value, 3, 3>{matrix, x, packs, store});
-  if (by_threes && matrix.width == 6)
-    return for_each(context, label, threads / 3, PanelRows<Value, 3, 6>{matrix, x, packs, store});
-  if (matrix.width == 1) return for_each(context, label, threads, PanelRows<Value, 1, 1>{matrix, x, packs, store});
-  if (matrix.width == 6) return for_each(context, label, threads, PanelRows<Value, 1, 6>{matrix, x, packs, store});
-  for_each(context, label, threads, PanelRows<Value, 1, 0>{matrix, x, packs, store});
+  const Offset items = matrix.rows * matrix.height * packs;
+  const double mean_length = static_cast<double>(matrix.entries) / larger(matrix.rows, 1);
+  const int lanes = lanes_for(smaller(mean_length / 2, threads_to_fill_device / larger<Offset>(items, 1)));
+  const auto launch_with = [&](Offset count, const auto& rows) {
+    for_each_team(context, "kola::Product::panel", count, lanes, rows);
+  };
+  const bool by_threes = matrix.height % 3 == 0 && (!on_gpu || items > 3 * threads_to_fill_device);
+  if (by_threes && matrix.width == 3) return launch_with(items / 3, PanelRows<Value, 3, 3>{matrix, x, packs, store});
+  if (by_threes && matrix.width == 6) return launch_with(items / 3, PanelRows<Value, 3, 6>{matrix, x, packs, store});
+  if (matrix.width == 1) return launch_with(items, PanelRows<Value, 1, 1>{matrix, x, packs, store});
+  if (matrix.width == 6) return launch_with(items, PanelRows<Value, 1, 6>{matrix, x, packs, store});
+  launch_with(items, PanelRows<Value, 1, 0>{matrix, x, packs, store});
 }
 
 }  // namespace kola::detail

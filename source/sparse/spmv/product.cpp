@@ -33,8 +33,9 @@ Product<Value>::Product(const BlockMatrix<Value>& matrix, Role role, bool is_swe
     if (make_vendor != nullptr && vendor_block_.emplace(matrix)->graph.entries > 0)
       vendor_ = make_vendor(**vendor_block_);
 
+    const bool is_small = on_gpu && 2.0 * nodes_.rows * height_ < threads_to_fill_device;  // for one thread a row
     const bool gains_by_layout =
-        role == Role::system || role == Role::finest || (role == Role::coarse && !takes_gpu_paths);
+        role == Role::system || (role == Role::finest && !is_small) || (role == Role::coarse && !takes_gpu_paths);
     if (!vendor_ && gains_by_layout && height_ == width_ && height_ <= largest_node)
       layout_.emplace(matrix.context(), nodes_, height_, nullptr, nullptr,
                       role == Role::system ? NodeOrder::any : NodeOrder::near);

@@ -121,8 +121,9 @@ class SlicedLayout {
     const Graph nodes = nodes_;
     const Slices slices = pattern_.slices();
     Value* values = values_.data();
-    for_each(
-        context_, "kola::Slices::load", nodes.rows * B, KOLA_LAMBDA(Offset row) {
+    for_each_team(
+        context_, "kola::Slices::load", nodes.rows * B, Slices::lanes_to_copy(nodes, B),
+        KOLA_LAMBDA(const Team& team, Offset row) {
           const Index slot = row / B;
           const Index node = slices.node(slot);
           const Offset first = nodes.begin(node);
@@ -130,9 +131,8 @@ class SlicedLayout {
           Value* value =
               values + static_cast<std::size_t>(slices.first_tiers[slot / Slices::height]) * stride * B + row % stride;
           if (length == Slices::long_row) return;
-          for (int k = 0; k < length; ++k)
-            for (int b = 0; b < B; ++b)
-              assign<unpacks>(value[(k * B + b) * stride], blocks(node, first + k, row % B, b));
+          for (int j = team.lane; j < length * B; j += team.size)
+            assign<unpacks>(value[j * stride], blocks(node, first + j / B, row % B, j % B));
         });
 
     Value* long_values = long_values_.data();

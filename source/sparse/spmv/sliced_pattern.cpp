@@ -67,16 +67,18 @@ Array<Index> sort_windows(const Context& context, const Graph& graph, const Slic
 
 void store_columns(const Context& context, const Graph& graph, const Index* renumber, const Slices& layout,
                    const int* is_wide, std::uint8_t* headers) {
-  for_each(
-      context, "kola::Slices::store_columns", graph.rows, KOLA_LAMBDA(Index slot) {
+  for_each_team(
+      context, "kola::Slices::store_columns", graph.rows, Slices::lanes_to_copy(graph, 1),
+      KOLA_LAMBDA(const Team& team, Index slot) {
         const Index node = layout.node(slot);
         const Offset first = graph.begin(node);
         const int length = sliced_length(graph, node);
         const bool wide = is_wide[slot / height] != 0;
         const Index* bases = layout.bases + layout.first_tiers[slot / height];
         std::uint16_t* words = layout.words_of(slot / height);
-        headers[slot] = smaller<Offset>(graph.owned_length(node), Slices::long_row) | (wide ? Slices::wide : 0);
-        for (int k = 0; k < length; ++k) {
+        if (team.lane == 0)
+          headers[slot] = smaller<Offset>(graph.owned_length(node), Slices::long_row) | (wide ? Slices::wide : 0);
+        for (int k = team.lane; k < length; k += team.size) {
           const Index column = column_of(graph, renumber, first + k);
           if (wide) {
             reinterpret_cast<Index*>(words)[k * height + slot % height] = column;

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "device/team.hpp"
 #include "sparse/spmv/locality.hpp"
 
 namespace kola::detail {
@@ -39,6 +40,11 @@ struct Slices {
   const Offset* first_pieces;  ///< Of each slot; null if no row is long.
   const Piece* pieces;
   const Index* long_columns;
+
+  /// How many lanes share a row on its way from CSR. With a few, both the reads and the writes fill their sectors.
+  static int lanes_to_copy(const Graph& graph, int node_size) {
+    return lanes_for(smaller(4.0, 0.125 * graph.entries * node_size / larger(graph.rows, 1)));
+  }
 
   KOKKOS_INLINE_FUNCTION Index node(Index slot) const { return nodes != nullptr ? nodes[slot] : slot; }
   KOKKOS_INLINE_FUNCTION std::uint16_t* words_of(Index slice) const {
