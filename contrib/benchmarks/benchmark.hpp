@@ -84,6 +84,7 @@ struct Settings {
   bool solves = true;
   bool profile = false;
   bool scaling = false;
+  bool drift = false;
   Options options;
   std::vector<std::string> problems;
 };
@@ -102,6 +103,9 @@ std::vector<Contestant> cusparse_contestants(const System& system);
 /// One for each setting of BoomerAMG. Only in builds with hypre, for a System on all ranks.
 std::vector<Contestant> hypre_contestants(const System& system);
 
+/// The same for GAMG, in builds with PETSc. None unless its scalar is `double`.
+std::vector<Contestant> gamg_contestants(const System& system);
+
 /// Prints the speed of assembling a block of side³ elastic cubes, on one rank.
 void time_assembly(int side);
 
@@ -110,6 +114,9 @@ void profile(const std::function<void()>& work);
 
 /// Prints the times of Kola and its peers on all ranks. Collective.
 void compare(const Communicator& world, const std::string& problem, const Settings& settings);
+
+/// Prints what 1000 steps cost whose values drift, beside their iterations alone. Collective.
+void measure_drift(const Communicator& world, const std::string& problem, const Options& options);
 
 /// Prints speed-ups on 1, 2, 4, … of all ranks, then what an iteration sends. Collective. Only in builds with MPI.
 void measure_scaling(const Communicator& world, const std::string& problem, const Options& options);

@@ -96,6 +96,9 @@ void time_peer_solves(const System& system, const Options& options) {
 #ifdef KOLA_BENCHMARK_HYPRE
   time_best("hypre BoomerAMG", hypre_contestants(system), system);
 #endif
+#ifdef KOLA_BENCHMARK_GAMG
+  time_best("PETSc GAMG", gamg_contestants(system), system);
+#endif
 }
 
 }  // namespace

@@ -3,6 +3,8 @@
 #include <kola/base/error.hpp>
 #include <numeric>
 
+#include "teams.hpp"
+
 namespace kola::benchmark {
 namespace {
 
@@ -53,10 +55,7 @@ Object object_of(const HypreOwner<Handle>& owner, HYPRE_Int (*get)(Handle, void*
 }  // namespace
 
 HypreLibrary::HypreLibrary() {
-  int started = 0;
-  MPI_Initialized(&started);
-  int provided = 0;
-  if (started == 0) MPI_Init_thread(nullptr, nullptr, MPI_THREAD_FUNNELED, &provided);
+  start_mpi();
   HYPRE_Init();
 }
 

@@ -14,7 +14,7 @@ namespace kola::benchmark {
 template <class Handle>
 using HypreOwner = std::unique_ptr<std::remove_pointer_t<Handle>, HYPRE_Int (*)(Handle)>;
 
-/// Runs hypre while it lives, and starts MPI if no launcher did. cli::Launch ends MPI either way.
+/// Runs hypre while it lives.
 struct HypreLibrary {
   HypreLibrary();
   HypreLibrary(const HypreLibrary&) = delete;

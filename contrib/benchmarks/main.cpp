@@ -1,5 +1,6 @@
-// kola_benchmark [--kola-only] [--products-only] [--profile] [--scaling] [KEY=VALUE]... [NAME:SIZE | FILE.msh]...
-// Times Kola beside its peers, or with --scaling on more and more ranks. doc/performance.md explains the method.
+// kola_benchmark [--kola-only] [--products-only] [--profile] [--scaling] [--drift] [KEY=VALUE]... [SYSTEM]...
+// Times Kola beside its peers, on more and more ranks, or over a long run. A SYSTEM is NAME:SIZE, FILE.msh or a folder
+// of the zoo. doc/performance.md explains the method.
 #include <algorithm>
 #include <cstdio>
 
@@ -21,6 +22,8 @@ Settings parse(const std::vector<std::string>& arguments, int ranks) {
       settings.profile = true;
     } else if (argument == "--scaling") {
       settings.scaling = true;
+    } else if (argument == "--drift") {
+      settings.drift = true;
     } else if (equals != std::string::npos) {
       settings.options.set(argument.substr(0, equals), argument.substr(equals + 1));
     } else {
@@ -63,7 +66,8 @@ void run_all(std::vector<char*> words, const Communicator& ranks) {
   }
 #endif
   print_heading(ranks);
-  for (const std::string& problem : settings.problems) compare(ranks, problem, settings);
+  for (const std::string& problem : settings.problems)
+    settings.drift ? measure_drift(ranks, problem, settings.options) : compare(ranks, problem, settings);
 }
 
 }  // namespace

@@ -124,6 +124,7 @@ void print_traffic_table(const System& share) {
   print_traffic(share, A, "BiCGStab, Jacobi", method("bicgstab", "jacobi"));
   print_traffic(share, A, "GMRES, Jacobi", method("gmres", "jacobi"));
   print_traffic(share, A, "FGMRES, Jacobi", method("fgmres", "jacobi"));
+  print_traffic(share, A, "single-reduction CG, multigrid", method("cg", "amg"));
   print_traffic(share, A, "single-reduction CG, IC, overlap 0", method("cg", "ic").set("ic.overlap", "0"));
   print_traffic(share, A, "single-reduction CG, IC, overlap 1", method("cg", "ic").set("ic.overlap", "1"));
 }

@@ -4,6 +4,7 @@
 #include "base/messages.hpp"
 #include "benchmark.hpp"
 #include "mesh.hpp"
+#include "stored.hpp"
 
 namespace kola::benchmark {
 namespace {
@@ -11,6 +12,7 @@ namespace {
 gallery::Problem generate_share(const std::string& name, const Communicator& team) {
   return detail::made_collectively(team, [&] {
     const gallery::Part part{team.rank(), team.size()};
+    if (std::filesystem::is_directory(name)) return stored_problem(name, part);
     return std::filesystem::path(name).extension() == ".msh" ? poisson_on_mesh(name, part) : gallery::make(name, part);
   });
 }

@@ -21,6 +21,13 @@ void sleep_until_all_arrive() {
 
 }  // namespace
 
+void start_mpi() {
+  int started = 0;
+  MPI_Initialized(&started);
+  int provided = 0;
+  if (started == 0) MPI_Init_thread(nullptr, nullptr, MPI_THREAD_FUNNELED, &provided);
+}
+
 void with_team(const Communicator& world, int size, const std::function<void(const Communicator& team)>& work) {
   MPI_Comm members = MPI_COMM_NULL;
   MPI_Comm_split(MPI_COMM_WORLD, world.rank() < size ? 0 : MPI_UNDEFINED, 0, &members);
