@@ -34,9 +34,7 @@ class MultigridChoices {
       if (is_scalar && !is_hermitian_ && takes_rows_in_turn(finest.context()))
         options_.smoother = Smoother::gauss_seidel;
     }
-    const bool needs_two =
-        options_.coarsening == Coarsening::aggregation && options_.smoother != Smoother::gauss_seidel;
-    if (!options_.sweeps) options_.sweeps = options_.smoother == Smoother::multistage ? 4 : needs_two ? 2 : 1;
+    if (!options_.sweeps) options_.sweeps = sweeps_for(diagonal.eigenvalue_bound);
   }
 
   /// Whether they also suit new values of the matrix. Collective.
@@ -68,6 +66,15 @@ class MultigridChoices {
   }
 
  private:
+  /// l1-Jacobi's steps are shorter than Jacobi's by up to Gershgorin's bound. That is 2 for an M-matrix, and more for
+  /// stabilised elements.
+  int sweeps_for(double gershgorin_bound) const {
+    if (options_.smoother == Smoother::multistage) return 4;
+    if (options_.smoother == Smoother::gauss_seidel || options_.coarsening == Coarsening::mixed) return 1;
+    if (options_.coarsening == Coarsening::aggregation) return 2;
+    return options_.smoother == Smoother::l1_jacobi && gershgorin_bound > 3 ? 3 : 1;
+  }
+
   /// Whether each rank is one CPU thread, where a sweep of Gauss-Seidel costs no more than one of Jacobi.
   static bool takes_rows_in_turn(const Context& context) {
     return !takes_gpu_paths &&

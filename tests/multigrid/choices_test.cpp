@@ -96,5 +96,41 @@ TEST(MultigridChoices, OfPrecisionFollowTheSize) {
   EXPECT_TRUE(choices_for(from_gallery("elasticity:8")).single_precision);
 }
 
+/// An insulated square that loses this much heat through one of its sides.
+HostMatrix barely_cooled(int side, double loss) {
+  HostMatrix A = insulated_laplacian(side);
+  for (int row = 0; row < side; ++row) A.entries.push_back({row, row, loss});
+  return A;
+}
+
+// The constant's energy is 1e-7 of its mass, or 1e-12.
+TEST(MultigridChoices, OfPrecisionKeepAFaintDirectionWhoseEnergyFloatHasRight) {
+  Model model = model_of(barely_cooled(200, 8e-5));
+  for (Number& load : model.b) load += 1e-3;
+  EXPECT_TRUE(choices_for(model).single_precision);
+  EXPECT_LE(iterations_for(model), iterations_for(model, multigrid_with("cg").set("precision", "double")) + 2);
+  EXPECT_FALSE(choices_for(model_of(barely_cooled(200, 8e-10))).single_precision);
+}
+
+TEST(MultigridChoices, OfPrecisionTakeNoRoundingErrorForTheEnergyOfAFloatingBody) {
+  for (const double conductivity : {1.0, 0.1, 0.3, 0.7}) {
+    const Model model = model_of(disconnected(scaled(insulated_laplacian(200), conductivity), laplacian(20)));
+    EXPECT_FALSE(choices_for(model).single_precision) << conductivity;
+  }
+}
+
+TEST(MultigridChoices, OfSweepsMakeUpForTheShortStepsOfL1Jacobi) {
+  const auto sweeps_for = [](const HostMatrix& A) {
+    AMGOptions options;
+    options.smoother = Smoother::l1_jacobi;
+    return PreconditionAMG<double>(model_matrix(model_of(A)), options).summary().sweeps;
+  };
+  HostMatrix central = laplacian(40);
+  for (Entry& entry : central.entries)
+    entry.value += std::abs(entry.column - entry.row) == 1 ? 4.0 * (entry.column - entry.row) : 0;
+  EXPECT_EQ(sweeps_for(in_even_wind(40, 100)), 1);
+  EXPECT_EQ(sweeps_for(central), 3);
+}
+
 }  // namespace
 }  // namespace kola::test
