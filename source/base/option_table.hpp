@@ -3,6 +3,7 @@
 
 #include <functional>
 #include <kola/base/error.hpp>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -38,13 +39,14 @@ template <class Value>
 Domain<Value> choices(const std::vector<std::pair<std::string, Value>>& names) {
   std::string range;
   for (const auto& choice : names) range += (range.empty() ? "" : "|") + choice.first;
-  const auto parse = [names](std::string_view text) -> std::optional<Value> {
-    for (const auto& [name, value] : names)
+  const auto shared = std::make_shared<const std::vector<std::pair<std::string, Value>>>(names);
+  const auto parse = [shared](std::string_view text) -> std::optional<Value> {
+    for (const auto& [name, value] : *shared)
       if (name == text) return value;
     return std::nullopt;
   };
-  const auto format = [names](const Value& wanted) -> std::string {
-    for (const auto& [name, value] : names)
+  const auto format = [shared](const Value& wanted) -> std::string {
+    for (const auto& [name, value] : *shared)
       if (value == wanted) return name;
     return "?";
   };
@@ -57,12 +59,14 @@ inline Domain<bool> booleans() { return choices<bool>({{"true", true}, {"false",
 template <class Value>
 Domain<std::optional<Value>> or_unset(const std::string& word, const Domain<Value>& domain) {
   using Optional = std::optional<Value>;
-  const auto parse = [domain, word](std::string_view text) -> std::optional<Optional> {
+  const auto parse = [parse_value = domain.parse, word](std::string_view text) -> std::optional<Optional> {
     if (text == word) return std::make_optional(Optional());
-    if (const Optional value = domain.parse(text)) return std::make_optional(value);
+    if (const Optional value = parse_value(text)) return std::make_optional(value);
     return std::nullopt;
   };
-  const auto format = [domain, word](const Optional& value) { return value ? domain.format(*value) : word; };
+  const auto format = [format_value = domain.format, word](const Optional& value) {
+    return value ? format_value(*value) : word;
+  };
   return {word + "|" + domain.range, parse, format};
 }
 
@@ -79,7 +83,7 @@ struct Option {
         range(domain.range),
         description(std::move(meaning)),
         is_integer(std::is_same_v<Value, int> || std::is_same_v<Value, std::optional<int>>) {
-    get = [&member, domain] { return domain.format(member); };
+    get = [&member, format = domain.format] { return format(member); };
     set = [&member, domain, label = key](std::string_view text) {
       const std::optional<Value> value = domain.parse(text);
       if (!value) throw OptionError("option ", label, " cannot be '", text, "'. It takes ", domain.range, ".");

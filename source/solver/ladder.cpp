@@ -4,16 +4,14 @@
 
 #include "base/wordings.hpp"
 #include "solver/descriptors.hpp"
+#include "solver/options.hpp"
 
 namespace kola::detail {
 namespace {
 
 std::string describe(const Plan& plan) {
   if (plan.solver == SolverKind::direct) return "the direct solve";
-  Options named;
-  named.solver = plan.solver;
-
-  return join(named.get("solver"), " with preconditioner ", properties_of(plan.preconditioner).key,
+  return join(solver_kinds().format(plan.solver), " with preconditioner ", properties_of(plan.preconditioner).key,
               plan.is_generous     ? " and more fill"
               : plan.restarts_late ? " and late restarts"
                                    : "");

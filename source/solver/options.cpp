@@ -1,5 +1,8 @@
 #include "solver/options.hpp"
 
+#include <algorithm>
+#include <iterator>
+
 #include "krylov/options.hpp"
 #include "solver/descriptors.hpp"
 
@@ -7,21 +10,24 @@ namespace kola {
 
 using namespace detail;
 
+Domain<SolverKind> detail::solver_kinds() {
+  return choices<SolverKind>({{"auto", SolverKind::automatic},
+                              {"cg", SolverKind::cg},
+                              {"gmres", SolverKind::gmres},
+                              {"fgmres", SolverKind::fgmres},
+                              {"bicgstab", SolverKind::bicgstab},
+                              {"minres", SolverKind::minres},
+                              {"direct", SolverKind::direct}});
+}
+
 OptionList list_options(Options& options) {
-  const auto solvers = choices<SolverKind>({{"auto", SolverKind::automatic},
-                                            {"cg", SolverKind::cg},
-                                            {"gmres", SolverKind::gmres},
-                                            {"fgmres", SolverKind::fgmres},
-                                            {"bicgstab", SolverKind::bicgstab},
-                                            {"minres", SolverKind::minres},
-                                            {"direct", SolverKind::direct}});
   std::vector<std::pair<std::string, PreconditionerKind>> kinds = {{"auto", PreconditionerKind::automatic}};
   for (const auto& [kind, properties] : all_properties()) kinds.emplace_back(properties.key, kind);
   const auto preconditioners = choices(kinds);
   const auto upkeeps =
       choices<Upkeep>({{"keep", Upkeep::keep}, {"refresh", Upkeep::refresh}, {"rebuild", Upkeep::rebuild}});
   OptionList all = {
-      {"solver", options.solver, solvers, "The method"},
+      {"solver", options.solver, solver_kinds(), "The method"},
       {"preconditioner", options.preconditioner, preconditioners, "The preconditioner"},
       {"precision", options.precision, precisions(), "What preconditioners store; auto is float from 100,000 entries"},
       {"upkeep", options.upkeep, or_auto(upkeeps), "What a solve does to the preconditioner on finding new values"},
@@ -34,9 +40,10 @@ OptionList list_options(Options& options) {
       {"matrix.backend", options.matrix_backend, or_auto(backends()),
        "Who multiplies; auto leaves the matrix as it is"},
   };
-  const auto append = [&all](const OptionList& part) { all.insert(all.end(), part.begin(), part.end()); };
-  for (const OptionList& part : {list_options(options.control), list_options(options.cg), list_options(options.gmres)})
-    append(part);
+  const auto append = [&all](OptionList part) { std::move(part.begin(), part.end(), std::back_inserter(all)); };
+  append(list_options(options.control));
+  append(list_options(options.cg));
+  append(list_options(options.gmres));
   for (const auto& [kind, properties] : all_properties()) {
     if (properties.options != nullptr) append(properties.options(options));
     for (const InnerOption& inner : properties.inner)

@@ -10,6 +10,8 @@ detail::OptionList list_options(Options& options);
 
 namespace detail {
 
+Domain<SolverKind> solver_kinds();
+
 /// Also for the key of a block's option. @throws OptionError
 Option find_option(Options& options, std::string_view key);
 

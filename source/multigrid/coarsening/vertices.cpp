@@ -11,23 +11,42 @@
 namespace kola::detail {
 namespace {
 
-/// In how many of its neighbours that `count` the node's pattern lies strictly, up to `most`.
+/// Whether the node's pattern lies strictly inside that of this neighbour.
+KOLA_DEVICE bool lies_inside(const Graph& graph, Index node, Index other) {
+  if (other >= graph.rows || graph.length(other) <= graph.length(node)) return false;
+  Offset found = graph.begin(node);
+  while (found < graph.end(node) && graph.find(other, graph.columns[found]) >= 0) ++found;
+  return found == graph.end(node);
+}
+
+/// Inside how many of its neighbours that `count` the node lies, up to `most`.
 template <class Counts>
 KOLA_DEVICE int count_supersets(const Graph& graph, Index node, int most, const Counts& counts) {
   int supersets = 0;
-  for (Offset k = graph.begin(node); k < graph.end(node) && supersets < most; ++k) {
-    const Index other = graph.columns[k];
-    if (other >= graph.rows || graph.length(other) <= graph.length(node) || !counts(other)) continue;
-    Offset found = graph.begin(node);
-    while (found < graph.end(node) && graph.find(other, graph.columns[found]) >= 0) ++found;
-    supersets += found == graph.end(node) ? 1 : 0;
-  }
+  for (Offset k = graph.begin(node); k < graph.end(node) && supersets < most; ++k)
+    supersets +=
+        graph.columns[k] < graph.rows && counts(graph.columns[k]) && lies_inside(graph, node, graph.columns[k]) ? 1 : 0;
   return supersets;
 }
 
 KOLA_DEVICE bool is_maximal(const Graph& graph, Index node) {
   return count_supersets(graph, node, 1, [](Index) { return true; }) == 0;
 }
+
+KOLA_DEVICE bool is_maximal(const Team& team, const Graph& graph, Index node) {
+  for (Offset first = graph.begin(node); first < graph.end(node); first += team.size) {
+    const Offset k = first + team.lane;
+    if (team.tally(k < graph.end(node) && lies_inside(graph, node, graph.columns[k])).total > 0) return false;
+  }
+  return true;
+}
+
+/// Of some of the entries in a sampled row.
+struct VertexEntries {
+  bool is_judged = false;  ///< A row with ghosts, or with no neighbour, is not.
+  bool is_bubble = false;
+  Sums<double, 2> sums;  ///< Of those in the columns of vertices, and of their sizes.
+};
 
 /// The couplings of the first unknowns.
 template <class Value>
@@ -93,25 +112,33 @@ void solve_for_constant(const BlockMatrix<Value>& matrix, const double* scales, 
 
 template <class Value>
 bool has_hierarchical_basis(const BlockMatrix<Value>& matrix) {
-  constexpr Index samples = 64;
-  static constexpr double vanishing_share = 0.01;
+  static constexpr int teams_for_each = on_gpu ? most_lanes : 1;
+  constexpr double vanishing_share = 0.01;
   const FirstUnknowns<Value> A{matrix.rows()};
-  const Array<int> vote_array = made_collectively(matrix.ranks(), [&] { return zeros<int>(matrix.context(), 1); });
-  int* lead = vote_array.data();
+  const Index teams = smaller(A.rows, 64) * teams_for_each;
+  const auto share_array =
+      made_collectively(matrix.ranks(), [&] { return Array<VertexEntries>(matrix.context(), teams); });
+  VertexEntries* shares = share_array.data();
   for_each_team(
-      matrix.context(), "kola::AMG::sample_bubbles", smaller(A.rows, samples), most_lanes,
-      KOLA_LAMBDA(const Team& team, Index sample) {
-        const auto node = static_cast<Index>(scramble(sample) % A.rows);
-        if (A.length(node) <= 1 || A.columns[A.end(node) - 1] >= A.rows) return;
-        Sums<double, 2> on_vertices;  // the entries, and their sizes
-        const bool is_bubble = !is_maximal(A, node);
-        for (Offset k = A.begin(node) + team.lane; is_bubble && k < A.end(node); k += team.size)
-          if (is_maximal(A, A.columns[k])) on_vertices.join({{A.at(node, k), std::fabs(A.at(node, k))}});
-        on_vertices = team.join(on_vertices);
-        const bool vanishes = is_bubble && std::fabs(on_vertices[0]) <= vanishing_share * on_vertices[1];
-        if (team.lane == 0) Kokkos::atomic_add(lead, vanishes ? 2 : -1);
+      matrix.context(), "kola::AMG::sample_bubbles", teams, most_lanes, KOLA_LAMBDA(const Team& team, Index i) {
+        const auto node = static_cast<Index>(scramble(i / teams_for_each) % A.rows);
+        VertexEntries own;
+        own.is_judged = A.length(node) > 1 && A.columns[A.end(node) - 1] < A.rows;
+        own.is_bubble = own.is_judged && !is_maximal(team, A, node);
+        for (Offset k = A.begin(node) + i % teams_for_each; own.is_bubble && k < A.end(node); k += teams_for_each)
+          if (is_maximal(team, A, A.columns[k])) own.sums.join({{A.at(node, k), std::fabs(A.at(node, k))}});
+        if (team.lane == 0) shares[i] = own;
       });
-  return join_across(matrix.ranks(), Sums<int>{{download(matrix.context(), lead)}})[0] > 0;
+
+  const std::vector<VertexEntries> found = download(matrix.context(), shares, teams);
+  int lead = 0;
+  for (Index first = 0; first < teams; first += teams_for_each) {
+    Sums<double, 2> sums;
+    for (int i = 0; i < teams_for_each; ++i) sums.join(found[first + i].sums);
+    const bool vanishes = found[first].is_bubble && std::fabs(sums[0]) <= vanishing_share * sums[1];
+    if (found[first].is_judged) lead += vanishes ? 2 : -1;
+  }
+  return join_across(matrix.ranks(), Sums<int>{{lead}})[0] > 0;
 }
 
 // A bubble lies inside two vertices or more, unless one of its own is in doubt or fixed.

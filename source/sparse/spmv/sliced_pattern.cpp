@@ -110,7 +110,8 @@ void SlicedPattern::assign_slots(const Context& context, const Graph& graph, con
 }
 
 void SlicedPattern::compress_columns(const Context& context, const Graph& graph, const Index* renumber) {
-  constexpr int lanes = 8;
+  const bool has_few_slices = on_gpu && graph.rows < threads_to_fill_device;  // and then a thread for each tier
+  const int lanes = has_few_slices ? Slices::long_row + 1 : 8;
   constexpr unsigned any_wide = 1;
   constexpr unsigned any_long = 2;
   const Slices layout = slices();
