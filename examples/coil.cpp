@@ -119,8 +119,8 @@ void write_field(const std::string& name, const std::vector<double>& a) {
 
 void coil() {
   const Grid cells = grid_of(cells_a_side);
-  std::vector<int> edges;
-  for (int k = 0; k < 12 * cells.size(); ++k) edges.push_back(edge_of(cells.place(k / 12), k % 12));
+  std::vector<int> edges(12 * cells.size());
+  for (int k = 0; k < 12 * cells.size(); ++k) edges[k] = edge_of(cells.place(k / 12), k % 12);
   const kola::Partition unknowns(3 * cells_a_side * (cells_a_side + 1) * (cells_a_side + 1));
   kola::Assembler<double> assembler(unknowns, edges, 12);
   const auto matrices = device_array<double>("coil::matrices", 144 * cells.size());

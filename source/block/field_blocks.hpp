@@ -6,7 +6,8 @@ namespace kola::detail {
 
 /// The rows of a matrix, shared out among blocks of fields.
 template <class Scalar>
-struct FieldBlocks {
+class FieldBlocks {
+ public:
   /// Without any `blocks`, each field is one. Collective. @throws SetupError unless they cover the matrix's fields.
   FieldBlocks(const Matrix<Scalar>& matrix, std::vector<std::vector<int>> blocks);
 

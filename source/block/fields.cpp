@@ -52,7 +52,7 @@ FieldMarks mark_second_field(Matrix<Scalar>& matrix) {
   const Scalar* diagonal = matrix.inspection().diagonal().data();
   if (matrix.inspection().diagonal_facts().has_one_sign() && has_skew_coupling(matrix.rows(), diagonal)) {
     return made_collectively(matrix.ranks(), [&] {
-      const auto marks = std::make_shared<Array<std::uint8_t>>(matrix.context(), matrix.range().locally_owned_size());
+      auto marks = std::make_shared<Array<std::uint8_t>>(matrix.context(), matrix.range().locally_owned_size());
       mark_by_skew_coupling(matrix.rows(), diagonal, marks->data());
       return marks;
     });

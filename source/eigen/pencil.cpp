@@ -58,7 +58,7 @@ std::shared_ptr<Matrix<Scalar>> uncoupled(const Matrix<Scalar>& matrix, const do
       matrix.context(), "kola::Modes::uncouple_rows", matrix.range().locally_owned_size(),
       KOLA_LAMBDA(Index row) { entries[row] = static_cast<RealOf<Scalar>>((1 - is_free[row]) * diagonal); });
   const Subset all = Subset::all(matrix.range());
-  const auto copy = Submatrix<Scalar>(matrix, all, all, {true, is_free, is_free}, entries).shared().storage();
+  auto copy = Submatrix<Scalar>(matrix, all, all, {true, is_free, is_free}, entries).shared().storage();
   copy->hints() = matrix.hints();
   return copy;
 }

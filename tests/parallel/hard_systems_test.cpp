@@ -47,8 +47,8 @@ TEST(SharedHardSystems, LoseTheirConstraintsWhicheverRankHoldsThem) {
   Coupled system = tied_trusses(6);
   for (int row = 0; row < 6; ++row) system.constrain({{row % 3, 1}, {30 + row % 3, -1}}, 1);
   for (int axis = 0; axis < 3; ++axis) {
-    std::vector<std::pair<int, Number>> mean;
-    for (int node = 0; node < 150; ++node) mean.emplace_back(3 * node + axis, 1);
+    std::vector<std::pair<int, Number>> mean(150);
+    for (int node = 0; node < 150; ++node) mean[node] = {3 * node + axis, 1};
     system.constrain(mean, 1);
   }
   expect_to_solve(system, {}, "constraints", 32, 3);
