@@ -1,14 +1,28 @@
-// Poroelasticity in three fields has a displacement and a flux on one side of its saddle point. No one model of the
-// Schur complement suits both, as the one's block is a stiffness and the other's a mass matrix.
+// Tells the fluxes of a mixed method, whose block is a mass matrix, from fields whose block is a stiffness.
 #pragma once
 
 #include "block/fields.hpp"
+#include "multigrid/coarsening/vertices.hpp"
 #include "operator/row_sums.hpp"
 #include "sparse/all_columns.hpp"
 
 namespace kola::detail {
 
-/// Null unless the hints name fields of both kinds. A flux is one whose rows hardly ever sum to zero. Collective.
+/// Whether a first field is all fluxes, and so has no smooth error for coarse levels to remove. The faces' normals give
+/// its entries both signs, which a stiffness with a small mass term lacks. Collective.
+template <class Scalar>
+bool holds_only_fluxes(Matrix<Scalar>& block) {
+  constexpr GlobalIndex samples = 1 << 12;
+  const Hints<Scalar>& hints = block.hints();
+  if (hints.near_nullspace || hints.points || hints.auxiliary_spaces) return false;
+  const RowSumFacts sums = survey_row_sums(block.rows(), samples);
+  return 100 * sums.with_nonzero_row_sum > 98 * sums.rows && 4 * sums.with_both_signs > sums.rows &&
+         !block.inspection().asymmetric_entry().found() && !has_hierarchical_basis(block.rows());
+}
+
+/// Poroelasticity in three fields has a displacement and a flux on one side of its saddle point, and no one model of
+/// the Schur complement suits both. Null unless the hints name fields of both kinds. A flux is one whose rows hardly
+/// ever sum to zero. Collective.
 template <class Scalar>
 FieldMarks mark_all_but_fluxes(Matrix<Scalar>& matrix) {
   static constexpr int most = 8;

@@ -115,8 +115,9 @@ SchurParts<Scalar> default_parts(AMGOptions amg) {
   AMGOptions for_second_field;
   for_second_field.precision = amg.precision;
   const auto of_first_field = [amg](const SparseMatrix<Scalar>& A) {
-    // A flow that starts at rest has convection by its next refresh.
     AMGOptions options = amg;
+    if (holds_only_fluxes(*A.storage())) options.max_levels = 1;
+    // A flow that starts at rest has convection by its next refresh.
     if (!options.upwinding && !(is_complex<Scalar> && A.storage()->inspection().equals_its_transpose()))
       options.upwinding = true;
     return PreconditionAMG<Scalar>(A, options);

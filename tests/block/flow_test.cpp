@@ -81,6 +81,34 @@ TEST(Upwinding, LetsMultigridSolveConvectionThatCentralDifferencesLeaveUnstable)
   }
 }
 
+/// Darcy's law on cells × cells squares by the lowest Raviart-Thomas elements, with normals that point either way.
+HostMatrix porous_square(int cells) {
+  const int faces = 2 * cells * (cells + 1);
+  const Numbers signs = integers(faces);
+  HostMatrix A{faces + cells * cells, faces + cells * cells, {}};
+  for (int cell = 0; cell < cells * cells; ++cell)
+    for (const auto& [along, across, first] :
+         {std::tuple(cell % cells, cell / cells, 0), {cell / cells, cell % cells, faces / 2}}) {
+      const int before = first + across * (cells + 1) + along;
+      const auto sign = [&](int face) { return signs[face].real() > 0 ? 1.0 : -1.0; };
+      for (const int face : {before, before + 1}) {
+        for (const int other : {before, before + 1})
+          A.entries.push_back({face, other, sign(face) * sign(other) / (face == other ? 3 : 6)});
+        const double outflow = face == before ? -sign(face) : sign(face);
+        A.entries.push_back({face, faces + cell, outflow});
+        A.entries.push_back({faces + cell, face, outflow});
+      }
+    }
+  return A;
+}
+
+TEST(PorousFlows, OnlySmoothTheirFluxes) {
+  const HostMatrix A = porous_square(60);
+  Solver<double> solver(device_matrix(A), iterative({}));
+  EXPECT_LE(solve_with("schur", solver, A, integers(A.m)).iterations, limit_for({25, 25}));
+  EXPECT_EQ(solver.hierarchy()->levels.size(), 1U);
+}
+
 TEST(Poroelasticity, InThreeFieldsTakesFewIterationsAtAnyPermeability) {
   for (const double permeability : {1e-8, 1e-3, 1e2})
     EXPECT_LE(solve_with("schur", consolidation(40, permeability)).iterations, limit_for({50, 66})) << permeability;
