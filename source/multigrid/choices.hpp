@@ -28,13 +28,9 @@ class MultigridChoices {
     }
     const bool is_solved_exactly = finest.range.size() * finest.height <= options_.coarse_size;
     upwinds_ = !is_hermitian_ && !is_solved_exactly && uses_modes() && options_.upwinding.value_or(!is_scalar);
-    if (options_.smoother == Smoother::automatic && upwinds_) options_.smoother = Smoother::multistage;
-    if (options_.smoother == Smoother::automatic) {
-      options_.smoother = is_hermitian_ ? Smoother::chebyshev : Smoother::l1_jacobi;
-      if (is_scalar && !is_hermitian_ && takes_rows_in_turn(finest.context()))
-        options_.smoother = Smoother::gauss_seidel;
-    }
-    if (!options_.sweeps) options_.sweeps = sweeps_for(diagonal.eigenvalue_bound);
+    if (options_.smoother == Smoother::automatic)
+      options_.smoother = smoother_for(finest.context(), is_scalar, diagonal.eigenvalue_bound);
+    if (!options_.sweeps) options_.sweeps = usual_sweeps();
   }
 
   /// Whether they also suit new values of the matrix. Collective.
@@ -66,13 +62,19 @@ class MultigridChoices {
   }
 
  private:
-  /// l1-Jacobi's steps are shorter than Jacobi's by up to Gershgorin's bound. That is 2 for an M-matrix, and more for
-  /// stabilised elements.
-  int sweeps_for(double gershgorin_bound) const {
-    if (options_.smoother == Smoother::multistage) return 4;
-    if (options_.smoother == Smoother::gauss_seidel || options_.coarsening == Coarsening::mixed) return 1;
-    if (options_.coarsening == Coarsening::aggregation) return 2;
-    return options_.smoother == Smoother::l1_jacobi && gershgorin_bound > 3 ? 3 : 1;
+  /// Gershgorin's bound is 2 for an M-matrix. Stabilised elements have a larger one, and eigenvalues so near the
+  /// imaginary axis that one step of l1-Jacobi barely smooths, and several diverge.
+  Smoother smoother_for(const Context& context, bool is_scalar, double gershgorin_bound) const {
+    if (upwinds_) return Smoother::multistage;
+    if (is_hermitian_) return Smoother::chebyshev;
+    if (is_scalar && takes_rows_in_turn(context)) return Smoother::gauss_seidel;
+    const bool is_stabilized = options_.coarsening == Coarsening::classical && gershgorin_bound > 3;
+    return is_stabilized ? Smoother::multistage : Smoother::l1_jacobi;
+  }
+
+  int usual_sweeps() const {
+    if (options_.smoother == Smoother::multistage) return uses_modes() ? 4 : 2;
+    return uses_modes() && options_.smoother != Smoother::gauss_seidel ? 2 : 1;
   }
 
   /// Whether each rank is one CPU thread, where a sweep of Gauss-Seidel costs no more than one of Jacobi.

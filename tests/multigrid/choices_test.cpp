@@ -119,17 +119,15 @@ TEST(MultigridChoices, OfPrecisionTakeNoRoundingErrorForTheEnergyOfAFloatingBody
   }
 }
 
-TEST(MultigridChoices, OfSweepsMakeUpForTheShortStepsOfL1Jacobi) {
-  const auto sweeps_for = [](const HostMatrix& A) {
-    AMGOptions options;
-    options.smoother = Smoother::l1_jacobi;
-    return PreconditionAMG<double>(model_matrix(model_of(A)), options).summary().sweeps;
-  };
+TEST(MultigridChoices, OfSmootherNoticeAWindThatIsNotUpwinded) {
   HostMatrix central = laplacian(40);
   for (Entry& entry : central.entries)
     entry.value += std::abs(entry.column - entry.row) == 1 ? 4.0 * (entry.column - entry.row) : 0;
-  EXPECT_EQ(sweeps_for(in_even_wind(40, 100)), 1);
-  EXPECT_EQ(sweeps_for(central), 3);
+  const Smoother of_upwinded = choices_for(model_of(in_even_wind(40, 100))).smoother;
+  const HierarchySummary summary = choices_for(model_of(central));
+  EXPECT_NE(of_upwinded, Smoother::multistage);
+  EXPECT_EQ(summary.smoother, of_upwinded == Smoother::gauss_seidel ? of_upwinded : Smoother::multistage);
+  EXPECT_EQ(summary.sweeps, of_upwinded == Smoother::gauss_seidel ? 1 : 2);
 }
 
 }  // namespace
