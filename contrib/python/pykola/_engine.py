@@ -121,7 +121,7 @@ class Engine:
             return [self._report(index) for index in range(count)]
 
     def modes(self, mass: dict[str, Memory], shift: float | None, results: tuple[Memory, Memory, Memory]) -> Report:
-        """The `results` are the eigenvalues, the vectors and the residuals. Without arrays, the mass is the identity."""
+        """The `results` are the eigenvalues, vectors and residuals. Without arrays, the mass is the identity."""
         with self.library.turn():
             self.context.take(*mass.values(), *results)
             matrix = create_matrix(self.context, (self.recipe.size, self.recipe.size), mass) if mass else None
