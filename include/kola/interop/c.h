@@ -260,9 +260,10 @@ kola_status kola_solver_solve(kola_solver* solver, kola_array x, kola_array b);
 /// each pass over the matrix. It returns KOLA_NOT_CONVERGED if any did not converge.
 kola_status kola_solver_solve_many(kola_solver* solver, int count, kola_array x, kola_array b);
 
-/// Finds the `count` lowest eigenpairs of A x = λ M x, or with a `shift` those nearest to it, under the solver's options.
-/// Its setup is neither needed nor changed. A null `mass` is the identity. `eigenvalues` gets ascending doubles, and
-/// `vectors` M-orthonormal vectors, one after another. `residuals` gets a double for each, unless it is empty.
+/// Finds the `count` lowest eigenpairs of A x = λ M x, or with a `shift` those nearest to it, under the solver's
+/// options. Its setup is neither needed nor changed. A null `mass` is the identity. `eigenvalues` gets ascending
+/// doubles, and `vectors` M-orthonormal vectors, one after another. `residuals` gets a double for each, unless it is
+/// empty.
 kola_status kola_solver_modes(kola_solver* solver, kola_matrix* mass, int count, const double* shift,
                               kola_array eigenvalues, kola_array vectors, kola_array residuals);
 
