@@ -151,7 +151,7 @@ def test_the_options_of_a_field_split_nest_by_block():
     split = {"form": "symmetric", "blocks": "1,0+2", 1: {"preconditioner": "jacobi"}}
     x, report = pykola.solve(A, A @ np.ones(30), fields=np.arange(30) % 3, preconditioner="split", split=split)
     assert np.allclose(x, 1)
-    assert "Block 1 has 20 rows, under jacobi." in report.notes
+    assert "Block 1 has 20 rows, under jacobi." in report.text
 
 
 def test_a_report_shows_as_text_and_as_html():
