@@ -7,18 +7,18 @@ namespace kola::detail {
 namespace {
 
 /// Whether each field has a row on any rank.
-std::vector<double> find_fields(const Partition& rows, const Index* fields) {
-  const Context& context = rows.context();
-  std::vector<double> found = made_collectively(rows.communicator(), [&] {
+std::vector<double> find_fields(const Context& context, const Array<Index>& field_array) {
+  const Index* fields = field_array.data();
+  std::vector<double> found = made_collectively(context.communicator(), [&] {
     const Array<double> mark_array(context, most_fields);
     double* marks = mark_array.data();
     fill<double>(context, marks, most_fields, 0);
     for_each(
-        context, "kola::Split::find_fields", rows.locally_owned_size(),
+        context, "kola::Split::find_fields", static_cast<Index>(field_array.size()),
         KOLA_LAMBDA(Index row) { marks[fields[row]] = 1; });
     return download(context, marks, most_fields);
   });
-  sum_numbers(rows.communicator(), found.data(), most_fields);
+  sum_numbers(context.communicator(), found.data(), most_fields);
   return found;
 }
 
@@ -44,7 +44,8 @@ FieldBlocks<Scalar>::FieldBlocks(const Matrix<Scalar>& matrix, std::vector<std::
     : hints(matrix.hints()) {
   if (!hints.fields) throw SetupError("the field split needs the field of each row. Give the fields.");
   const Index* fields = matrix.hints().fields->data();
-  std::vector<double> unclaimed = find_fields(matrix.range(), fields);
+  std::vector<double> unclaimed =
+      find_fields(matrix.context(), hints.fields_with_fixed_rows ? *hints.fields_with_fixed_rows : *hints.fields);
   if (blocks.empty())
     for (int field = 0; field < most_fields; ++field)
       if (unclaimed[field] > 0) blocks.push_back({field});

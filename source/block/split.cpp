@@ -18,7 +18,7 @@ template <class Scalar>
 using MakeBlock = std::function<LinearOperator<Scalar>(int block, const SparseMatrix<Scalar>&)>;
 
 template <class SetUp>
-auto within_block(std::size_t block, const SetUp& set_up) {
+auto within_block(int block, const SetUp& set_up) {
   try {
     return set_up();
   } catch (const SetupError& error) {
@@ -33,8 +33,9 @@ struct SplitBlock {
     Submatrix<Scalar> matrix;
   };
 
-  SplitBlock(const Matrix<Scalar>& whole, Subset own_rows)
-      : rows(std::move(own_rows)),
+  SplitBlock(const Matrix<Scalar>& whole, int own_number, Subset own_rows)
+      : number(own_number),
+        rows(std::move(own_rows)),
         matrix(whole, rows, rows),
         load(WorkVector<Scalar>::on_all_ranks(rows.partition)),
         answer(WorkVector<Scalar>::on_all_ranks(rows.partition)) {}
@@ -55,6 +56,7 @@ struct SplitBlock {
         KOLA_LAMBDA(Index i) { z[picks[i]] = own[i]; });
   }
 
+  int number;  ///< In the options, which also count blocks that have no free rows.
   Subset rows;
   Submatrix<Scalar> matrix;
   std::vector<Coupling> couplings;  ///< Those that the form keeps.
@@ -68,8 +70,10 @@ class Split final : public MatrixPreconditioner<Scalar> {
   Split(const SparseMatrix<Scalar>& A, const FieldBlocks<Scalar>& fields, SplitForm form, const MakeBlock<Scalar>& make)
       : MatrixPreconditioner<Scalar>(A, "split", "the field split"), goes_back_(form == SplitForm::symmetric) {
     const Matrix<Scalar>& whole = this->matrix();
-    for (int i = 0; i < fields.count; ++i)
-      blocks_.emplace_back(whole, Subset::marked(whole.range(), fields.of_rows->data(), static_cast<std::uint8_t>(i)));
+    for (int i = 0; i < fields.count; ++i) {
+      Subset rows = Subset::marked(whole.range(), fields.of_rows->data(), static_cast<std::uint8_t>(i));
+      if (rows.partition.size() > 0) blocks_.emplace_back(whole, i, std::move(rows));
+    }
     for (std::size_t i = 0; i < blocks_.size(); ++i) {
       SplitBlock<Scalar>& block = blocks_[i];
       const std::size_t end = goes_back_ ? blocks_.size() : form == SplitForm::gauss_seidel ? i : 0;
@@ -77,7 +81,7 @@ class Split final : public MatrixPreconditioner<Scalar> {
         if (j != i) block.couplings.push_back({j, {whole, block.rows, blocks_[j].rows}});
       block.matrix->hints() = fields.hints.restricted_to(block.rows, {}, block.matrix->rows());
       block.inverse =
-          as_preconditioner(within_block(i, [&] { return make(static_cast<int>(i), block.matrix.shared()); }));
+          as_preconditioner(within_block(block.number, [&] { return make(block.number, block.matrix.shared()); }));
     }
     this->refresh();
   }
@@ -104,10 +108,10 @@ class Split final : public MatrixPreconditioner<Scalar> {
   }
 
   void add_notes(std::vector<std::string>& notes) override {
-    for (std::size_t i = 0; i < blocks_.size(); ++i) {
+    for (const SplitBlock<Scalar>& block : blocks_) {
       notes.push_back(
-          join("Block ", i, " has ", blocks_[i].load.size(), " rows, under ", blocks_[i].inverse->name(), "."));
-      blocks_[i].inverse->add_notes(notes);
+          join("Block ", block.number, " has ", block.load.size(), " rows, under ", block.inverse->name(), "."));
+      block.inverse->add_notes(notes);
     }
   }
 
@@ -132,7 +136,7 @@ class Split final : public MatrixPreconditioner<Scalar> {
     for (std::size_t i = 0; i < blocks_.size(); ++i) {
       blocks_[i].matrix.update(whole);
       for (auto& coupling : blocks_[i].couplings) coupling.matrix.update(whole);
-      within_block(i, [&] { blocks_[i].inverse->refresh(); });
+      within_block(blocks_[i].number, [&] { blocks_[i].inverse->refresh(); });
     }
   }
 

@@ -20,6 +20,9 @@ struct Hints {
   int dimension = 0;                                        ///< Of the points.
   std::shared_ptr<const AuxiliarySpaces<Scalar>> auxiliary_spaces;
 
+  /// If Dirichlet rows have been left out, the fields with them. Some fields may have no other rows.
+  std::shared_ptr<const Array<Index>> fields_with_fixed_rows;
+
   bool operator==(const Hints& other) const {
     return near_nullspace == other.near_nullspace && second_field == other.second_field && points == other.points &&
            fields == other.fields && auxiliary_spaces == other.auxiliary_spaces;

@@ -95,6 +95,7 @@ struct ReducedMatrix<Scalar>::Copy {
         submatrix((uncoupling.load(whole, node_size), whole), rows, rows, uncoupling.scales(),
                   uncoupling.diagonal.data()) {
     submatrix.inherit_hints(whole);
+    submatrix->hints().fields_with_fixed_rows = whole.hints().fields;
   }
 
   /// The number in the whole of a row of the submatrix.

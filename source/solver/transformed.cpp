@@ -73,6 +73,7 @@ struct TransformedMatrix {
         columns(subset(A.range(), order.columns)),
         submatrix(original.get(), rows, columns, scales()) {
     submatrix.inherit_hints(original.get(), scales());
+    submatrix->hints().fields_with_fixed_rows = original.get().hints().fields_with_fixed_rows;
   }
 
   static Subset subset(const Partition& whole, const std::vector<Index>& picks) {

@@ -85,6 +85,18 @@ TEST(Split, IsRefreshed) {
   EXPECT_TRUE(is_near(vmult(solver.preconditioner(), r), vmult(fresh.preconditioner(), r), 1e-14));
 }
 
+TEST(Split, KeepsTheNumbersOfItsBlocksWhereAFieldIsWhollyFixed) {
+  Coupled system;
+  system.A = disconnected(diagonal_matrix(Numbers(20, 1)), laplacian(8));
+  system.fields.assign(20, 0);
+  system.fields.resize(system.A.m, 1);
+  for (const auto& setting : Settings{{"split.blocks", "auto"}, {"split.blocks", "0,1"}, {"equilibrate", "true"}}) {
+    Solver<double> solver(with_fields(system), split({setting, {"split.1.preconditioner", "jacobi"}}));
+    EXPECT_TRUE(
+        mentions(solve_with("split", solver, system.A, integers(system.A.m)), "Block 1 has 64 rows, under jacobi"));
+  }
+}
+
 TEST(Split, NamesWhatDoesNotFitTheFields) {
   const Coupled system = cavity(6, {});
   const auto set_up = [&](const Settings& settings) {
