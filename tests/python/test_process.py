@@ -28,6 +28,7 @@ def run(script, device="cpu"):
 @on_each_device
 def test_ctrl_c_from_another_thread_ends_a_solve_and_leaves_the_solver_usable(device):
     script = """
+signal.signal(signal.SIGINT, signal.default_int_handler)  # a shell's background job starts with it ignored
 solver = pykola.Solver(A, **endless)
 signal_soon(signal.SIGINT)
 try:
