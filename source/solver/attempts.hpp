@@ -104,9 +104,9 @@ class Attempts {
     Budget& budget = ladder_.budget();
     if (index == 0) budget.start_solve();
     if (attempt.plan.solver == SolverKind::direct) return nullptr;
-    budget.spend(attempt.plan.setup_work);
+    budget.start_method(attempt.plan.setup_work);
     return [&budget, step = attempt.iteration_work](double progress) {
-      budget.spend(step + iteration_latency);
+      budget.take_step(step + iteration_latency);
       return budget.is_behind(progress);
     };
   }

@@ -43,18 +43,27 @@ Report too_slow() {
 TEST(Budgets, AllowAThirdOfTheDirectSolveAndThenGoByTheRate) {
   int forecasts = 0;
   detail::Budget budget(30, [&forecasts] { return ++forecasts, 300.0; });
-  budget.spend(10);
+  budget.take_step(10);
   EXPECT_FALSE(budget.is_behind(0));
   EXPECT_EQ(forecasts, 0);
-  budget.spend(91);
+  budget.take_step(91);
   EXPECT_TRUE(budget.is_behind(0));
   EXPECT_FALSE(budget.is_behind(0.3));
-  budget.spend(298);
+  budget.take_step(298);
   EXPECT_TRUE(budget.is_behind(0.5));
   EXPECT_FALSE(budget.is_behind(0.6));
-  budget.spend(2);
+  budget.take_step(2);
   EXPECT_TRUE(budget.is_behind(1));
   EXPECT_EQ(forecasts, 1);
+}
+
+TEST(Budgets, DoNotExpectASetupOrAnEarlierMethodToRecur) {
+  detail::Budget budget(0, [] { return 300.0; });
+  budget.take_step(40);
+  budget.start_method(60);
+  budget.take_step(50);
+  EXPECT_FALSE(budget.is_behind(0.2));  // four times these steps are left
+  EXPECT_TRUE(budget.is_behind(0.1));
 }
 
 TEST(Ladder, StartsWithADirectSolveThatCostsLessThanTheSetup) {
@@ -64,7 +73,7 @@ TEST(Ladder, StartsWithADirectSolveThatCostsLessThanTheSetup) {
 
 TEST(Ladder, ReturnsToASlowMethodIfTheFactorsDoNotFit) {
   detail::Ladder ladder({}, mesh_traits(), {0, [] { return 1e9; }});
-  ladder.budget().spend(1e9);
+  ladder.budget().take_step(1e9);
   const detail::Plan direct = ladder.after_failure(ladder.first(), too_slow(), true).value_or(ladder.first());
   ASSERT_EQ(direct.solver, SolverKind::direct);
   EXPECT_TRUE(ladder.after_setup_error(direct, {}) == ladder.first());
