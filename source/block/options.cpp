@@ -69,13 +69,6 @@ int last_block_with_options(const SplitOptions& options) {
   return last;
 }
 
-bool has_inner_iteration(const SplitOptions& options) {
-  return std::any_of(options.of_blocks.begin(), options.of_blocks.end(), [](const auto& setting) {
-    const auto& [key, value] = setting;
-    return key.substr(key.rfind('.') + 1) == "solver" && value != "auto" && value != "direct";
-  });
-}
-
 }  // namespace detail
 
 using namespace detail;

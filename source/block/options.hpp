@@ -25,8 +25,5 @@ Options options_of_block(const Options& options, int block);
 /// −1 if none has any.
 int last_block_with_options(const SplitOptions& options);
 
-/// Whether a block, at any depth, is solved by a Krylov method. The outer one must then be flexible.
-bool has_inner_iteration(const SplitOptions& options);
-
 }  // namespace detail
 }  // namespace kola

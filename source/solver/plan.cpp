@@ -32,13 +32,14 @@ bool suits_cg(Symmetry symmetry, const MatrixTraits& traits) {
   return traits.may_be_definite && (symmetry == Symmetry::as_matrix || symmetry == Symmetry::always);
 }
 
-/// Convection, or a stiff inclusion, leaves a block preconditioner outlying eigenvalues, which each restart would
-/// forget.
-std::vector<Plan> plans_with_blocks(SolverKind solver, Kind kind, const MatrixTraits& traits) {
-  Plan late = plan_of(solver, kind);
+/// A block's method may be an inner solve, or work in `float`. Plain GMRES would then lose digits in the product that
+/// ends its cycle. Convection, or a stiff inclusion, leaves outlying eigenvalues, which each restart would forget.
+std::vector<Plan> plans_with_blocks(Kind kind, const MatrixTraits& traits) {
+  const Plan usual = plan_of(SolverKind::fgmres, kind);
+  Plan late = usual;
   late.restarts_late = true;
   if (!traits.is_hermitian && !traits.is_complex_symmetric) return {late};
-  return {plan_of(solver, kind), late};
+  return {usual, late};
 }
 
 /// The iterative plans, if the user names nothing.
@@ -47,7 +48,7 @@ std::vector<Plan> free_choice(const MatrixTraits& traits) {
   const auto add = [&plans](SolverKind solver, Kind kind) { plans.push_back(plan_of(solver, kind)); };
   const auto add_blocks = [&](Kind kind) {
     if (traits.rows < fewest_rows_for_multigrid) return;
-    for (const Plan& plan : plans_with_blocks(SolverKind::gmres, kind, traits)) plans.push_back(plan);
+    for (const Plan& plan : plans_with_blocks(kind, traits)) plans.push_back(plan);
   };
   if (traits.has_constraints) add_blocks(Kind::constraints);
   if (traits.has_two_fields && !traits.has_dense_complement) add_blocks(Kind::schur);
@@ -93,8 +94,7 @@ std::vector<Plan> plans_with_solver(const Options& options, const MatrixTraits& 
 std::vector<Plan> plans_with_preconditioner(const Options& options, const MatrixTraits& traits) {
   const Kind kind = options.preconditioner;
   const Symmetry symmetry = symmetry_of(kind, options.inner);
-  if (properties_of(kind).needs_fields)
-    return plans_with_blocks(has_inner_iteration(options.split) ? SolverKind::fgmres : SolverKind::gmres, kind, traits);
+  if (properties_of(kind).needs_fields) return plans_with_blocks(kind, traits);
   if (properties_of(kind).cost == Cost::heavy) return {plan_of(SolverKind::gmres, kind)};
   if (suits_cg(symmetry, traits))
     return {plan_of(SolverKind::cg, kind), plan_of(SolverKind::minres, kind), plan_of(SolverKind::gmres, kind)};

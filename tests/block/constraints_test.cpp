@@ -54,6 +54,13 @@ TEST(Constraints, NeedNoFieldsAndMindNeitherSignNorUnits) {
   }
 }
 
+TEST(Constraints, LoseNoIterationsToAnInnerMethodInFloat) {
+  const auto iterations = [](const char* precision) {
+    return solve_with("constraints", tied_trusses(7), iterative({{"precision", precision}})).iterations;
+  };
+  EXPECT_LE(iterations("float"), iterations("double") + 1);
+}
+
 TEST(Constraints, ThatAreRedundantConverge) {
   const Report report = solve_with("constraints", with_repeats(tied_trusses(7), 60));
   EXPECT_TRUE(mentions(report, "87 constraints are eliminated"));
