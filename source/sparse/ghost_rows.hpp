@@ -21,6 +21,9 @@ class GhostedRows {
     if (const Route* halo = left.halo()) copy_ = with_ghost_rows(matrix, *halo);
   }
 
+  /// If so, it no longer reads the matrix.
+  bool is_copy() const { return copy_.has_value(); }
+
   const BlockMatrix<Value>& operator*() const { return copy_ ? *copy_ : matrix_; }
   const BlockMatrix<Value>* operator->() const { return &**this; }
 

@@ -23,7 +23,9 @@ class GalerkinProduct {
     multiply<Value>(ap_, a, a.values.data(), p, selection, RowOrder::any);
     if (!ap_.is_counted()) return false;
     after_reading_a();
-    multiply<Value>(coarse, r, r.values.data(), ap_);
+    const GhostedRows<Value> rows_of_ap(ap_, r);
+    if (rows_of_ap.is_copy()) ap_.release_entries();
+    multiply<Value>(coarse, r, r.values.data(), rows_of_ap);
     ap_.release_entries();
     return true;
   }

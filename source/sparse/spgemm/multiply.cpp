@@ -5,7 +5,6 @@
 #include <kola/algebra/matrix_options.hpp>
 
 #include "base/instantiate.hpp"
-#include "sparse/ghost_rows.hpp"
 #include "sparse/spgemm/gathered_blocks.hpp"
 
 namespace kola::detail {
@@ -122,20 +121,19 @@ void sum_terms(BlockMatrix<Value>& product, const FactorGraphs& graphs, const Bl
 
 template <class Value>
 void multiply(BlockMatrix<Value>& product, const BlockPattern& left, const Value* left_values,
-              const BlockMatrix<Value>& right, const Selection& selection, RowOrder order) {
-  const GhostedRows<Value> all(right, left);
-  const FactorGraphs graphs{left.graph, all->graph, selection};
+              const GhostedRows<Value>& right, const Selection& selection, RowOrder order) {
+  const FactorGraphs graphs{left.graph, right->graph, selection};
   bool is_filled = false;
   if (!product.is_counted()) {
-    product.shape_like(*all);
+    product.shape_like(*right);
     product.range = left.range;
     product.height = left.height;
-    const double terms = left.mean_length() * all->mean_length();
+    const double terms = left.mean_length() * right->mean_length();
     const double guess = smaller(terms, 3 * std::sqrt(terms));  // on a mesh, most terms meet others in their column
     collectively(left.ranks(), [&] {
       if constexpr (!takes_gpu_paths) {
-        const ScalarFactors<Value> factors{graphs, left_values, all->values.data()};
-        is_filled = left.height * left.width * right.width == 1 && factors.try_one_pass(product, order);
+        const ScalarFactors<Value> factors{graphs, left_values, right->values.data()};
+        is_filled = left.height * left.width * right->width == 1 && factors.try_one_pass(product, order);
       }
       if (!is_filled) count_rows(product, "kola::Product::count_product", guess, ProductColumns{graphs});
     });
@@ -147,12 +145,13 @@ void multiply(BlockMatrix<Value>& product, const BlockPattern& left, const Value
     }
   }
   collectively(left.ranks(), [&] {
-    if (!is_filled) sum_terms<Value>(product, graphs, {left.graph, left.height, left.width, left_values}, *all, order);
+    if (!is_filled)
+      sum_terms<Value>(product, graphs, {left.graph, left.height, left.width, left_values}, *right, order);
   });
 }
 
 #define KOLA_MAKE(Value)                                                                                    \
-  template void multiply(BlockMatrix<Value>&, const BlockPattern&, const Value*, const BlockMatrix<Value>&, \
+  template void multiply(BlockMatrix<Value>&, const BlockPattern&, const Value*, const GhostedRows<Value>&, \
                          const Selection&, RowOrder);
 KOLA_FOR_EACH_STORED(KOLA_MAKE)
 #undef KOLA_MAKE

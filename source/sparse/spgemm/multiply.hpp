@@ -2,6 +2,7 @@
 
 #include <cstdint>
 
+#include "sparse/ghost_rows.hpp"
 #include "sparse/spgemm/row_builder.hpp"
 
 namespace kola::detail {
@@ -23,6 +24,12 @@ struct Selection {
 /// the selection's `most_fill`. Collective; waits for the context.
 template <class Value>
 void multiply(BlockMatrix<Value>& product, const BlockPattern& left, const Value* left_values,
-              const BlockMatrix<Value>& right, const Selection& selection = {}, RowOrder order = RowOrder::sorted);
+              const GhostedRows<Value>& right, const Selection& selection = {}, RowOrder order = RowOrder::sorted);
+
+template <class Value>
+void multiply(BlockMatrix<Value>& product, const BlockPattern& left, const Value* left_values,
+              const BlockMatrix<Value>& right, const Selection& selection = {}, RowOrder order = RowOrder::sorted) {
+  multiply<Value>(product, left, left_values, GhostedRows<Value>(right, left), selection, order);
+}
 
 }  // namespace kola::detail
