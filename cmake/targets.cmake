@@ -63,3 +63,17 @@ if(PROJECT_IS_TOP_LEVEL AND KOLA_CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER
    AND (NOT KOLA_WITH_CUDA OR kola_compiler_name STREQUAL "nvcc_wrapper"))
   set(CMAKE_CXX_COMPILER_LAUNCHER env CCACHE_DEPEND=1 CCACHE_BASEDIR=${PROJECT_SOURCE_DIR} ${KOLA_CCACHE})
 endif()
+
+# Gives a target the program's partitioning by METIS, or its stand-in.
+function(kola_add_metis target)
+  set(program ${PROJECT_SOURCE_DIR}/source/cli)
+  if(KOLA_WITH_METIS)
+    target_sources(${target} PRIVATE ${program}/metis.cpp)
+    # metis.h defines macros with short names, which must not reach other files.
+    set_source_files_properties(${program}/metis.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+    target_include_directories(${target} SYSTEM PRIVATE ${METIS_INCLUDE_DIR})
+    target_link_libraries(${target} PRIVATE ${METIS_LIBRARY})
+  else()
+    target_sources(${target} PRIVATE ${program}/without_metis.cpp)
+  endif()
+endfunction()

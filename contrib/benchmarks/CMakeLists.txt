@@ -50,14 +50,7 @@ add_library(kola_benchmark_host OBJECT mesh.cpp stored.cpp ${program}/compressed
 kola_target(kola_benchmark_host HOST_ONLY)
 target_include_directories(kola_benchmark_host PRIVATE ${PROJECT_SOURCE_DIR}/examples)
 target_link_libraries(kola_benchmark_host PRIVATE kola::host Eigen3::Eigen)
-if(KOLA_WITH_METIS)
-  target_sources(kola_benchmark_host PRIVATE ${program}/metis.cpp)
-  set_source_files_properties(${program}/metis.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
-  target_include_directories(kola_benchmark_host SYSTEM PRIVATE ${METIS_INCLUDE_DIR})
-  target_link_libraries(kola_benchmark_host PRIVATE ${METIS_LIBRARY})
-else()
-  target_sources(kola_benchmark_host PRIVATE ${program}/without_metis.cpp)
-endif()
+kola_add_metis(kola_benchmark_host)
 
 add_executable(kola_benchmark assembly.cpp comparison.cpp drift.cpp kokkos_kernels.cpp kola.cpp main.cpp measure.cpp
                               profile.cpp system.cpp)

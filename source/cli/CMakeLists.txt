@@ -21,15 +21,7 @@ find_library(METIS_LIBRARY metis)
 include(CMakeDependentOption)
 cmake_dependent_option(KOLA_WITH_METIS "Have the program partition files with METIS" ON
                        "KOLA_WITH_MPI;METIS_INCLUDE_DIR;METIS_LIBRARY" OFF)
-if(KOLA_WITH_METIS)
-  target_sources(kola_program_host PRIVATE metis.cpp)
-  target_include_directories(kola_program_host SYSTEM PRIVATE ${METIS_INCLUDE_DIR})
-  target_link_libraries(kola_program_host PRIVATE ${METIS_LIBRARY})
-else()
-  target_sources(kola_program_host PRIVATE without_metis.cpp)
-endif()
-# metis.h defines macros with short names, which must not reach other files.
-set_source_files_properties(metis.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+kola_add_metis(kola_program_host)
 
 add_executable(kola_program device.cpp)
 kola_target(kola_program)

@@ -28,7 +28,7 @@ struct BlockPattern {
   const Communicator& ranks() const { return range.communicator(); }
   Index owned_columns() const { return domain.locally_owned_size(); }
   Index all_columns() const { return owned_columns() + static_cast<Index>(ghosts.size()); }
-  double mean_length() const { return static_cast<double>(graph.entries) / larger(graph.rows, 1); }
+  double mean_length() const { return graph.mean_length(); }
 
   /// A team that gives each lane a few of a row's blocks.
   int lanes() const { return lanes_for(mean_length() / 8); }

@@ -22,6 +22,7 @@ struct Graph {
   KOKKOS_INLINE_FUNCTION Offset begin(Index row) const { return offsets[row]; }
   KOKKOS_INLINE_FUNCTION Offset end(Index row) const { return offsets[row + 1]; }
   KOKKOS_INLINE_FUNCTION Offset length(Index row) const { return end(row) - begin(row); }
+  double mean_length() const { return static_cast<double>(entries) / larger(rows, 1); }
 
   /// How many of a row's entries a product can take before the halo arrives.
   KOKKOS_INLINE_FUNCTION Offset owned_length(Index row) const {

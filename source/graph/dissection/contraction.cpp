@@ -42,7 +42,7 @@ PartGraph contract(const Context& context, const WeightedGraph& graph, const Clu
       BlockMatrix<Index>(context), {context, count}, {context, count}, {context, count}, clusters.bounds.share()};
   result.edges.range = result.edges.domain = Partition(static_cast<GlobalIndex>(count), context);
   const ClusterEdges edges{graph, clusters.of_nodes.data(), clusters.leaders.data(), clusters.next.data()};
-  const double degree = static_cast<double>(graph.entries) / larger(graph.rows, 1);
+  const double degree = graph.mean_length();
   count_rows(result.edges, "kola::Dissection::count_edges", 1.5 * degree, edges);
   fill_rows(result.edges, "kola::Dissection::contract_edges", lanes_for(degree / 4), RowOrder::sorted, edges);
 

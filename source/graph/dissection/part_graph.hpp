@@ -16,9 +16,7 @@ KOKKOS_INLINE_FUNCTION NodeSet set_of(Index node) { return NodeSet{1} << node; }
 KOKKOS_INLINE_FUNCTION int first_of(NodeSet set) { return count_bits((set - 1) & ~set); }
 
 /// A team that gives each lane a few of a node's edges.
-inline int lanes_for_edges(const Graph& graph) {
-  return lanes_for(static_cast<double>(graph.entries) / larger(graph.rows, 1) / 4);
-}
+inline int lanes_for_edges(const Graph& graph) { return lanes_for(graph.mean_length() / 4); }
 
 /// An undirected graph as kernels see it. Null weights are all 1.
 struct WeightedGraph : Graph {

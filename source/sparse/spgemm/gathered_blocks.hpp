@@ -76,8 +76,7 @@ void gather_blocks(BlockMatrix<Value>& product, const FactorGraphs& graphs, cons
                    const BlockRows<Value>& right) {
   const GatheredBlocks<Value> gather{graphs, left, right, product.rows()};
   const Offset items = product.graph.entries * gather.tiles();
-  const double mean_length = static_cast<double>(left.entries) / larger(left.rows, 1);
-  const double for_latency = smaller(mean_length / 8, 8 * threads_to_fill_device / larger<Offset>(items, 1));
+  const double for_latency = smaller(left.mean_length() / 8, 8 * threads_to_fill_device / larger<Offset>(items, 1));
   for_each_team(product.context(), "kola::Product::gather_blocks", items, lanes_for(for_latency), gather);
 }
 

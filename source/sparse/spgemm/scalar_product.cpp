@@ -32,7 +32,7 @@ class TermQueue {
 
   /// One run should take most rows of the right factor whole.
   static LineUp choose_line_up(const FactorGraphs& graphs) {
-    const double length = static_cast<double>(graphs.right.entries) / larger(graphs.right.rows, 1);
+    const double length = graphs.right.mean_length();
     if (graphs.selection.marks != nullptr)
       return length <= 1 ? &TermQueue::line_up<1, true> : &TermQueue::line_up<8, true>;
     return length <= 7 ? &TermQueue::line_up<8, false> : &TermQueue::line_up<longest_run, false>;

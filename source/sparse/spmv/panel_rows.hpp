@@ -68,8 +68,7 @@ template <class Value>
 void multiply_panel(const Context& context, const BlockRows<Value>& matrix, const Pack<Value>* x, int packs,
                     const StorePanel<Value>& store) {
   const Offset items = matrix.rows * matrix.height * packs;
-  const double mean_length = static_cast<double>(matrix.entries) / larger(matrix.rows, 1);
-  const int lanes = lanes_for(smaller(mean_length / 2, threads_to_fill_device / larger<Offset>(items, 1)));
+  const int lanes = lanes_for(smaller(matrix.mean_length() / 2, threads_to_fill_device / larger<Offset>(items, 1)));
   const auto launch_with = [&](Offset count, const auto& rows) {
     for_each_team(context, "kola::Product::panel", count, lanes, rows);
   };

@@ -43,7 +43,7 @@ struct Slices {
 
   /// How many lanes share a row on its way from CSR. With a few, both the reads and the writes fill their sectors.
   static int lanes_to_copy(const Graph& graph, int node_size) {
-    return lanes_for(smaller(4.0, 0.125 * graph.entries * node_size / larger(graph.rows, 1)));
+    return lanes_for(smaller(4.0, graph.mean_length() * node_size / 8));
   }
 
   KOKKOS_INLINE_FUNCTION Index node(Index slot) const { return nodes != nullptr ? nodes[slot] : slot; }

@@ -65,7 +65,7 @@ template <int fixed_width, class Value, class Store>
 void multiply_by_teams(const Context& context, const char* label, const BlockRows<Value>& matrix, const Value* x,
                        const Store& store) {
   const Index rows = matrix.rows * matrix.height;
-  const double mean_length = static_cast<double>(matrix.entries) / larger(matrix.rows, 1);
+  const double mean_length = matrix.mean_length();
   const double for_bandwidth = mean_length / (fixed_width == 1 ? 6 : 2);
   const double for_latency = smaller(mean_length, threads_to_fill_device / larger(rows, 1));
   for_each_team(context, label, rows, lanes_for(larger(for_bandwidth, for_latency)),
